@@ -1,6 +1,10 @@
 /** A JSON object in a reply. */
 export type Reply = Record<string, unknown>;
 
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
 /** All the results of a tool that lists. The dispatcher picks a page, and only that page is shown. */
 export class Listing {
   private constructor(

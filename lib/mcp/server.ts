@@ -1,25 +1,19 @@
 // The SDK's export map points its types at "*.js.d.ts", so they are named here.
 // @ts-types="@modelcontextprotocol/sdk/server"
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-// @ts-types="@modelcontextprotocol/sdk/server/stdio"
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 // @ts-types="@modelcontextprotocol/sdk/types"
 import {
-  CallToolRequestSchema,
   type CallToolResult,
+  ErrorCode,
   ListToolsRequestSchema,
+  McpError,
   type Tool as ListedTool,
 } from "@modelcontextprotocol/sdk/types.js";
-import { Buffer } from "node:buffer";
-import process from "node:process";
-import { Readable } from "node:stream";
 import { PRODUCT_NAME, VERSION } from "../common/product.ts";
 import { type Answer, dispatch, type Toolbox } from "./dispatch.ts";
+import { StdioTransport } from "./stdio.ts";
 import type { BoundTool } from "./tool.ts";
 
-// Far above any valid request, so that an oversized one gets an error and not a dropped connection.
-const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
-const NEWLINE = 10;
 const GRACE_MS = 1_500;
 
 export interface McpServer {
@@ -35,7 +29,15 @@ export function createServer(toolbox: Toolbox, instructions: string): McpServer 
   });
   const running = new Set<Promise<Answer>>();
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolbox.offered.map(listed) }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+  // The SDK's own handler for tools/call answers odd arguments, even `null`, with a dump of its schema.
+  server.fallbackRequestHandler = async ({ method, params = {} }, { signal, sendNotification }) => {
+    if (method !== "tools/call") throw new McpError(ErrorCode.MethodNotFound, "Method not found");
+    if (typeof params.name !== "string") {
+      throw new McpError(
+        ErrorCode.InvalidParams,
+        "tools/call needs the name of a tool. tools/list has them.",
+      );
+    }
     const progressToken = params._meta?.progressToken;
     let reported = -1;
     const progress = (done: number, total: number): void => {
@@ -48,36 +50,17 @@ export function createServer(toolbox: Toolbox, instructions: string): McpServer 
     const answer = dispatch(toolbox, params.name, params.arguments, { cancelled: signal, progress });
     running.add(answer);
     return asResult(await answer.finally(() => running.delete(answer)));
-  });
+  };
   return { server, idle: () => Promise.all(running) };
 }
 
 /** Serves until stdin closes, then gives the calls still running a moment to answer. */
 export async function serveStdio({ server, idle }: McpServer): Promise<void> {
   const closed = Promise.withResolvers<void>();
-  const input = Readable.from(wholeLines(Deno.stdin.readable));
-  input.on("close", closed.resolve);
-  process.stdout.on("error", closed.resolve);
-  server.onclose = closed.resolve;
-  await server.connect(
-    new StdioServerTransport(input, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES }),
-  );
+  await server.connect(new StdioTransport(closed.resolve));
   await closed.promise;
   const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
   await Promise.race([pause(0).then(idle).then(() => pause(0)), pause(GRACE_MS)]);
-}
-
-/** The SDK copies all that it has for each new chunk, which takes seconds for a long message. */
-async function* wholeLines(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {
-  let held: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of chunks) {
-    held.push(chunk);
-    size += chunk.length;
-    if (!chunk.includes(NEWLINE) && size <= MAX_MESSAGE_BYTES) continue;
-    yield Buffer.concat(held);
-    [held, size] = [[], 0];
-  }
 }
 
 export function listed(tool: BoundTool): ListedTool {
