@@ -1,35 +1,42 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { ToolError } from "../common/errors.ts";
-import { cut } from "../common/replies.ts";
+import { cut, isRecord } from "../common/replies.ts";
+import { type PlaceholderRules, withoutPlaceholders } from "./placeholders.ts";
 import type { JsonSchema } from "./schema.ts";
 
 const MAX_PROBLEMS_SHOWN = 3;
 
-/** Tidies what a client sent, and returns a function that parses it with a zod schema. */
-export function parseArguments(
+/** Reads what a client sent as a tool's own arguments and those for paging. `schema` advertises both. */
+export function parseArguments<Own, Page>(
   raw: unknown,
+  [own, page]: [z.ZodType<Own>, z.ZodType<Page>],
   schema: JsonSchema,
-  conditions: string[],
-): <T>(parser: z.ZodType<T>) => T {
-  const given = raw ?? {};
-  const nullCondition = isObject(given) && conditions.find((name) => given[name] === null);
+  rules: PlaceholderRules,
+): [Own, Page] {
+  const given = typeof raw === "string" ? raw.trim() ? decode(raw, schema) : {} : raw ?? {};
+  const nullCondition = isRecord(given) && rules.conditions?.find((name) => given[name] === null);
   if (nullCondition) {
     throw invalid(
-      `${nullCondition} is null. Give it a value or leave it out: a filter never widens by guess.`,
+      `${nullCondition} is null. Give it a value, or leave it out if it should not limit what is changed.`,
     );
   }
-  const tidied = tidy(given, schema, []);
-  return (parser) => {
-    const parsed = parser.safeParse(tidied, { error: describeIssue });
-    if (parsed.success) return parsed.data;
-    const problems = parsed.error.issues.slice(0, MAX_PROBLEMS_SHOWN);
-    throw invalid(problems.map(({ path, message }) => `${pathName(path)} ${message}.`).join(" "));
-  };
+  const args = coerce(given, schema, []);
+  const parse = (value: unknown) => z.tuple([own, page]).safeParse([value, value], { error: describeIssue });
+  let parsed = parse(args);
+  if (!parsed.success) {
+    const refused = parsed.error.issues.map(({ path }) => path.slice(1));
+    parsed = parse(withoutPlaceholders(args, schema, refused, rules));
+  }
+  if (parsed.success) return parsed.data;
+  const problems = new Set(
+    parsed.error.issues.map(({ path, message }) => `${pathName(path.slice(1))} ${message}.`),
+  );
+  throw invalid([...problems].slice(0, MAX_PROBLEMS_SHOWN).join(" "));
 }
 
 /** Clients send numbers, booleans, arrays and objects as strings, and null for "not given". */
-function tidy(value: unknown, schema: JsonSchema, path: PropertyKey[]): unknown {
-  if (schema.type === "string") return tidyString(value, schema);
+function coerce(value: unknown, schema: JsonSchema, path: PropertyKey[]): unknown {
+  if (schema.type === "string") return coerceString(value, schema);
   const decoded = typeof value === "string" ? decode(value, schema) : value;
   const { items, properties } = schema;
   if (items) {
@@ -39,23 +46,23 @@ function tidy(value: unknown, schema: JsonSchema, path: PropertyKey[]): unknown 
         `${pathName(path)} has ${list.length} items; the limit is ${schema.maxItems}. Split it up.`,
       );
     }
-    return list.map((item, index) => tidy(item, items, [...path, index]));
+    return list.map((item, index) => coerce(item, items, [...path, index]));
   }
-  return properties && isObject(decoded) ? tidyObject(decoded, properties, path) : decoded;
+  return properties && isRecord(decoded) ? coerceObject(decoded, properties, path) : decoded;
 }
 
-function tidyString(value: unknown, schema: JsonSchema): unknown {
+function coerceString(value: unknown, schema: JsonSchema): unknown {
   if (typeof value === "number") return String(value);
   if (typeof value !== "string" || !schema.enum) return value;
   return schema.enum.find((choice) => choice === value.trim().toLowerCase()) ?? value;
 }
 
-function tidyObject(
+function coerceObject(
   value: Record<string, unknown>,
   properties: Record<string, JsonSchema>,
   path: PropertyKey[],
 ): Record<string, unknown> {
-  const tidied: Record<string, unknown> = {};
+  const coerced: Record<string, unknown> = {};
   for (const [name, field] of Object.entries(value)) {
     const schema = Object.hasOwn(properties, name) ? properties[name] : undefined;
     if (!schema) {
@@ -64,9 +71,9 @@ function tidyObject(
         `Unknown argument "${cut(pathName([...path, name]), 100)}". The valid ones are: ${valid}.`,
       );
     }
-    if (field !== null) tidied[name] = tidy(field, schema, [...path, name]);
+    if (field !== null) coerced[name] = coerce(field, schema, [...path, name]);
   }
-  return tidied;
+  return coerced;
 }
 
 function decode(text: string, schema: JsonSchema): unknown {
@@ -102,10 +109,6 @@ function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
 function pathName(path: PropertyKey[]): string {
   const name = path.map((key) => typeof key === "number" ? `[${key}]` : `.${String(key)}`).join("");
   return name.slice(1) || "The arguments";
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function invalid(message: string): ToolError {

@@ -3,6 +3,7 @@ import type { Call } from "../common/call.ts";
 import { type Illustrated, Listing, type Reply } from "../common/replies.ts";
 import { parseArguments } from "./arguments.ts";
 import { pageFields, pageOf } from "./paging.ts";
+import type { PlaceholderRules } from "./placeholders.ts";
 import { advertise, type JsonSchema } from "./schema.ts";
 
 /** What a tool does to a person's data. It gives the hints and the --read-only filter. */
@@ -10,7 +11,7 @@ export type Effect = "read" | "add" | "modify" | "delete";
 
 export type Result = Reply | Listing | Illustrated;
 
-interface Declaration<Shape extends z.ZodRawShape, Service> {
+interface Declaration<Shape extends z.ZodRawShape, Service> extends PlaceholderRules {
   name: string;
   title: string;
   description: string;
@@ -19,8 +20,6 @@ interface Declaration<Shape extends z.ZodRawShape, Service> {
   idempotent?: boolean;
   /** For a tool that lists: adds `limit`, with this default, and `offset`. */
   pageSize?: number;
-  /** Arguments for which `null` is refused, because reading it as absent would widen a bulk write. */
-  conditions?: string[];
   input: Shape;
   run(args: z.output<z.ZodObject<Shape>>, service: Service, call: Call): Result | Promise<Result>;
 }
@@ -50,7 +49,7 @@ export interface BoundTool extends Description {
 export function defineTool<Shape extends z.ZodRawShape, Service>(
   declaration: Declaration<Shape, Service>,
 ): Tool<Service> {
-  const { name, title, description, effect, idempotent, pageSize, conditions = [], input } = declaration;
+  const { name, title, description, effect, idempotent, pageSize, input } = declaration;
   let advertised: JsonSchema | undefined;
   const inputSchema = (): JsonSchema =>
     advertised ??= advertise(z.object(pageSize ? { ...input, ...pageFields(pageSize) } : input));
@@ -64,8 +63,7 @@ export function defineTool<Shape extends z.ZodRawShape, Service>(
     inputSchema,
     async invoke(rawArgs, service, call) {
       parsers ??= { own: z.object(input), page: z.object(pageFields(pageSize ?? 1)) };
-      const parse = parseArguments(rawArgs, inputSchema(), conditions);
-      const [args, page] = [parse(parsers.own), parse(parsers.page)];
+      const [args, page] = parseArguments(rawArgs, [parsers.own, parsers.page], inputSchema(), declaration);
       const result = await declaration.run(args, await service(call), call);
       return result instanceof Listing ? pageOf(result, page) : result;
     },

@@ -26,6 +26,7 @@ export const notesWriteTools: Tool<Writer>[] = [
       "trash), rename or move it. The title line stays unless name is given. Refused if it would destroy attachments, " +
       "checklists, tags or the like.",
     effect: "modify",
+    keptBlank: ["replace_with"],
     input: {
       identifier: noteRef,
       name: shortText.optional(),
