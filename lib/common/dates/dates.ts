@@ -31,8 +31,8 @@ export function parsePastDate(text: string, now: Temporal.ZonedDateTime, field: 
   return parse(text, now, field, "past");
 }
 
-/** "Before" a bare day ends where the day starts, and "after" it starts where the day ends. */
-export function boundOf(when: When, side: "before" | "after", timeZone: string): Temporal.Instant {
+/** "Before" a bare day ends, and "since" it starts, where the day starts. "After" it starts where the day ends. */
+export function boundOf(when: When, side: "before" | "since" | "after", timeZone: string): Temporal.Instant {
   if (when instanceof Temporal.ZonedDateTime) return when.toInstant();
   return when.add({ days: side === "after" ? 1 : 0 }).toZonedDateTime(timeZone).toInstant();
 }
