@@ -53,14 +53,14 @@ export function createApp(options: Options, { now, limitMs, osascript }: Host): 
     );
 
   const tools = [
-    ...bind(notesReadTools, async (call) => (await loadNotes()).reader(call)),
-    ...bind(notesWriteTools, async () => (await loadNotes()).writer()),
-    ...bind(remindersTools, loadReminders),
-    ...bind([doctorTool], () =>
+    ...bind(notesReadTools, async (call, work) => work(await (await loadNotes()).reader(call))),
+    ...bind(notesWriteTools, async (_, work) => work(await (await loadNotes()).writer())),
+    ...bind(remindersTools, (_, work) => loadReminders().then(work)),
+    ...bind([doctorTool], (_, work) =>
       Promise.all([
         ...options.tools === "reminders" ? [] : [loadNotes()],
         ...options.tools === "notes" ? [] : [loadReminders()],
-      ])),
+      ]).then(work)),
   ];
   const withheld = new Map<string, string>();
   for (const tool of tools) {

@@ -1,6 +1,7 @@
 import { counted, ToolError } from "./errors.ts";
 import { LIMITS } from "./limits.ts";
 import { type Reply, withoutEmpty } from "./replies.ts";
+import type { Steps } from "./steps.ts";
 
 const SAMPLE_SIZE = 10;
 const MAX_FAILURES_SHOWN = 20;
@@ -70,4 +71,55 @@ export function requireCondition(conditions: Record<string, unknown>): void {
     "invalid_argument",
     `A delete needs at least one condition (${Object.keys(conditions).join(", ")}). Nothing was deleted.`,
   );
+}
+
+/** What a bulk write matched and, unless it was only previewed, how far it came. */
+export interface Bulk<Item, Done> {
+  matches: readonly Item[];
+  steps?: Steps<Done>;
+}
+
+/** Runs a bulk write only when it is confirmed, and still matches as many items as were expected. */
+export async function ifConfirmed<Item, Done>(
+  { confirm, expect_count }: Confirmation,
+  matches: readonly Item[],
+  apply: () => Promise<Steps<Done>>,
+): Promise<Bulk<Item, Done>> {
+  if (expect_count !== undefined && expect_count !== matches.length) {
+    throw new ToolError(
+      "conflict",
+      `expect_count is ${expect_count}, but the match is now ${counted(matches.length, "item")}. ` +
+        "Nothing was changed. Preview it again, without confirm and expect_count.",
+    );
+  }
+  return { matches, steps: confirm ? await apply() : undefined };
+}
+
+/** The preview or the report, in the shape that both apps' bulk tools share. `fields` are the tool's own. */
+export function formatBulk<Item>(
+  { matches, steps }: Bulk<Item, unknown>,
+  formatItem: (item: Item) => Reply,
+  fields: Reply,
+  warnings: readonly string[],
+): Reply {
+  const matched = matches.length;
+  if (!steps) {
+    const sample = matches.slice(0, SAMPLE_SIZE).map((item) => formatItem(item));
+    return { confirmed: false, matched, sample, ...withoutEmpty({ ...fields, warnings }) };
+  }
+  let room = ROOM_FOR_IDS;
+  const remaining = steps.remaining.slice(0, LIMITS.batch).filter((id) => (room -= id.length + 3) > 0);
+  const failed = steps.failed.slice(0, MAX_FAILURES_SHOWN)
+    .map(({ id, error: { code, message } }) => ({ id, code, message }));
+  const said = [...warnings, ...steps.warnings];
+  if (failed.length < steps.failed.length) {
+    said.push(`${steps.failed.length} failed; the first ${failed.length} are listed.`);
+  }
+  if (remaining.length < steps.remaining.length) {
+    said.push(
+      `${steps.remaining.length} remain; ${remaining.length} are listed. Run the same filter again for the rest.`,
+    );
+  }
+  const report = withoutEmpty({ failed, remaining, ...fields, warnings: [...new Set(said)] });
+  return { confirmed: true, matched, done: steps.done.length, ...report };
 }

@@ -11,7 +11,15 @@ export type Effect = "read" | "add" | "modify" | "delete";
 
 export type Result = Reply | Listing | Illustrated;
 
-interface Declaration<Shape extends z.ZodRawShape, Service> extends PlaceholderRules {
+type Args<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
+
+/** Gives `work` its context, and makes the result of what it returns. */
+export type Runner<Context, Outcome> = (
+  call: Call,
+  work: (context: Context) => Promise<Outcome>,
+) => Promise<Result>;
+
+interface Declaration<Shape extends z.ZodRawShape, Context, Outcome> extends PlaceholderRules {
   name: string;
   title: string;
   description: string;
@@ -21,7 +29,9 @@ interface Declaration<Shape extends z.ZodRawShape, Service> extends PlaceholderR
   /** For a tool that lists: adds `limit`, with this default, and `offset`. */
   pageSize?: number;
   input: Shape;
-  run(args: z.output<z.ZodObject<Shape>>, service: Service, call: Call): Result | Promise<Result>;
+  /** Imports the function that does the work. Starting the server loads none of them. */
+  operation?(): Promise<(context: Context, args: Args<Shape>) => Outcome | Promise<Outcome>>;
+  run?(args: Args<Shape>, service: Context, call: Call): Outcome | Promise<Outcome>;
 }
 
 export interface Description {
@@ -33,22 +43,18 @@ export interface Description {
   inputSchema(): JsonSchema;
 }
 
-/** A tool that still needs the service that does its work. */
-export interface Tool<Service> extends Description {
-  invoke(
-    rawArgs: unknown,
-    service: (call: Call) => Promise<Service>,
-    call: Call,
-  ): Promise<Reply | Illustrated>;
+/** A tool that still needs its runner. A read's outcome is its result; a write's is what it did. */
+export interface Tool<Context, Outcome = Result> extends Description {
+  invoke(rawArgs: unknown, call: Call, runner: Runner<Context, Outcome>): Promise<Reply | Illustrated>;
 }
 
 export interface BoundTool extends Description {
   invoke(rawArgs: unknown, call: Call): Promise<Reply | Illustrated>;
 }
 
-export function defineTool<Shape extends z.ZodRawShape, Service>(
-  declaration: Declaration<Shape, Service>,
-): Tool<Service> {
+export function defineTool<Shape extends z.ZodRawShape, Context, Outcome = Result>(
+  declaration: Declaration<Shape, Context, NoInfer<Outcome>>,
+): Tool<Context, Outcome> {
   const { name, title, description, effect, idempotent, pageSize, input } = declaration;
   let advertised: JsonSchema | undefined;
   const inputSchema = (): JsonSchema =>
@@ -61,19 +67,23 @@ export function defineTool<Shape extends z.ZodRawShape, Service>(
     effect,
     idempotent: idempotent ?? effect === "read",
     inputSchema,
-    async invoke(rawArgs, service, call) {
+    async invoke(rawArgs, call, runner) {
       parsers ??= { own: z.object(input), page: z.object(pageFields(pageSize ?? 1)) };
       const [args, page] = parseArguments(rawArgs, [parsers.own, parsers.page], inputSchema(), declaration);
-      const result = await declaration.run(args, await service(call), call);
+      const operation = await declaration.operation?.();
+      const result = await runner(
+        call,
+        async (context) =>
+          await (operation ? operation(context, args) : declaration.run!(args, context, call)),
+      );
       return result instanceof Listing ? pageOf(result, page) : result;
     },
   };
 }
 
-/** `service` is first called when one of the tools runs, so that starting loads and touches nothing. */
-export function bind<Service>(
-  tools: Tool<Service>[],
-  service: (call: Call) => Promise<Service>,
+export function bind<Context, Outcome>(
+  tools: Tool<Context, Outcome>[],
+  runner: Runner<Context, Outcome>,
 ): BoundTool[] {
-  return tools.map((tool) => ({ ...tool, invoke: (rawArgs, call) => tool.invoke(rawArgs, service, call) }));
+  return tools.map((tool) => ({ ...tool, invoke: (rawArgs, call) => tool.invoke(rawArgs, call, runner) }));
 }

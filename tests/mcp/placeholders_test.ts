@@ -6,12 +6,12 @@ import { openNotes } from "../support/notes.ts";
 const FILLED = { body: "", list: "", due_date: "", priority: 0, url: "", early_reminders: [0] };
 const NO_RULE = { frequency: "", interval: 0, count: 0, until: "", weekdays: [""] };
 const NO_PLACE = { latitude: 0, longitude: 0, radius: 0, proximity: "", title: "" };
-const HOME = { lists: ["Home"], reminders: [] };
+const HOME = { library: { lists: ["Home"], reminders: [] } };
 
 test("placeholders in a new reminder count as absent", HOME, async ({ call }) => {
   const args = { ...FILLED, name: "Milk", recurrence: NO_RULE, location_alarm: NO_PLACE, flagged: "" };
   const { id: _id, modificationDate: _date, ...made } = await call("reminders_create", args);
-  assert.deepEqual(made, { name: "Milk", list: "Reminders", isCompleted: false });
+  assert.deepEqual(made, { name: "Milk", list: "Home", isCompleted: false });
   const recurrence = { ...NO_RULE, frequency: "daily" };
   const daily = await call("reminders_create", { name: "Pill", due_date: "tomorrow", recurrence });
   assert.deepEqual(daily.recurrence, { frequency: "daily", interval: 1 });
