@@ -23,7 +23,7 @@ export function checkNesting(depth: number, what: string): void {
   if (depth <= LIMITS.nesting) return;
   throw new ToolError(
     "invalid_argument",
-    `The body nests ${what} more than ${LIMITS.nesting} deep. Flatten them.`,
+    `The body has ${what} nested more than ${LIMITS.nesting} levels deep. Use fewer levels.`,
   );
 }
 

@@ -1,10 +1,10 @@
 import { counted } from "../../common/errors.ts";
 import type { Block, Document, Embed, Paragraph, Span } from "./model.ts";
 import { isBlank, runsOf, spanGroups } from "./spans.ts";
+import { shortened } from "./wording.ts";
 import { writableLists } from "./writable/lists.ts";
 
 const MAX_NAMED = 5;
-const MAX_NAME_LENGTH = 60;
 
 const EMBEDS: Record<Embed["kind"], { noun: string; named?: (name: string) => string }> = {
   attachment: { noun: "attachment", named: (name) => `the attachment "${name}"` },
@@ -41,7 +41,7 @@ export function whatARewriteDestroys({ blocks }: Document): string[] {
 export function whatAnEditDestroys(before: Document, after: Document): string[] {
   const old = new Set(before.blocks).difference(new Set(unlisted(before.blocks)));
   return some(unlisted(after.blocks).filter((item) => old.has(item)).length, "list item").map((items) =>
-    `a list that the new text runs into (${items} would become plain text, unless a blank line parts them)`
+    `a list that the new text runs into (${items} would become plain text, unless you put a blank line between the two)`
   );
 }
 
@@ -69,10 +69,6 @@ function checklistPhrases(paragraphs: Paragraph[]): string[] {
 
 function some(count: number, noun: string): string[] {
   return count > 0 ? [counted(count, noun)] : [];
-}
-
-function shortened(name: string): string {
-  return name.length > MAX_NAME_LENGTH ? `${name.slice(0, MAX_NAME_LENGTH).toWellFormed()}…` : name;
 }
 
 /** The styling of `one` that Markdown does not show and that `other` lacks. The blocks that they share do not count. */

@@ -1,6 +1,7 @@
 import { ToolError } from "../../common/errors.ts";
 import { LIMITS } from "../../common/limits.ts";
 import { type Block, type Cell, type Document, type Paragraph, SOFT_BREAK } from "./model.ts";
+import { recogniseStyles } from "./recognise_styles.ts";
 import {
   isBlank,
   isBlankLine,
@@ -14,8 +15,7 @@ import {
   trimSpans,
   without,
 } from "./spans.ts";
-import { tidy } from "./tidy.ts";
-import { type Changes, WARNINGS } from "./writable/changes.ts";
+import { type Changes, headingWarnings, WARNINGS } from "./writable/changes.ts";
 import { INDENT, withFirmSpaces, withoutBlankLinks, writableSpans } from "./writable/inline.ts";
 import { writableLists } from "./writable/lists.ts";
 
@@ -31,12 +31,16 @@ export function toWritable({ blocks }: Document): Writable {
   checkLinkSizes(blocks);
   const changes: Changes = new Set();
   const plain = blocks.flatMap((block) => withWritableSpans(block, changes));
-  const lines = trimEnds(writableLists(plain, changes).blocks).map((block, index) =>
+  const kept = trimEnds(writableLists(plain, changes).blocks);
+  const lines = kept.map((block, index) =>
     block.kind === "table" ? block : writableLine(block, index === 0, changes)
   );
-  const document = tidy({ blocks: lines });
+  const document = recogniseStyles({ blocks: lines });
   if (document.blocks.some(hasHashtag)) changes.add("tag");
-  return { document, warnings: [...changes].map((change) => WARNINGS[change]) };
+  return {
+    document,
+    warnings: [...[...changes].map((change) => WARNINGS[change]), ...headingWarnings(kept)],
+  };
 }
 
 /** An address is repeated on each line and span of its link, so a small body could become gigabytes. */
@@ -52,7 +56,7 @@ function checkLinkSizes(blocks: Block[]): void {
   if (total <= MAX_LINK_CHARS) return;
   throw new ToolError(
     "invalid_argument",
-    "A very long address is linked from too much text. Link only a few words.",
+    "The body has a very long link address that covers many lines. Put the link on a few words only.",
   );
 }
 
@@ -110,13 +114,12 @@ function writableLine(line: Paragraph, isTitle: boolean, changes: Changes): Para
   // The items nested in an aligned one would inherit its alignment.
   if (line.align && isItem) changes.add("listAlign");
   else if (line.align) written.align = line.align;
-  return isHeading(line) ? imitatedHeading(written, changes) : written;
+  return isHeading(line) ? imitatedHeading(written) : written;
 }
 
-function imitatedHeading(line: Paragraph, changes: Changes): Paragraph {
+function imitatedHeading(line: Paragraph): Paragraph {
   const spans = line.spans.map((span) => without(span, "bold", "size"));
-  changes.add(line.style === "subheading" ? "subheading" : "heading");
-  if (line.style !== "subheading") return { ...line, spans };
+  if (line.style !== "subheading") return { ...line, storedAs: "large bold", spans };
   return { ...line, style: "body", spans: spans.map((span) => ({ ...span, bold: true })) };
 }
 

@@ -6,7 +6,7 @@ import { fromMarkdown } from "../../../lib/notes/document/from_markdown.ts";
 import { fromText } from "../../../lib/notes/document/from_text.ts";
 import { plainText } from "../../../lib/notes/document/plain_text.ts";
 import { spanGroups } from "../../../lib/notes/document/spans.ts";
-import { tidy } from "../../../lib/notes/document/tidy.ts";
+import { recogniseStyles } from "../../../lib/notes/document/recognise_styles.ts";
 import { toNotesHtml } from "../../../lib/notes/document/to_html.ts";
 import { toMarkdown } from "../../../lib/notes/document/to_markdown.ts";
 import { toWritable } from "../../../lib/notes/document/writable.ts";
@@ -100,7 +100,7 @@ function stored(lines) {
     const { style = "body", indent = 0, align } = each;
     return line(spansOf(each), { style: STYLES[style] ?? style, indent, align });
   });
-  return JSON.parse(JSON.stringify(tidy({ blocks })));
+  return JSON.parse(JSON.stringify(recogniseStyles({ blocks })));
 }
 
 for (const version of [15, 26]) {
@@ -121,6 +121,6 @@ Deno.test("headings read back at each of Notes' text sizes", () => {
 
 Deno.test("the HTML for Notes reads back as the same Markdown", async () => {
   await check(anyDocument.map(written), (document) => {
-    assert.equal(toMarkdown(tidy(fromHtml(toNotesHtml(document)))), toMarkdown(document));
+    assert.equal(toMarkdown(recogniseStyles(fromHtml(toNotesHtml(document)))), toMarkdown(document));
   }, 700);
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { marked } from "marked";
 import { plainText, titleOf } from "../../../lib/notes/document/plain_text.ts";
-import { tidy } from "../../../lib/notes/document/tidy.ts";
+import { recogniseStyles } from "../../../lib/notes/document/recognise_styles.ts";
 import { toMarkdown } from "../../../lib/notes/document/to_markdown.ts";
 import { doc, embed, line, table } from "./samples.ts";
 
@@ -127,21 +127,23 @@ Deno.test("text that would be misread is escaped", () => {
   ]);
 });
 
-Deno.test("tidy merges spans and reads Notes' imitations as the styles they stand for", () => {
+Deno.test("like spans merge, and Notes' imitations are read as the styles they stand for", () => {
   const big = (text, size) => ({ ...bold(text), size });
   const examples = [
     [[bold("a"), { text: "" }, bold("b"), embed("divider", "")], line([bold("ab"), embed("divider", "")])],
     [[{ text: "a", link: "x:y", underline: true }], line({ text: "a", link: "x:y" })],
     [[{ text: "a", code: true }], item("mono", "a")],
-    ...[29, 24, 21].map((size) => [[big("a", size), " "], item("title", "a ")]),
-    ...[22, 18, 15].map((size) => [[big("a", size)], item("heading", "a")]),
+    ...[29, 24, 21].map((
+      size,
+    ) => [[big("a", size), " "], item("title", "a ", 0, { storedAs: "large bold" })]),
+    ...[22, 18, 15].map((size) => [[big("a", size)], item("heading", "a", 0, { storedAs: "large bold" })]),
   ];
-  for (const [content, expected] of examples) assert.deepEqual(tidy(doc(content)), doc(expected));
+  for (const [content, expected] of examples) assert.deepEqual(recogniseStyles(doc(content)), doc(expected));
   const others = doc([big("a", 16)], [big("a", 24), "b"], item("bullet", big("a", 24)), [{
     text: "a",
     size: 24,
   }]);
-  assert.deepEqual(tidy(others), others);
+  assert.deepEqual(recogniseStyles(others), others);
 });
 
 Deno.test("plain text has embeds and cells, and the title is the first line with text", () => {

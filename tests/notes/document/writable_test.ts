@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { fromMarkdown } from "../../../lib/notes/document/from_markdown.ts";
 import { whatARewriteDestroys } from "../../../lib/notes/document/losses.ts";
+import { recogniseStyles } from "../../../lib/notes/document/recognise_styles.ts";
 import { toNotesHtml } from "../../../lib/notes/document/to_html.ts";
 import { toMarkdown } from "../../../lib/notes/document/to_markdown.ts";
 import { toWritable } from "../../../lib/notes/document/writable.ts";
@@ -76,6 +77,20 @@ Deno.test("styling that only a stored note has gives a warning when it is lost",
     rightToLeft: true,
   });
   assert.match(toWritable(note).warnings.toSorted().join("\n"), /alignment.*\n.*right-to-left.*\n.*font/);
+});
+
+Deno.test("a note's own headings that lose their style are named, and its title is not", () => {
+  const warningsOf = (...lines) => toWritable(recogniseStyles(doc(...lines))).warnings;
+  const title = line("Trip", { style: "title" });
+  assert.deepEqual(warningsOf(title, "a", [{ text: "Imitated", bold: true, size: 18 }]), []);
+  const [warning, ...others] = warningsOf(
+    title,
+    line("Days", { style: "heading" }),
+    line("Monday", { style: "subheading" }),
+  );
+  assert.match(warning, /^[^#]*: "Days", "Monday"\.$/);
+  assert.deepEqual(others, []);
+  assert.deepEqual(toWritable(toWritable(fromMarkdown("# a\n## b")).document).warnings, []);
 });
 
 Deno.test("each line is its own element, with no font size for body text", () => {

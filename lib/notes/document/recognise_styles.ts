@@ -1,0 +1,46 @@
+import type { Block, Document, Paragraph, Span } from "./model.ts";
+import { isBlank, isHeading, merged, without } from "./spans.ts";
+
+// What Notes makes of a scripted <h1> and <h2>, at each step of its text size setting.
+const TITLE_SIZES = [29, 24, 21];
+const HEADING_SIZES = [22, 18, 15];
+
+/** Reads what Notes stores: large bold lines become headings, lines in a code font become code, and like spans merge. */
+export function recogniseStyles({ blocks }: Document): Document {
+  return { blocks: blocks.map(recogniseBlock) };
+}
+
+function recogniseBlock(block: Block): Block {
+  if (block.kind === "table") return { ...block, rows: block.rows.map((row) => row.map(mergedSpans)) };
+  const line = { ...block, spans: mergedSpans(block.spans) };
+  if (isHeading(line)) return { storedAs: "style", ...line };
+  if (line.style !== "body" && line.style !== "mono") return line;
+  if (isLargeBold(line.spans, TITLE_SIZES)) return asHeading(line, "title");
+  if (isLargeBold(line.spans, HEADING_SIZES)) return asHeading(line, "heading");
+  // Before macOS 26, a scripted monospaced line gets only the font.
+  return line.style === "mono" || isWholly(line.spans, (span) => span.code === true) ? asMono(line) : line;
+}
+
+function mergedSpans(spans: Span[]): Span[] {
+  // Notes underlines the links that a script makes, which says nothing that the link does not.
+  return merged(spans.map((span) => span.link ? without(span, "underline") : span));
+}
+
+function isLargeBold(spans: Span[], sizes: number[]): boolean {
+  return isWholly(spans, (span) => span.bold === true && sizes.includes(span.size ?? 0)) &&
+    !spans.every(isBlank);
+}
+
+function isWholly(spans: Span[], test: (span: Span) => boolean): boolean {
+  return spans.some(test) && spans.every((span) => test(span) || isBlank(span));
+}
+
+function asHeading(line: Paragraph, style: "title" | "heading"): Paragraph {
+  const spans = line.style === "mono" ? line.spans.map((span) => ({ ...span, code: true })) : line.spans;
+  const plain = merged(spans.map((span) => without(span, "bold", "size")));
+  return { ...line, style, storedAs: "large bold", spans: plain };
+}
+
+function asMono(line: Paragraph): Paragraph {
+  return { ...line, style: "mono", spans: merged(line.spans.map((span) => without(span, "code"))) };
+}
