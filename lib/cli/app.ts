@@ -3,7 +3,7 @@ import type { Toolbox } from "../mcp/dispatch.ts";
 import { bind, type BoundTool } from "../mcp/tool.ts";
 import type { Notes } from "../notes/notes.ts";
 import type { Reminders } from "../reminders/reminders.ts";
-import { launchProgram, Osascript } from "../system/osascript.ts";
+import { launchProgram, Osascript, SAFE_PACE } from "../system/osascript.ts";
 import { doctorTool } from "../tools/doctor.ts";
 import { notesReadTools } from "../tools/notes_read.ts";
 import { notesWriteTools } from "../tools/notes_write.ts";
@@ -26,7 +26,11 @@ export function realHost(options: Options): Host {
   return {
     now: () => Temporal.Now.zonedDateTimeISO(),
     limitMs: LIMITS.callMs,
-    osascript: new Osascript(launchProgram(options.osascript ?? "/usr/bin/osascript")),
+    osascript: new Osascript(
+      launchProgram(options.osascript ?? "/usr/bin/osascript"),
+      SAFE_PACE,
+      options.dataDir,
+    ),
   };
 }
 
@@ -38,6 +42,7 @@ export function createApp(options: Options, { now, limitMs, osascript }: Host): 
     notes ??= import("../notes/notes.ts").then(({ Notes }) =>
       new Notes({
         storeDir: options.notesDir,
+        dataDir: options.dataDir,
         // A backup's ids mean nothing, or something else, to the Notes.app of this Mac.
         osascript: options.notesDir && !options.osascript ? undefined : osascript,
       })

@@ -11,6 +11,7 @@ import type { Writer } from "./writing/writer.ts";
 
 export interface NotesSettings {
   storeDir?: string;
+  dataDir: string;
   /** Absent when the store is not this Mac's own. */
   osascript?: Osascript;
 }
@@ -32,7 +33,7 @@ export class Notes {
 
   /** Loaded on first use: reading needs none of the parsers that writing does. */
   writer(): Promise<Writer> {
-    const { osascript } = this.settings;
+    const { osascript, dataDir } = this.settings;
     if (!osascript) {
       const message =
         "This store was given with --notes-dir, so it is only read, and Notes.app is not used. " +
@@ -40,7 +41,7 @@ export class Notes {
       return Promise.reject(new ToolError("unsupported", message));
     }
     return this.#writer ??= import("./writing/writer.ts")
-      .then(({ Writer }) => new Writer(osascript, this.#sessions, this.#revisions));
+      .then(({ Writer }) => new Writer(osascript, this.#sessions, this.#revisions, dataDir));
   }
 
   check(call: Call): Promise<Check[]> {

@@ -1,15 +1,19 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { type Call, notStarted } from "../common/call.ts";
+import type { Call } from "../common/call.ts";
 import { outcomeUnknown, ToolError } from "../common/errors.ts";
 import { Queue } from "../common/queue.ts";
+import { type Pace, Pacer } from "./pacer.ts";
 import { automationAdvice } from "./permissions.ts";
 import { type Exit, runProgram } from "./process.ts";
 import envelope from "./script_envelope.js" with { type: "text" };
+import { SharedQueue } from "./shared_queue.ts";
 
 const AUTOMATION_REFUSED = [-1743, -1744, -10004];
 const TIMED_OUT = -1712;
 const NOT_RUNNING = [-600, -609];
+
+/** Over 40 runs in 10 s have broken Notes until it was restarted. */
+export const SAFE_PACE: Pace = { runs: 30, perMs: 10_000 };
 
 /** A fixed script that defines `handle(request, run)`, and answers `{op: "ping"}` with a harmless read. */
 export interface Script {
@@ -19,11 +23,6 @@ export interface Script {
 
 /** Runs JavaScript for Automation, until it ends or `kill` aborts. */
 export type Launch = (source: string, kill: AbortSignal) => Promise<Exit>;
-
-export interface Pace {
-  runs: number;
-  perMs: number;
-}
 
 export function launchProgram(path: string): Launch {
   return async (source, kill) => {
@@ -48,13 +47,17 @@ const scriptReply = z.union([
 
 type Ending<T> = { result: T } | { errorNumber?: number; changed: boolean };
 
-/** Runs scripts one at a time, and paced: over 40 runs in 10 s have broken Notes until it was restarted. */
+/** Runs scripts one at a time, and paced. With `dataDir`, the scripts of other servers count too. */
 export class Osascript {
   readonly #queue = new Queue();
-  readonly #recentRuns: number[] = [];
+  readonly #pacers: Record<Script["app"], Pacer>;
   readonly #allowed = new Set<Script["app"]>();
 
-  constructor(private readonly launch: Launch, private readonly pace: Pace = { runs: 30, perMs: 10_000 }) {}
+  constructor(private readonly launch: Launch, pace: Pace = SAFE_PACE, dataDir?: string) {
+    const pacer = (name: string): Pacer =>
+      new Pacer(pace, dataDir ? new SharedQueue(dataDir, name) : undefined);
+    this.#pacers = { Notes: pacer("notes-scripts"), Reminders: pacer("reminders-scripts") };
+  }
 
   /** Proves that the app answers. An unanswered permission prompt blocks this, and not a write. */
   async ping(script: Script, call: Call): Promise<void> {
@@ -90,24 +93,16 @@ export class Osascript {
     call: Call,
     kill: AbortSignal,
   ): Promise<Ending<T>> {
-    return this.#queue.run(call, async () => {
-      await this.#waitForSlot(call);
+    const inTurn = async (): Promise<Ending<T>> => {
       const message = asciiJson({ request, budgetMs: Math.floor(call.msUntilStopping()) });
       const source =
         `${envelope}\n${script.source}\nfunction run() { return respond(handle, ${message}); }\n`;
-      const exit = await this.launch(source, kill).finally(() => this.#recentRuns.push(performance.now()));
+      const exit = await this.launch(source, kill);
       const ending = endingOf(exit, result, kill.aborted);
       if ("result" in ending) this.#allowed.add(script.app);
       return ending;
-    });
-  }
-
-  async #waitForSlot(call: Call): Promise<void> {
-    this.#recentRuns.splice(0, this.#recentRuns.length - this.pace.runs);
-    const [oldest = 0] = this.#recentRuns;
-    const wait = this.#recentRuns.length < this.pace.runs ? 0 : oldest + this.pace.perMs - performance.now();
-    if (wait > 0) await sleep(wait, undefined, { signal: call.stopping }).catch(() => {});
-    if (call.stopping.aborted) throw notStarted();
+    };
+    return this.#queue.run(call, () => this.#pacers[script.app].run(call, inTurn));
   }
 
   #failure({ app }: Script, errorNumber?: number): ToolError {

@@ -1,9 +1,9 @@
 import type { Confirmation } from "../../common/bulk.ts";
 import type { Call } from "../../common/call.ts";
 import { ToolError } from "../../common/errors.ts";
-import { Queue } from "../../common/queue.ts";
 import type { Reply } from "../../common/replies.ts";
 import type { Osascript } from "../../system/osascript.ts";
+import { SharedQueue } from "../../system/shared_queue.ts";
 import type { Content, Note } from "../model.ts";
 import type { Revisions } from "../revisions.ts";
 import type { NoteFilter } from "../selection.ts";
@@ -20,16 +20,21 @@ import { updateNote } from "./update.ts";
 import type { UpdateRequest } from "./update_request.ts";
 import type { Write } from "./write.ts";
 
-/** The write tools. Each waits its turn whole (read, build, write), so none builds on what another replaces. */
+/**
+ * The write tools. Each waits its turn whole (read, build, write), among those of all servers, so none
+ * builds on what another replaces.
+ */
 export class Writer {
   readonly app: NotesApp;
-  readonly #queue = new Queue();
+  readonly #queue: SharedQueue;
 
   constructor(
     osascript: Osascript,
     private readonly sessions: Sessions,
     private readonly revisions: Revisions,
+    dataDir: string,
   ) {
+    this.#queue = new SharedQueue(dataDir, "notes");
     this.app = new NotesApp(osascript);
   }
 
