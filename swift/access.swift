@@ -18,7 +18,10 @@ func requireAccess(to store: EKEventStore, waitingMs: Int) throws {
   guard let answer = granted.take(until: .now() + .milliseconds(waitingMs)) else {
     throw Failure(.unanswered, "The request for access to Reminders was not answered.")
   }
-  if !answer { throw Failure(.denied, "The request for access to Reminders was refused.") }
+  if answer { return }
+  var refusal = Failure(.denied, "The request for access to Reminders was refused.")
+  refusal.unprompted = EKEventStore.authorizationStatus(for: .reminder) == .notDetermined
+  throw refusal
 }
 
 /// Hands one value over from the queue on which EventKit calls back.

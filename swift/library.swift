@@ -9,6 +9,8 @@ final class Library: @unchecked Sendable {
     try requireAccess(to: store, waitingMs: request.accessWaitMs)
     // Forgets what was fetched earlier or before the grant, and whatever a failure left unsaved.
     store.reset()
+    // EventKit reads the system zone too, which a process keeps until it is told to look again.
+    NSTimeZone.resetSystemTimeZone()
     let dates = Dates(zone: TimeZone(identifier: request.zone) ?? .current)
     switch request.op {
     case .lists:

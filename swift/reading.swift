@@ -13,10 +13,19 @@ extension ListRecord {
       id: list.calendarIdentifier,
       name: list.title,
       account: list.source?.title ?? "",
+      accountId: list.source?.sourceIdentifier,
+      accountKind: list.source.map(kind),
       isDefault: list.calendarIdentifier == defaultId,
       readOnly: !list.allowsContentModifications,
       immutable: list.isImmutable)
   }
+}
+
+/// To EventKit, iCloud is a CalDAV account that only its title tells from the others.
+private func kind(of source: EKSource) -> String {
+  if source.sourceType == .calDAV { return source.title == "iCloud" ? "icloud" : "caldav" }
+  let kinds: [EKSourceType: String] = [.local: "local", .exchange: "exchange", .mobileMe: "icloud"]
+  return kinds[source.sourceType] ?? "other"
 }
 
 extension ReminderRecord {

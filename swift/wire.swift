@@ -39,6 +39,8 @@ struct Failure: Error, Encodable {
   var code: Int?
   /// Which of the request's changes or ids failed.
   var index: Int?
+  /// Access was refused although the user was never asked.
+  var unprompted: Bool?
 
   init(_ kind: Kind, _ message: String) {
     self.kind = kind
@@ -50,7 +52,8 @@ struct Failure: Error, Encodable {
       self = failure
     } else {
       let cause = error as NSError
-      self.init(.refused, cause.localizedDescription)
+      // ReminderKit has one code for every failed validation, and gives the reason only here.
+      self.init(.refused, cause.userInfo["NSDebugDescription"] as? String ?? cause.localizedDescription)
       domain = cause.domain
       code = cause.code
     }
@@ -62,6 +65,8 @@ struct ListRecord: Encodable {
   let id: String
   let name: String
   let account: String
+  let accountId: String?
+  let accountKind: String?
   let isDefault: Bool
   let readOnly: Bool
   let immutable: Bool

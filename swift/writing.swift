@@ -21,6 +21,8 @@ extension Change {
       reminder.timeZone = components?.timeZone
       reminder.startDateComponents = components
       reminder.dueDateComponents = components
+      // Again, because a reminder ignores its zone for as long as it is all-day.
+      reminder.timeZone = components?.timeZone
     }
     if let rule = rule { reminder.addRecurrenceRule(try rule.built()) }
 

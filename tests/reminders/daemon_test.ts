@@ -60,6 +60,17 @@ for (const access of ["denied", "will_deny"]) {
   );
 }
 
+testOnBoth("a refusal without a prompt is tried once more, in the name of the app that started the server", {
+  access: "only_undisclaimed",
+}, async ({ call, fails, world }) => {
+  await call("reminders_create", { name: "Once" });
+  await call("reminders_list");
+  assert.deepEqual([count(world, "Once"), world.pids().map(isRunning)], [1, [false, true]]);
+  world.edit((state) => state.access = "never_prompts");
+  await fails("reminders_list", {}, "permission_denied", /Terminal/);
+  assert.deepEqual(world.pids().map(isRunning), [false, false, false]);
+});
+
 testOnBoth(
   "a prompt that is never answered ends in time, and leaves no process",
   { limitMs: 6_000 },

@@ -96,6 +96,8 @@ Deno.test("without swiftc the error says how to get it, and a failed build insta
   await assert.rejects(executable(installer), /xcode-select --install/);
   fakeTools(dir.path, "echo 'error: no such module' >&2; exit 1");
   await assert.rejects(executable(installer), /could not build.*no such module/);
+  fakeTools(dir.path, `echo "error: redefinition of module 'SwiftBridging'" >&2; exit 1`);
+  await assert.rejects(executable(installer), /Reinstall them.*xcode-select --install/);
   assert.ok(!existsSync(join(dir.path, "reminders-daemon")));
   fakeTools(dir.path);
   assert.ok(existsSync(await executable(installer)));

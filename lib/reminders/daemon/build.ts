@@ -88,6 +88,14 @@ async function runTool(tool: string, args: string[]): Promise<void> {
         "Run xcode-select --install in Terminal, then try again.",
     );
   }
+  if (exit.stderr.includes("redefinition of module 'SwiftBridging'")) {
+    throw new ToolError(
+      "unavailable",
+      "The Reminders daemon cannot be built, because an update left Apple's command line tools with two " +
+        "copies of SwiftBridging. Reinstall them: in Terminal, run sudo rm -rf " +
+        "/Library/Developer/CommandLineTools and then xcode-select --install.",
+    );
+  }
   throw new ToolError(
     "unavailable",
     `${tool} could not build the Reminders daemon. It needs the command line tools of Xcode 15 or later; ` +

@@ -14,9 +14,9 @@ export class Connection {
   #lastId = 0;
   #isOpen = true;
 
-  constructor(path: string) {
+  constructor(path: string, env: Record<string, string> = {}) {
     // What it prints on stderr can quote reminders, so it goes nowhere.
-    this.#child = new Deno.Command(path, { stdin: "piped", stdout: "piped", stderr: "null" }).spawn();
+    this.#child = new Deno.Command(path, { env, stdin: "piped", stdout: "piped", stderr: "null" }).spawn();
     this.#stdin = this.#child.stdin.getWriter();
     this.#ended = this.#listen();
   }

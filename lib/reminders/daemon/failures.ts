@@ -6,6 +6,8 @@ const ALLOW_ACCESS = `Under ${SETTINGS}, switch on reminders-daemon, then try ag
 const NO_PROMPT = "If it is not listed and no prompt appears, start the server from Terminal with " +
   "APPLE_NOTES_REMINDERS_MCP_DISCLAIM=0, so that macOS asks in Terminal's name.";
 
+const FAILED_VALIDATION = "com.apple.reminderkit -3002";
+
 type Refusal = [ErrorCode, string];
 
 const NO_PLACES: Refusal = ["unsupported", "This list's account has no location alarms. Use another list."];
@@ -25,11 +27,6 @@ const REFUSALS: Record<string, Refusal> = {
   "EKErrorDomain 21": NO_PLACES,
   "EKErrorDomain 24": NO_LISTS,
   "EKErrorDomain 29": ["permission_denied", `macOS refused access to Reminders. ${ALLOW_ACCESS}`],
-  "com.apple.reminderkit -3002": [
-    "unsupported",
-    "macOS lets no other program move a reminder that has subtasks, or move one into or out of a shared " +
-    "list. Drag it in Reminders instead.",
-  ],
 };
 
 /** Words what the daemon reported for the person who asked. */
@@ -52,6 +49,13 @@ export function explain({ kind, message, domain, code }: Failure): ToolError {
     case "unknown":
       return outcomeUnknown("Reminders", message);
     case "refused": {
+      if (`${domain} ${code}` === FAILED_VALIDATION) {
+        return new ToolError(
+          "unsupported",
+          `Reminders refused, saying "${message}". Nothing was changed. It does so, for one, when a move ` +
+            "would leave subtasks behind or involves a shared list. Do this in Reminders instead.",
+        );
+      }
       const number = domain ? ` (${domain} ${code})` : "";
       const [errorCode, advice] = REFUSALS[`${domain} ${code}`] ??
         ["unavailable", `Reminders refused${number}: ${message} Open Reminders to check the account.`];

@@ -5,6 +5,10 @@ const list = z.object({
   id: z.string(),
   name: z.string(),
   account: z.string(),
+  /** Absent from an older daemon, like `accountKind`. */
+  accountId: z.string().optional(),
+  /** An iCloud account that the user has renamed reads as "caldav". */
+  accountKind: z.enum(["icloud", "local", "caldav", "exchange", "other"]).optional(),
   isDefault: z.boolean(),
   /** Its reminders cannot be changed. */
   readOnly: z.boolean(),
@@ -61,6 +65,8 @@ const failure = z.object({
   code: z.number().optional(),
   /** Which of the request's changes or ids failed. */
   index: z.number().optional(),
+  /** Access was refused although the user was never asked. */
+  unprompted: z.boolean().optional(),
 });
 
 const outcome = z.object({

@@ -162,10 +162,17 @@ function listRecords(state, lists) {
     id: list.id,
     name: list.title,
     account: sourceOf(state, list).title,
+    accountId: list.sourceId,
+    accountKind: reportedKind(sourceOf(state, list)),
     isDefault: list.id === state.defaultListId,
     readOnly: Boolean(list.readOnly),
     immutable: Boolean(list.immutable),
   }));
+}
+
+function reportedKind({ kind = "icloud", title }) {
+  if (kind === "local" || kind === "exchange") return kind;
+  return title === "iCloud" ? "icloud" : "caldav";
 }
 
 function failureOf(error) {
@@ -199,6 +206,12 @@ async function requireAccess(state, waitMs) {
   if (state.access === "unanswered") {
     await sleep(waitMs);
     throw new Failure("unanswered", "The request for access to Reminders was not answered.");
+  }
+  if (state.access === "only_undisclaimed") {
+    if (Deno.env.get("APPLE_NOTES_REMINDERS_MCP_DISCLAIM") === "0") return;
+  }
+  if (["only_undisclaimed", "never_prompts"].includes(state.access)) {
+    throw new Failure("denied", "The request for access to Reminders was refused.", { unprompted: true });
   }
   if (state.access.startsWith("will_")) {
     state.access = state.access === "will_grant" ? "granted" : "denied";

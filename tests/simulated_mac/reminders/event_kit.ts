@@ -9,9 +9,11 @@ export class Failure extends Error {
   }
 }
 
-export function refusal(code, domain = "EKErrorDomain") {
-  return new Failure("refused", `${domain} error ${code}`, { domain, code });
+export function refusal(code, domain = "EKErrorDomain", message = `${domain} error ${code}`) {
+  return new Failure("refused", message, { domain, code });
 }
+
+export const failedValidation = (reason) => refusal(-3002, "com.apple.reminderkit", reason);
 
 export function listOf(state, id) {
   const list = state.lists.find((candidate) => candidate.id === id);
@@ -35,14 +37,17 @@ export function save(state, row, old) {
   if (row.priority < 0 || row.priority > 9) throw refusal(26);
   if (oldList !== list) {
     const isParent = state.reminders.some(({ parentId }) => parentId === row.id);
-    if (isParent || list.shared || oldList.shared) throw refusal(-3002, "com.apple.reminderkit");
+    const copies = oldList.sourceId !== list.sourceId || ["caldav", "exchange"].includes(source.kind);
+    if (list.shared || oldList.shared) throw failedValidation("Moving between these lists is unsupported");
+    if (isParent && !copies) throw failedValidation("A subtask is not in the list of its parent");
     Object.assign(row, { parentId: undefined, section: undefined });
-    if (oldList.sourceId !== list.sourceId) {
-      Object.assign(row, { id: newId(), flagged: undefined, tags: undefined });
+    if (copies) {
+      Object.assign(row, { id: newId(), flagged: undefined, tags: undefined, link: undefined });
+      remove(state, old);
     }
   }
   const next = row.completed && !old?.completed && advanced(row);
-  if (old) state.reminders.splice(state.reminders.indexOf(old), 1);
+  if (old) state.reminders = state.reminders.filter(({ id }) => id !== old.id);
   state.reminders.push(...next ? [{ ...row, id: newId(), rule: undefined }, next] : [row]);
   return next || row;
 }

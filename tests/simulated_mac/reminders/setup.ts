@@ -22,7 +22,10 @@ export function installReminders(home, {
   library = sample,
   /** What its dates are relative to. */
   now = Temporal.Now.zonedDateTimeISO(),
-  /** "granted" or "denied"; or a prompt: "will_grant", "will_deny", "unanswered". */
+  /**
+   * "granted" or "denied"; a prompt: "will_grant", "will_deny", "unanswered"; or a refusal without one:
+   * "never_prompts", or "only_undisclaimed", where the app that started the server has access.
+   */
   access = "granted",
   /** "readable", "missing", "garbage", or "forbidden" (which does not stop root). */
   database = "readable",

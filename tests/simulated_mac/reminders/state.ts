@@ -58,10 +58,17 @@ export function stateOf(spec, now) {
   return {
     commits: 0,
     defaultListId: lists[0]?.id,
-    sources: [...sources, ...spec.sources ?? []],
+    sources: [...sources, ...spec.sources ?? []].map((source) => ({ kind: kindOf(source), ...source })),
     lists,
     reminders,
   };
+}
+
+/** "icloud", "local", "caldav" or "exchange", for a source whose spec gives no `kind`. */
+function kindOf({ title, withoutSubtasks }) {
+  if (/exchange/i.test(title)) return "exchange";
+  if (/on my mac/i.test(title)) return "local";
+  return withoutSubtasks && title !== "iCloud" ? "caldav" : "icloud";
 }
 
 function componentsOf(text) {

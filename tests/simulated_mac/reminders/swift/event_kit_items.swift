@@ -5,6 +5,7 @@ import Foundation
 public let EKErrorDomain = "EKErrorDomain"
 public enum EKAuthorizationStatus: Int { case notDetermined, restricted, denied, fullAccess, writeOnly }
 public enum EKEntityType: UInt { case event, reminder }
+public enum EKSourceType: Int { case local, exchange, calDAV, mobileMe, subscribed, birthdays }
 public enum EKAlarmProximity: Int { case none, enter, leave }
 public enum EKRecurrenceFrequency: Int { case daily, weekly, monthly, yearly }
 public enum EKWeekday: Int { case sunday = 1, monday, tuesday, wednesday, thursday, friday, saturday }
@@ -22,6 +23,7 @@ open class EKSource: EKObject {
     self.session = session
   }
   open var sourceIdentifier: String { row.id }
+  open var sourceType: EKSourceType { ["local": .local, "exchange": .exchange][row.kind] ?? .calDAV }
   open var title: String { row.title }
   open func calendars(for entityType: EKEntityType) -> Set<EKCalendar> {
     Set(session!.lists.filter { entityType == .reminder && $0.row.sourceId == row.id })
@@ -79,7 +81,15 @@ open class EKCalendarItem: EKObject {
     get { row.url.flatMap { URL(string: $0) } }
     set { row.url = newValue?.absoluteString }
   }
-  open var timeZone: TimeZone?
+  var isAllDay: Bool { row.due != nil && row.due?.hour == nil }
+  open var timeZone: TimeZone? {
+    get { row.due?.given.timeZone }
+    set {
+      if isAllDay { return }
+      row.start?.zone = newValue?.identifier
+      row.due?.zone = newValue?.identifier
+    }
+  }
   open var calendarItemIdentifier: String { row.id }
   open var lastModifiedDate: Date? { date(row.modifiedAt) }
   open var alarms: [EKAlarm]?
@@ -100,7 +110,12 @@ open class EKReminder: EKCalendarItem {
   }
   open var dueDateComponents: DateComponents? {
     get { row.due?.given }
-    set { row.due = newValue.map { State.Components($0) } }
+    set {
+      // The worse case: the components' own zone is ignored too, if the reminder was all-day.
+      let wasAllDay = isAllDay
+      row.due = newValue.map { State.Components($0) }
+      if wasAllDay { row.due?.zone = nil }
+    }
   }
   open var isCompleted: Bool {
     get { row.completed == true }

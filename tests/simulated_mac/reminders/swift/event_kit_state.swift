@@ -4,6 +4,7 @@ import Foundation
 struct State: Codable {
   struct Source: Codable {
     var id, title: String
+    var kind: String?
     var calendarsOnly, withoutPlaces, withoutSubtasks: Bool?
     var maxAlarms: Int?
   }
@@ -58,6 +59,11 @@ struct State: Codable {
   private static let file = folder.appendingPathComponent("state.json")
 
   static func load() -> State { try! JSONDecoder().decode(State.self, from: Data(contentsOf: file)) }
+  /// What this process is allowed.
+  var ownAccess: String {
+    let isDisclaimed = FileManager.default.fileExists(atPath: "\(State.folder.path)/disclaimed-\(getpid())")
+    return access != "only_undisclaimed" ? access : isDisclaimed ? "never_prompts" : "granted"
+  }
   func save() { try! JSONEncoder().encode(self).write(to: State.file, options: .atomic) }
 }
 
@@ -76,6 +82,10 @@ func misbehave(at step: String) throws {
 
 func refusal(_ code: Int, domain: String = EKErrorDomain) -> Error {
   NSError(domain: domain, code: code, userInfo: [NSLocalizedDescriptionKey: "\(domain) error \(code)"])
+}
+
+func failedValidation(_ reason: String) -> Error {
+  NSError(domain: "com.apple.reminderkit", code: -3002, userInfo: ["NSDebugDescription": reason])
 }
 
 /// An Objective-C exception, which ends a Swift program.

@@ -10,7 +10,7 @@ final class Session {
 
   init() {
     // A denial looks like an empty library.
-    if state.access != "granted" { (state.lists, state.reminders) = ([], []) }
+    if state.ownAccess != "granted" { (state.lists, state.reminders) = ([], []) }
   }
 }
 
@@ -19,12 +19,13 @@ open class EKEventStore: NSObject {
   var session = Session()
 
   open class func authorizationStatus(for entityType: EKEntityType) -> EKAuthorizationStatus {
-    ["granted": .fullAccess, "denied": .denied][State.load().access] ?? .notDetermined
+    ["granted": .fullAccess, "denied": .denied][State.load().ownAccess] ?? .notDetermined
   }
 
   open func requestFullAccessToReminders(completion: @escaping @Sendable (Bool, (any Error)?) -> Void) {
     var state = State.load()
     if state.access == "unanswered" { return }
+    if state.ownAccess == "never_prompts" { return DispatchQueue.global().async { completion(false, nil) } }
     let granted = state.access == "will_grant"
     state.access = granted ? "granted" : "denied"
     state.save()
@@ -86,11 +87,13 @@ open class EKEventStore: NSObject {
     if !(0...9).contains(row.priority ?? 0) { throw refusal(26) }
     if oldList !== list {
       let isParent = session.state.reminders.contains { $0.parentId == row.id }
-      if isParent || list.row.shared == true || oldList.row.shared == true {
-        throw refusal(-3002, domain: "com.apple.reminderkit")
+      let copies = oldList.row.sourceId != list.row.sourceId || ["caldav", "exchange"].contains(list.source.row.kind)
+      if list.row.shared == true || oldList.row.shared == true {
+        throw failedValidation("Moving between these lists is unsupported")
       }
+      if isParent && !copies { throw failedValidation("A subtask is not in the list of its parent") }
       (row.parentId, row.section) = (nil, nil)
-      if oldList.row.sourceId != list.row.sourceId { (row.id, row.flagged, row.tags) = (UUID().uuidString, nil, nil) }
+      if copies { (row.id, row.flagged, row.tags, row.link) = (UUID().uuidString, nil, nil, nil) }
     }
     var rows = [row]
     if row.completed == true, old?.completed != true, let next = row.advanced {
@@ -98,6 +101,7 @@ open class EKEventStore: NSObject {
       rows.append(next)
     }
     try stage(reminder, commit: commit) { state in
+      if let old = old, old.id != row.id { state.reminders.removeAll { $0.parentId == old.id } }
       if let old = old { state.reminders.removeAll { $0.id == old.id } }
       state.reminders += rows
     }
