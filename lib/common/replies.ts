@@ -67,3 +67,9 @@ export function cutToFit(text: string, room: number): string {
   }
   return part;
 }
+
+/** The first items that together take at most `room` characters as JSON. */
+export function firstToFit<T>(items: readonly T[], room: number): T[] {
+  const over = items.findIndex((item) => (room -= JSON.stringify(item).length + 1) < 0);
+  return items.slice(0, over < 0 ? undefined : over);
+}

@@ -1,6 +1,6 @@
 import { counted, ToolError } from "../common/errors.ts";
 import { LIMITS } from "../common/limits.ts";
-import { cut, cutToFit, Illustrated, type Reply, withoutEmpty } from "../common/replies.ts";
+import { cut, cutToFit, firstToFit, Illustrated, type Reply, withoutEmpty } from "../common/replies.ts";
 import { loadPicture } from "../system/pictures.ts";
 import { type Note, parseScriptId } from "./model.ts";
 import type { Session } from "./session.ts";
@@ -38,10 +38,7 @@ export function listAttachments(session: Session, note: Note, identifiers: strin
       "There are many attachments, so less of their text is shown. notes_get_attachment has it all.",
     );
   }
-  let room = ROOM_FOR_LIST;
-  const list = described.map(({ facts }) => facts).filter((facts) =>
-    (room -= JSON.stringify(facts).length + 1) > 0
-  );
+  const list = firstToFit(described.map(({ facts }) => facts), ROOM_FOR_LIST);
   session.warn(
     `${counted(described.length - list.length, "more attachment")} are not listed; the body has their ids.`,
   );
@@ -161,7 +158,7 @@ function picturePath(session: Session, attachment: Attachment, files: Attachment
 }
 
 function filesOf({ library }: Session, note: Note): AttachmentFiles {
-  return new AttachmentFiles(library.store.dir, library.folderOf(note).account, library.accounts);
+  return new AttachmentFiles(library.store.dir, library.folderOf(note).account);
 }
 
 function findRow({ library: { store } }: Session, id: string): AttachmentRow | undefined {

@@ -17,7 +17,9 @@ export async function loadPicture(path: string, kill: AbortSignal): Promise<Pict
   const need = "it is not a JPEG, PNG, GIF or WebP under 750 KB and 8,000 pixels";
   using folder = scratchFolder();
   const converted = join(folder.path, "picture.jpg");
-  for (const side of SIDES_TO_TRY) {
+  // sips would enlarge a picture that is smaller than the side it is given.
+  const longest = await longestSide(path, kill);
+  for (const side of new Set(SIDES_TO_TRY.map((side) => Math.min(side, longest)))) {
     const args = [
       "-s",
       "format",
@@ -38,6 +40,19 @@ export async function loadPicture(path: string, kill: AbortSignal): Promise<Pict
     if (picture) return picture;
   }
   return { whyNot: `${need}, and sips could not convert it` };
+}
+
+/** Infinity if it cannot be told. */
+async function longestSide(path: string, kill: AbortSignal): Promise<number> {
+  const header = await Deno.readFile(path).then(readImageHeader, () => undefined);
+  if (header) return header.longestSide || Infinity;
+  const args = ["-g", "pixelWidth", "-g", "pixelHeight", path];
+  const exit = await runProgram("sips", args, { kill }).catch(() => undefined);
+  const sides = Array.from(
+    exit?.stdout.matchAll(/^ +pixel(?:Width|Height): (\d+)/gm) ?? [],
+    ([, side]) => Number(side),
+  );
+  return Math.max(0, ...sides) || Infinity;
 }
 
 async function acceptable(path: string): Promise<Picture | undefined> {

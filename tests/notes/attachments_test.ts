@@ -200,3 +200,68 @@ Deno.test("sips converts HEIC, heavy and huge pictures; without it the reply giv
   for (const { content } of await results()) assert.equal(content[1].data, jpeg(1_568).toBase64());
   assert.deepEqual([...Deno.readDirSync(temp.path)], []);
 });
+
+Deno.test("sips is never asked to enlarge a picture", async () => {
+  const heavy = new Uint8Array(800_000);
+  heavy.set(jpeg(700));
+  const pictures = [{ image: "a.heic", content: "ftypheic" }, { image: "b.jpg", content: heavy }];
+  await using notes = await openNotes({ notes: [["Small", ...pictures]] });
+  using bin = tempDir();
+  const sips = `#!/bin/sh
+    if [ "$1" = -g ]; then printf '%s\\n  pixelWidth: 200\\n  pixelHeight: 300\\n' "$5"
+    else echo "$7 $8" >> "${bin.path}/log"; /bin/cp "${PNG_PATH}" "\${11}"; fi`;
+  Deno.writeTextFileSync(join(bin.path, "sips"), sips, { mode: 0o755 });
+  await using server = await spawnServer(["--notes-dir", notes.mac.notesDir], { env: { PATH: bin.path } });
+  for (const { id } of (await notes.get("Small")).attachments) {
+    await server.raw("notes_get_attachment", { id });
+  }
+  assert.equal(textOf(join(bin.path, "log")), "-Z 300\n-Z 700\n");
+});
+
+Deno.test("whatever is on disk is found: a folder, another generation or account, another spelling", async () => {
+  const moves = {
+    Package: [{ file: "Text.rtfd" }, (path) => join(path, "TXT.rtf"), dirname],
+    Regenerated: [{ file: "a.pdf" }, (path) => join(path, "../../2_ABCD/a.pdf")],
+    Flat: [{ file: "a.pdf" }, (path) => join(path, "../../a.pdf")],
+    Decomposed: [{ file: "Café.pdf" }, (path) => path.normalize("NFD")],
+    Renamed: [{ file: "a.pdf" }, (path) => join(path, "../b.pdf")],
+    Slash: [{ file: "1:2.pdf", mediaColumns: { ZFILENAME: "1/2.pdf" } }, (path) => path],
+    Account: [{ file: "a.pdf" }, (path) => path.replace(/Accounts\/[^/]+/, "Accounts/Former")],
+    Jpeg: [{ drawing: true }, (path) => path.replace(/png$/, "jpeg")],
+    Unrecorded: [{ scan: true, columns: { ZFALLBACKPDFGENERATION: null } }, (path) => path],
+  };
+  await using notes = await openNotes({ notes: Object.entries(moves).map(([name, [file]]) => [name, file]) });
+  for (const [name, [, placeOf, shown = (path) => path]] of Object.entries(moves)) {
+    const { filePath } = await firstAttachment(notes, name);
+    const place = placeOf(filePath);
+    Deno.removeSync(filePath);
+    assert.equal((await firstAttachment(notes, name)).missing, true, name);
+    Deno.mkdirSync(dirname(place), { recursive: true });
+    Deno.writeTextFileSync(place, name);
+    const found = await firstAttachment(notes, name);
+    assert.deepEqual(
+      [found.filePath.normalize(), found.missing],
+      [shown(place).normalize(), undefined],
+      name,
+    );
+  }
+});
+
+Deno.test("an object mark with nothing behind it is text and blocks no edit; one whose row is missing does", async () => {
+  await using notes = await openNotes({
+    notes: [
+      "Pasted\nbefore \ufffc after",
+      ["Real", { image: "a.png", noRow: true }],
+    ],
+  });
+  const { body, warnings, attachments } = await notes.get("Pasted");
+  assert.deepEqual([body, warnings, attachments], ["Pasted\nbefore \ufffc after", undefined, undefined]);
+  await notes.append("Pasted", "more");
+  assert.match(await notes.body("Pasted"), /^Pasted\nbefore\s+after\nmore$/);
+  const { message } = await notes.refuses("notes_update", {
+    identifier: "Real",
+    body: "more",
+    mode: "append",
+  }, "would_lose_content");
+  assert.match(message, /unreadable attachment/);
+});

@@ -1,7 +1,7 @@
 import { counted } from "../../common/errors.ts";
 import { LIMITS } from "../../common/limits.ts";
 import { type Block, type Cell, SOFT_BREAK, type Span, type Table } from "../document/model.ts";
-import { tidy } from "../document/tidy.ts";
+import { recogniseStyles } from "../document/recognise_styles.ts";
 import type { Content } from "../model.ts";
 import { Attachment } from "./attachment.ts";
 import { type AttachmentRow, type AttachmentRows, TABLE_UTI } from "./attachment_rows.ts";
@@ -35,7 +35,7 @@ class ContentReader {
 
   read(textObject: Uint8Array): Content {
     const { text, runs } = this.#textObject(textObject);
-    const document = tidy({ blocks: this.#blocks(runs) });
+    const document = recogniseStyles({ blocks: this.#blocks(runs) });
     if (this.#missing > 0) {
       this.#warnings.add(
         `The store lacks ${counted(this.#missing, "item")} that this note embeds, shown as [missing …]. ` +
@@ -95,7 +95,8 @@ class ContentReader {
   }
 
   #span(piece: string, { marks, reference }: Run): Span {
-    if (piece !== ATTACHMENT_MARK) return { ...marks, text: piece };
+    // Pasting can leave a mark that points to nothing. Only damaged runs may have lost what it pointed to.
+    if (piece !== ATTACHMENT_MARK || (!reference && this.#complete)) return { ...marks, text: piece };
     const embedded = this.#embed(reference);
     if (embedded.embed.kind === "missing") this.#missing++;
     return { ...marks, ...embedded };

@@ -1,43 +1,92 @@
 import { join, sep } from "node:path";
+import { compareNames, nameKey } from "../../common/names.ts";
 import type { Account } from "../model.ts";
 import type { Attachment } from "./attachment.ts";
 import type { Preview } from "./attachment_rows.ts";
 
-/** A path below an account's folder. An undefined level, such as a missing generation, is left out. */
-type Segments = (string | undefined)[];
+const GENERATION = /^\d+_[0-9a-f-]+$/i;
+const PICTURE_TYPES = ["png", "jpg", "jpeg", "heic"];
+
+/** Where a file belongs: in `area/id/generation/`, in `area/id/`, or in older stores as `area/id.type`. */
+interface Place {
+  area: string;
+  id: string;
+  generation?: string;
+  /** The names that it may have in its own folder, the likeliest first. */
+  names: string[];
+  flatTypes: string[];
+}
 
 /** Finds attachments' files beside a store, and never outside its folder. */
 export class AttachmentFiles {
-  readonly #roots: Segments[];
+  readonly #roots: string[][];
 
   /** Old stores keep files at the top level, and a note moved between accounts leaves its files behind. */
-  constructor(private readonly storeDir: string, own: Account, all: Account[]) {
-    const others = all.filter(({ key }) => key !== own.key).map(({ identifier }) => ["Accounts", identifier]);
-    this.#roots = [["Accounts", own.identifier], [], ...others];
+  constructor(private readonly storeDir: string, own: Account) {
+    const others = this.#namesIn(["Accounts"]).filter((name) => name !== own.identifier);
+    this.#roots = [["Accounts", own.identifier], [], ...others.map((name) => ["Accounts", name])];
   }
 
+  /** It can be a folder, as an .rtfd or a Pages document is. */
   fileOf(attachment: Attachment): string | undefined {
-    return this.#first(candidatesFor(attachment));
+    return this.#first(placesOf(attachment));
   }
 
   /** A scanned page as it was cropped; its own file is the whole photo. */
   croppedPageOf({ row, details: { width, height } }: Attachment): string | undefined {
-    return this.#first([["Previews", `${row.identifier}-1-${width}x${height}-0.jpeg`]]);
+    return this.firstPreview([{ identifier: `${row.identifier}-1-${width}x${height}-0` }]);
   }
 
   firstPreview(previews: Preview[]): string | undefined {
-    return this.#first(previews.flatMap(({ identifier, generation }) => [
-      ...["Preview.png", "Preview.jpg", "OrientedPreview.jpeg"].map((
-        name,
-      ) => ["Previews", identifier, generation, name]),
-      ...["png", "jpg", "jpeg"].map((extension) => ["Previews", `${identifier}.${extension}`]),
-    ]));
+    return this.#first(
+      previews.map(({ identifier, generation }) =>
+        placeOf("Previews", identifier, generation, ["Preview", "OrientedPreview"], PICTURE_TYPES)
+      ),
+    );
   }
 
-  #first(candidates: Segments[]): string | undefined {
-    return candidates.values().flatMap((candidate) => this.#roots.map((root) => [...root, ...candidate]))
-      .map((segments) => this.#existing(segments.filter((segment) => segment !== undefined)))
-      .find((path) => path !== undefined);
+  /** The generation that the store names wins; any other that is on disk is better than none. */
+  #first(places: Place[]): string | undefined {
+    return places.values().flatMap((place) => this.#candidates(place))
+      .map((segments) => this.#existing(segments)).find((path) => path !== undefined);
+  }
+
+  *#candidates(place: Place): Generator<string[]> {
+    const { area, id, generation, flatTypes } = place;
+    for (const root of this.#roots) {
+      if (generation) yield* this.#filesIn([...root, area, id, generation], place);
+    }
+    for (const root of this.#roots) {
+      const folder = [...root, area, id];
+      const generations = this.#namesIn(folder).filter((name) => GENERATION.test(name));
+      for (const other of generations.sort(compareNames).reverse()) {
+        yield* this.#filesIn([...folder, other], place);
+      }
+      yield* this.#filesIn(folder, place);
+      for (const type of flatTypes) yield [...root, area, `${id}.${type}`];
+    }
+  }
+
+  #filesIn(folder: string[], { area, names }: Place): string[][] {
+    const onDisk = this.#namesIn(folder);
+    // On disk, a slash in a name is a colon.
+    const keys = names.map((name) => nameKey(name.replaceAll("/", ":")));
+    const alike = keys.flatMap((key) => onDisk.filter((other) => nameKey(other) === key));
+    const files = onDisk.filter((name) => !GENERATION.test(name) && !/^\.|\.encrypted$/.test(name));
+    // A media folder holds one file, whose name may have been cut, cleaned or changed since.
+    const only = area === "Media" && files.length === 1 && !names[0]?.includes("/") ? files : [];
+    return [...names.filter((name) => onDisk.includes(name)), ...alike, ...only].map((
+      name,
+    ) => [...folder, name]);
+  }
+
+  #namesIn(segments: string[]): string[] {
+    const path = this.#existing(segments);
+    try {
+      return path ? Array.from(Deno.readDirSync(path), ({ name }) => name) : [];
+    } catch {
+      return [];
+    }
   }
 
   /** The names come from synced data, so none is trusted, and neither is a symbolic link. */
@@ -45,28 +94,36 @@ export class AttachmentFiles {
     if (segments.some((segment) => /^\.{0,2}$|\//.test(segment))) return undefined;
     const path = join(this.storeDir, ...segments);
     try {
-      const isInside = Deno.statSync(path).isFile &&
-        Deno.realPathSync(path).startsWith(Deno.realPathSync(this.storeDir) + sep);
-      return isInside ? path : undefined;
+      return Deno.realPathSync(path).startsWith(Deno.realPathSync(this.storeDir) + sep) ? path : undefined;
     } catch {
       return undefined;
     }
   }
 }
 
-function candidatesFor({ row: { identifier }, details, kind }: Attachment): Segments[] {
+function placesOf({ row: { identifier }, details, kind }: Attachment): Place[] {
   const { media, imageGeneration, pdfGeneration } = details;
-  const original: Segments[] = media
-    ? [...new Set([media.generation || undefined, undefined])]
-      .map((generation) => ["Media", media.identifier, generation, media.filename])
+  const original: Place[] = media
+    ? [{
+      area: "Media",
+      id: media.identifier,
+      generation: media.generation,
+      names: [media.filename],
+      flatTypes: [],
+    }]
     : [];
-  if (kind === "paper_document") {
-    const pdf = ["FallbackPDFs", identifier, pdfGeneration, "FallbackPDF.pdf"];
-    return [pdf, ["FallbackPDFs", `${identifier}.pdf`], ...original];
-  }
-  const images = ["png", "jpg"].flatMap((extension) => [
-    ["FallbackImages", identifier, imageGeneration, `FallbackImage.${extension}`],
-    ["FallbackImages", `${identifier}.${extension}`],
-  ]);
-  return kind === "drawing" || kind === "picture" ? [...original, ...images] : original;
+  const pdf = placeOf("FallbackPDFs", identifier, pdfGeneration, ["FallbackPDF"], ["pdf"]);
+  const image = placeOf("FallbackImages", identifier, imageGeneration, ["FallbackImage"], PICTURE_TYPES);
+  return kind === "paper_document" ? [pdf, ...original, image] : [...original, image, pdf];
+}
+
+function placeOf(
+  area: string,
+  id: string,
+  generation: string | undefined,
+  stems: string[],
+  types: string[],
+): Place {
+  const names = stems.flatMap((stem) => types.map((type) => `${stem}.${type}`));
+  return { area, id, generation, names, flatTypes: types };
 }

@@ -1,1 +1,0 @@
-export { recogniseStyles as tidy } from "./recognise_styles.ts";
