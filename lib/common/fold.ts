@@ -23,15 +23,44 @@ const TYPED_AS: Record<string, string> = {
 const IGNORED = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u0652]|\ufe0f|\u00ad/g;
 const RESPELLED = new RegExp(`[${Object.keys(TYPED_AS).join("")}]`, "g");
 const NOT_ASCII = /[^\0-\x7f]+/g;
+// Unicode decomposes ™ to TM, ½ to 1⁄2, ≠ to = and ´ to a space, but a sign is not what it is drawn from.
+const SIGNS = /[\p{S}\p{P}\p{No}\p{Nl}\p{Lm}ªº\u2100-\u214f\ufc5e-\ufc63\ufe70-\ufe7f]/v;
+// These are only another shape of a character: the no-break hyphen, dots, radicals, and small or wide forms.
+const SHAPES =
+  /[\u2011\u2024-\u2026\u2e80-\u2fdf\ufe10-\ufe19\ufe30-\ufe48\ufe50-\ufe6b\uff01-\uffe2\uffe4-\uffee]/v;
+const SIGN = new RegExp(`([${SIGNS.source}--${SHAPES.source}])`, "v");
+const LONE_ACCENT = /(?:^|[\s"])[\u0300-\u036f\u0591-\u05bd\u064b-\u0652]+(?:$|[\s"])/;
+const MANY_MARKS = /[\p{M}\uff9e\uff9f]{30}/gu;
+const MARK_BARRIER = "\u034f";
 
-/** Text as a search sees it: without letter case, accents or typographic variants. */
+// Most runs are a single accented letter or quote.
+const foldedChars = new Map<string, string>();
+
+/** Text as a search sees it: without letter case, accents or typographic variants. Signs stay as they are. */
 export function fold(text: string): string {
-  return text.replace(NOT_ASCII, foldRun).toLowerCase();
+  return text
+    .replace(
+      NOT_ASCII,
+      (run) => run.length === 1 ? foldedChars.getOrInsertComputed(run, foldRun) : foldRun(run),
+    )
+    .toLowerCase();
 }
 
 function foldRun(run: string): string {
-  return run.normalize("NFKD").toLowerCase().replace(IGNORED, "")
-    .replace(RESPELLED, (char) => TYPED_AS[char] ?? char).normalize("NFC");
+  return normalized(run, "NFC").split(SIGN).map((part, index) => index % 2 ? part : foldLetters(part)).join(
+    "",
+  )
+    .replace(RESPELLED, (char) => TYPED_AS[char] ?? char);
+}
+
+function foldLetters(letters: string): string {
+  return normalized(normalized(letters, "NFKD").toLowerCase().replace(IGNORED, ""), "NFC");
+}
+
+/** `normalize` in linear time. It sorts each run of combining marks, so long runs are parted (UAX #15, 13). */
+export function normalized(text: string, form: "NFC" | "NFD" | "NFKC" | "NFKD"): string {
+  const parted = text.replace(MANY_MARKS, `$&${MARK_BARRIER}`);
+  return parted === text ? text.normalize(form) : parted.normalize(form).replaceAll(MARK_BARRIER, "");
 }
 
 /** One word or phrase to look for in folded text. */
@@ -42,7 +71,7 @@ export interface Term {
 
 /** A phrase matches across any white space, since lines wrap and Notes pads with no-break spaces. */
 export function phraseTerm(phrase: string): Term {
-  const words = fold(phrase).split(/\s+/).filter(Boolean);
+  const words = foldQuery(phrase).split(/\s+/).filter(Boolean);
   const [first, second] = words;
   if (first === undefined) throw nothingToSearchFor();
   if (second === undefined) return { indexIn: (folded) => folded.indexOf(first) };
@@ -52,10 +81,27 @@ export function phraseTerm(phrase: string): Term {
 
 /** The words and "quoted phrases" of a query, all of which must occur. */
 export function queryTerms(query: string): Term[] {
-  const parts = [...fold(query).matchAll(/"([^"]*)"|[^\s"]+/g)].map(([whole, quoted]) => quoted ?? whole);
+  const parts = [...foldQuery(query).matchAll(/"([^"]*)"|[^\s"]+/g)].map(([whole, quoted]) =>
+    quoted ?? whole
+  );
   const terms = [...new Set(parts)].filter((part) => part.trim()).map(phraseTerm);
   if (terms.length === 0) throw nothingToSearchFor();
   return terms;
+}
+
+/** Scores a folded title: 2 if it is the query, quoted or not; 1 if only signs set it apart; else 0. */
+export function titleScorer(query: string): (title: string) => number {
+  const without = (gaps: RegExp, text: string): string => text.replace(gaps, " ").trim();
+  const words = (text: string): string => without(/[\s"]+/g, text);
+  const letters = (text: string): string => without(/[^\p{L}\p{M}\p{N}]{1,1000}/gu, text);
+  const [wantedWords, wantedLetters] = [words(fold(query)), letters(fold(query))];
+  return (title) => letters(title) !== wantedLetters ? 0 : words(title) === wantedWords ? 2 : 1;
+}
+
+/** A word that folds to nothing would leave a wider query than was typed. */
+function foldQuery(query: string): string {
+  if (!LONE_ACCENT.test(query)) return fold(query);
+  throw new ToolError("invalid_argument", "An accent without a letter cannot be searched for. Leave it out.");
 }
 
 function nothingToSearchFor(): ToolError {

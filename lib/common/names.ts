@@ -1,14 +1,27 @@
 import { type Candidate, ToolError } from "./errors.ts";
-import { fold } from "./fold.ts";
+import { fold, normalized } from "./fold.ts";
+import { LIMITS } from "./limits.ts";
 
 const MAX_AMBIGUOUS = 20;
 const MAX_NEAR = 5;
 const NEAR_ENOUGH = 0.4;
 
+// The tag characters stay, since they tell one flag from another.
+const INVISIBLE = /(?![\u{e0020}-\u{e007f}])\p{Default_Ignorable_Code_Point}/gu;
+const QUOTE = /[\p{Quotation_Mark}`´ʹʺʻʼʽ′″‵‶׳״❛❜❝❞｀]/gu;
+const DASH = /[\p{Dash}⁃]/gu;
+
 /** Equal for names that differ only in letter case, surrounding spaces or Unicode form. */
-export function nameKey(name: string): string {
+function caselessKey(name: string): string {
   // Through upper case, since that of "ß" is "SS".
-  return name.trim().normalize("NFKC").toUpperCase().toLowerCase();
+  return normalized(name.trim(), "NFKC").toUpperCase().toLowerCase();
+}
+
+/** Equal for names that read the same, however their quotes, dashes, dots and spaces were typed. */
+export function nameKey(name: string): string {
+  const plain = name.replace(INVISIBLE, "").replace(/\s+/g, " ").replace(/« ([^«»]*) »/g, "'$1'")
+    .replace(QUOTE, "'").replace(DASH, "-").replaceAll("⋯", "…").replace(/(['-])\1+/g, "$1");
+  return caselessKey(plain) || caselessKey(name);
 }
 
 export interface Naming<T> {
@@ -21,12 +34,32 @@ export interface Naming<T> {
   advice: string;
 }
 
-/** The items with exactly this name or, if there are none, with this name loosely spelt. */
+/** The items with exactly this name or, if there are none, those named alike. */
 export function allNamed<T>(items: readonly T[], name: string, names: Naming<T>["names"]): T[] {
   const exact = items.filter((item) => names(item).includes(name));
-  if (exact.length > 0) return exact;
-  const key = nameKey(name);
-  return items.filter((item) => names(item).some((other) => nameKey(other) === key));
+  return exact.length > 0 ? exact : namedAlike(items, name, names);
+}
+
+/** The items with this name in any letter case or, if there are none, with its signs typed another way. */
+export function namedAlike<T>(items: readonly T[], name: string, names: Naming<T>["names"]): T[] {
+  const sameBy = (keyOf: (name: string) => string): T[] => {
+    const key = keyOf(name);
+    return items.filter((item) => names(item).some((other) => keyOf(other) === key));
+  };
+  const caseless = sameBy(caselessKey);
+  return caseless.length > 0 ? caseless : sameBy(nameKey);
+}
+
+/** Whether a tag is the wanted one, with or without its #. Other spellings count only if none in use is closer. */
+export function tagMatcher(wanted: string, inUse: Iterable<string>): (tag: string) => boolean {
+  const bare = (tag: string): string => tag.replace(/^\s*[#＃﹟]/, "");
+  const isInUse = new Set(inUse).values().map((tag) => caselessKey(bare(tag))).toArray().includes(
+    caselessKey(bare(wanted)),
+  );
+  const keyOf = isInUse ? caselessKey : nameKey;
+  const key = keyOf(bare(wanted));
+  const known = new Map<string, boolean>();
+  return (tag) => known.getOrInsertComputed(tag, () => keyOf(bare(tag)) === key);
 }
 
 /** The one item with this name. It never guesses: anything else is `ambiguous` or `not_found`. */
@@ -83,5 +116,6 @@ let collator: Intl.Collator | undefined;
 /** Orders names as a person would: "item 2" before "Item 10". */
 export function compareNames(a: string, b: string): number {
   collator ??= new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
-  return collator.compare(a, b);
+  // A long run of combining marks takes the collator quadratic time.
+  return collator.compare(a.slice(0, LIMITS.nameChars), b.slice(0, LIMITS.nameChars));
 }

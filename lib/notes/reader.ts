@@ -1,20 +1,30 @@
-import { ToolError } from "../common/errors.ts";
-import { fold, queryTerms } from "../common/fold.ts";
+import { counted, ToolError } from "../common/errors.ts";
+import { queryTerms } from "../common/fold.ts";
 import { LIMITS } from "../common/limits.ts";
 import { compareNames } from "../common/names.ts";
-import { cut, cutToFit, type Illustrated, Listing, type Reply, withoutEmpty } from "../common/replies.ts";
+import {
+  cut,
+  cutToFit,
+  firstToFit,
+  type Illustrated,
+  Listing,
+  type Reply,
+  withoutEmpty,
+} from "../common/replies.ts";
 import { getAttachment, listAttachments } from "./attachments.ts";
 import { toMarkdown } from "./document/to_markdown.ts";
 import { findNote } from "./lookup.ts";
 import type { Content, Folder, Note } from "./model.ts";
 import { revisionOf, type Revisions } from "./revisions.ts";
-import { matchesAll, snippetFor, termsInTitle } from "./search.ts";
+import { matchesAll, ranking, snippetFor } from "./search.ts";
 import { knownWords } from "./search_index.ts";
 import { membersOf, type NoteFilter, selectNotes, type Sort, sorted, withContent } from "./selection.ts";
 import type { Session } from "./session.ts";
 
 // For `truncated`, `nextOffset`, and the page and warnings round a listed note.
 const MARGIN_CHARS = 1_000;
+// Attachments, tags and names are bounded too, so that a reply always has room for some of the body.
+const ROOM_FOR_WARNINGS = 2_000;
 const LOCKED = "This note is locked, so its text is encrypted. It can only be read in Notes.";
 const UNDECODABLE = "This note's stored body could not be decoded.";
 
@@ -97,11 +107,8 @@ export class Reader {
       await selectNotes(session, request),
       (digest) => matchesAll(digest, terms),
     );
-    const wholeTitle = fold(request.query).trim();
-    const byRank = Map.groupBy(found, (note) => {
-      const digest = session.digestOf(note);
-      return termsInTitle(digest, terms) + Number(digest.title === wholeTitle);
-    });
+    const rank = ranking(request.query, terms);
+    const byRank = Map.groupBy(found, (note) => rank(session.digestOf(note)));
     const ranked = (): Note[] => [...byRank].sort(([a], [b]) => b - a).flatMap(([, notes]) => notes);
     return this.#listing(sort === "relevance" ? ranked() : sorted(found, sort), (note) => {
       const shown = session.showNote(
@@ -166,7 +173,13 @@ export class Reader {
 
 /** Adds as much of the body as was asked for and fits one reply. */
 function withBody(shown: Reply, content: Content, window: BodyWindow, otherWarnings: string[]): Reply {
-  const warnings = [...otherWarnings, ...content.warnings];
+  const all = [...otherWarnings, ...content.warnings].map((warning) =>
+    cutToFit(warning, ROOM_FOR_WARNINGS / 4)
+  );
+  const warnings = firstToFit(all, ROOM_FOR_WARNINGS);
+  if (warnings.length < all.length) {
+    warnings.push(`${counted(all.length - warnings.length, "more warning")} did not fit.`);
+  }
   if (content.state === "locked") return { ...shown, locked: true, warnings: [...warnings, LOCKED] };
   if (content.state === "undecodable") return { ...shown, warnings: [UNDECODABLE, ...warnings] };
   const markdown = toMarkdown(content.document);

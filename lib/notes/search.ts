@@ -1,4 +1,4 @@
-import { fold, type Term } from "../common/fold.ts";
+import { fold, type Term, titleScorer } from "../common/fold.ts";
 import { cut } from "../common/replies.ts";
 import type { Digest } from "./search_index.ts";
 import type { Words } from "./store/words.ts";
@@ -13,8 +13,13 @@ export function matchesAll({ title, body, attached }: Digest, terms: Term[]): bo
   );
 }
 
-export function termsInTitle({ title }: Digest, terms: Term[]): number {
-  return terms.filter((term) => term.indexIn(title) >= 0).length;
+/** Higher for each term in the title, and highest for a title that is the query. */
+export function ranking(query: string, terms: Term[]): (digest: Digest) => number {
+  const score = titleScorer(query);
+  return ({ title }) => {
+    const inTitle = terms.filter((term) => term.indexIn(title) >= 0).length;
+    return inTitle === terms.length ? inTitle + score(title) : inTitle;
+  };
 }
 
 /** The text around a match, as it is written. The name shows the title, so a match below it is preferred. */
@@ -58,9 +63,9 @@ function unfoldedIndex(text: string, folded: string, index: number): number {
   const lineStart = LINE_BREAK.lastIndex;
   let [low, high] = [lineStart, LINE_BREAK.test(text) ? LINE_BREAK.lastIndex : text.length];
   while (low < high) {
-    const middle = (low + high) >> 1;
-    if (fold(text.slice(lineStart, middle)).length < index - foldedLineStart) low = middle + 1;
-    else high = middle;
+    const middle = (low + high + 1) >> 1;
+    if (fold(text.slice(lineStart, middle)).length <= index - foldedLineStart) low = middle;
+    else high = middle - 1;
   }
   return low;
 }

@@ -1,6 +1,6 @@
 import { counted, ToolError } from "../common/errors.ts";
 import { phraseTerm } from "../common/fold.ts";
-import { compareNames, nameKey } from "../common/names.ts";
+import { compareNames, nameKey, tagMatcher } from "../common/names.ts";
 import { findFolder, noteWithId } from "./lookup.ts";
 import type { Folder, Note } from "./model.ts";
 import type { Digest } from "./search_index.ts";
@@ -30,7 +30,7 @@ export interface NoteFilter {
 export async function selectNotes(session: Session, filter: NoteFilter): Promise<Note[]> {
   const { search, tag, pinned } = filter;
   const phrase = search === undefined ? undefined : phraseTerm(search);
-  const hasTag = tag === undefined ? undefined : tagTest(tag);
+  const hasTag = tag === undefined ? undefined : await tagTest(session, tag);
   let notes = filter.ids ? notesWithIds(session, filter.ids) : session.library.live;
   if (filter.folder !== undefined) {
     notes = await inFolder(session, notes, filter.folder, filter.include_subfolders);
@@ -121,10 +121,16 @@ function notesWithIds({ library }: Session, ids: string[]): Note[] {
   return [...library.live, ...library.trashed].filter((note) => wanted.has(note));
 }
 
-function tagTest(tag: string): (digest: Digest) => boolean {
-  const wanted = nameKey(nameKey(tag).replace(/^#/, ""));
-  if (!wanted) throw new ToolError("invalid_argument", "tag is blank. Give a tag such as travel.");
-  return ({ tags }) => tags.some(({ name, token }) => nameKey(name) === wanted || nameKey(token) === wanted);
+async function tagTest(session: Session, tag: string): Promise<(digest: Digest) => boolean> {
+  if (/^#?$/.test(nameKey(tag))) {
+    throw new ToolError("invalid_argument", "tag is blank. Give a tag such as travel.");
+  }
+  const digests = await session.digestsOf(session.library.live);
+  const isWanted = tagMatcher(
+    tag,
+    digests.flatMap(({ tags }) => tags).flatMap(({ name, token }) => [name, token]),
+  );
+  return ({ tags }) => tags.some(({ name, token }) => isWanted(name) || isWanted(token));
 }
 
 async function bound(

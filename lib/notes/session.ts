@@ -1,9 +1,12 @@
 import type { Call } from "../common/call.ts";
-import { formatInstant, type Reply, withoutEmpty } from "../common/replies.ts";
+import { cutToFit, firstToFit, formatInstant, type Reply, withoutEmpty } from "../common/replies.ts";
 import type { Library } from "./library.ts";
 import type { Folder, Note } from "./model.ts";
 import { excerpt } from "./search.ts";
 import type { Digest, SearchIndex } from "./search_index.ts";
+
+const ROOM_FOR_NAME = 2_500;
+const ROOM_FOR_TAGS = 6_000;
 
 /** One call's view of the library, with what its reply must mention. */
 export class Session {
@@ -48,16 +51,19 @@ export class Session {
     const { library, call } = this;
     const folder = library.folderOf(note);
     const date = (ms?: number): string => ms === undefined ? "" : formatInstant(ms, call.now.timeZoneId);
+    const allTags = [...new Set(this.digestOf(note).tags.map(({ name }) => name))];
+    const tags = firstToFit(allTags, ROOM_FOR_TAGS);
     return {
       id: note.id,
-      name: note.name,
-      folder: library.folders.pathOf(folder),
+      name: shortName(note.name),
+      folder: shortName(library.folders.pathOf(folder)),
       account: folder.account.name,
       ...withoutEmpty({
         creationDate: date(note.createdAt),
         modificationDate: date(note.modifiedAt),
         snippet,
-        tags: [...new Set(this.digestOf(note).tags.map(({ name }) => name))],
+        tags,
+        tagCount: tags.length < allTags.length && allTags.length,
         pinned: note.pinned,
         locked: note.locked,
         shared: library.isShared(note),
@@ -81,4 +87,9 @@ export class Session {
       }),
     };
   }
+}
+
+function shortName(name: string): string {
+  const shown = cutToFit(name, ROOM_FOR_NAME);
+  return shown === name ? name : `${shown}…`;
 }
