@@ -1,28 +1,33 @@
-// chrono supplies the names of months and weekdays, with their abbreviations. It is shown one word at a
-// time: on a whole phrase it skips what it does not know, guesses, and counts in the process's own zone.
-import * as de from "chrono-node/de";
-import * as en from "chrono-node/en";
-import * as nl from "chrono-node/nl";
-
-// chrono also finds a weekday in "weekend" and in "nextfriday".
-const MORE_THAN_A_NAME = /[^a-z]|week|woche|next|[lp]ast|chste|letzte|volgende|vorige/;
+import { fold } from "../fold.ts";
 
 /** 1 for January. */
-export function monthNamed(word: string): number | undefined {
-  return statedIn(`15 ${word} 2000`, "month") ?? statedIn(`15. ${word} 2000`, "month");
-}
+export const monthNamed = namesOf("month", 12, { janner: 1, feber: 2, maerz: 3, mrz: 3 });
 
 /** 1 for Monday, 7 for Sunday. */
-export function weekdayNamed(word: string): number | undefined {
-  if (MORE_THAN_A_NAME.test(word)) return undefined;
-  const weekday = statedIn(word, "weekday");
-  return weekday === 0 ? 7 : weekday;
-}
+export const weekdayNamed = namesOf("weekday", 7, { weds: 3, sonnabend: 6 });
 
-function statedIn(text: string, part: "month" | "weekday"): number | undefined {
-  for (const language of [nl, en, de]) {
-    const [result] = language.casual.parse(text);
-    if (result?.text === text && result.start.isCertain(part)) return result.start.get(part) ?? undefined;
-  }
-  return undefined;
+/** Knows each language's name and its abbreviation, and the name cut off after three letters or more. */
+function namesOf(
+  part: "month" | "weekday",
+  count: number,
+  others: Record<string, number>,
+): (word: string) => number | undefined {
+  let numbers: Map<string, number> | undefined;
+  const list = (): Map<string, number> => {
+    const found = new Map(Object.entries(others));
+    for (const language of ["en", "de", "nl"]) {
+      for (const width of ["long", "short"]) {
+        const names = new Intl.DateTimeFormat(language, { [part]: width, timeZone: "UTC" });
+        for (let number = 1; number <= count; number++) {
+          // 2024 began on a Monday.
+          const day = part === "month" ? Date.UTC(2024, number - 1) : Date.UTC(2024, 0, number);
+          const name = fold(names.format(day)).replace(".", "");
+          found.set(name, number);
+          for (let end = 3; end < name.length; end++) found.set(name.slice(0, end), number);
+        }
+      }
+    }
+    return found;
+  };
+  return (word) => (numbers ??= list()).get(word);
 }

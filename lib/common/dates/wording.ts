@@ -30,11 +30,6 @@ const WORDS: [pattern: string, plain: string][] = [
   // The highest first, so that "forty five" is found before "five".
   ...Object.entries(NUMBERS).reverse().map(([number, names]): [string, string] => [names, number]),
   ["(\\d+)(?:st|nd|rd|th|e|de|ste)", "$1."],
-  ["sonnabend", "samstag"],
-  ["marz|mrz", "maerz"],
-  ["janner", "januar"],
-  ["tues", "tuesday"],
-  ["weds", "wednesday"],
 
   [`(${DAY}|gister|(?:over)?morgen)(${DAY_PART})`, "$1 $2"],
   [`van(${DAY_PART})`, "heute $1"],
