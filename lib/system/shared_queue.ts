@@ -42,7 +42,7 @@ export class SharedQueue {
 }
 
 /** For a data folder that cannot be written. Not under TMPDIR, which only some clients pass on. */
-async function spareFolder(dataDir: string): Promise<string> {
+export async function spareFolder(dataDir: string): Promise<string> {
   const key = createHash("sha256").update(`${Deno.uid()} ${dataDir}`).digest("hex").slice(0, 16);
   const path = `/tmp/${PRODUCT_NAME}-locks-${key}`;
   await Deno.mkdir(path, { recursive: true, mode: 0o700 });

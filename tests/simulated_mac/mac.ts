@@ -17,6 +17,7 @@ import { Library } from "./notes/library.ts";
 import { notesApplication, notesWidget } from "./notes/scripting.ts";
 import { sampleLibrary, Store } from "./notes/store.ts";
 import { userOf } from "./notes/user.ts";
+import { endIdleThreads } from "./osascript/engines.ts";
 import { installExecutable } from "./osascript/executable.ts";
 import { Osascript } from "./osascript/osascript.ts";
 import { unlisted } from "./osascript/specifier.ts";
@@ -31,6 +32,8 @@ const DEFAULTS = {
   lagging: false,
   /** "jsc" runs scripts under JavaScriptCore, as osascript does. */
   engine: "v8",
+  /** A seed: scripts that run at the same time take turns, command by command. By default each runs whole. */
+  interleave: undefined,
   /** More than 40 runs in 10 s break Notes until `restartNotes()`. */
   rateLimit: true,
   /** The step of the user's default text size: 0, 1 or 2. */
@@ -114,6 +117,8 @@ export function createMac(given = {}) {
     },
     refuseAutomation: (name = "Notes") => mac.fault({ app: name, error: -1743, times: Infinity }),
     leavePromptUnanswered: (name = "Notes") => mac.fault({ app: name, hang: true, times: Infinity }),
+    /** With `interleave`: `const letGo = await mac.hold("set body")` stops the next script just before that. */
+    hold: (on) => osascript.hold(on),
     clearFaults: () => void osascript.faults.splice(0),
     slow: (msPerCommand) => void (osascript.msPerCommand = msPerCommand),
     setTextSize: (step) => void (app.textSize = step),
@@ -127,6 +132,7 @@ export function createMac(given = {}) {
       closed.abort();
       clearTimeout(lag);
       executable.close();
+      endIdleThreads();
       store.close();
       dir[Symbol.dispose]();
       if (osascript.violations.length > 0) throw osascript.violations[0];

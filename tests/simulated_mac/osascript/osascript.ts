@@ -1,5 +1,7 @@
+import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ENGINES } from "./engines.ts";
+import { Interleaver } from "./interleaver.ts";
 import { Run } from "./run.ts";
 import { appleEventError } from "./specifier.ts";
 
@@ -15,9 +17,13 @@ export class Osascript {
   msPerCommand = 0;
   #notesRunTimes = [];
   #notesIsBroken = false;
+  #interleaver;
+  #holds = [];
 
   /** `open(name)` gives an application. `afterRun` is told when a script has sent its last command. */
-  constructor(private options) {}
+  constructor(private options) {
+    if (options.interleave !== undefined) this.#interleaver = new Interleaver(options.interleave);
+  }
 
   async launch(source, kill) {
     if (kill.aborted) return KILLED;
@@ -25,7 +31,8 @@ export class Osascript {
     const run = new Run(source, open, (...args) => this.#send(...args));
     this.runs.push({ source, commands: run.commands });
     try {
-      await ENGINES[engine](run, kill);
+      const start = (pause) => ENGINES[engine](run, kill, pause);
+      await (this.#interleaver?.include(() => start((line) => this.#pause(run, line, kill))) ?? start());
     } catch (error) {
       // guest.js cannot report the end of a run that has already ended.
       run.ending ??= { violation: error };
@@ -40,16 +47,32 @@ export class Osascript {
     return { success: !complaint, stdout, stderr: run.stderr + complaint };
   }
 
+  /** Holds the next script that is about to send this command. Resolves, once it has, to what lets it go on. */
+  hold(on) {
+    if (!this.#interleaver) throw new Error("Only a Mac with `interleave` can hold a script.");
+    return new Promise((reached) => this.#holds.push({ on, reached }));
+  }
+
   restartNotes() {
     this.#notesRunTimes = [];
     this.#notesIsBroken = false;
+  }
+
+  async #pause(run, line, kill) {
+    const command = run.commandIn(line);
+    if (!command) return;
+    const index = this.#holds.findIndex((hold) => matches(hold, command));
+    const held = index >= 0 && !kill.aborted &&
+      Promise.race([new Promise(this.#holds.splice(index, 1)[0].reached), once(kill, "abort")]);
+    await this.#interleaver.turn(this.msPerCommand, held);
+    if (kill.aborted) run.ending ??= { crash: true };
   }
 
   #send(run, command, effect) {
     const isNotes = command.app === "Notes";
     if (isNotes && !run.commands.some(({ app }) => app === "Notes")) this.#countNotesRun();
     run.commands.push(command);
-    run.waitedMs += this.msPerCommand;
+    if (!this.#interleaver) run.waitedMs += this.msPerCommand;
     if (isNotes && this.#notesIsBroken) throw appleEventError(-10000);
     const striking = this.faults.filter((fault) =>
       matches(fault, command) && fault.skip-- <= 0 && fault.times-- > 0

@@ -30,6 +30,14 @@ export class Run {
       .replace(/[^ -~]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
   }
 
+  /** The command that answering this line would send, if any. */
+  commandIn(line) {
+    if (this.ending) return undefined;
+    const { op, handle, key, args = [] } = JSON.parse(line);
+    if (handle === undefined || op === "get") return undefined;
+    return commandOf(op, this.#handles[handle], key, args.map((arg) => this.#decode(arg)));
+  }
+
   #perform({ op, handle, key, args: encoded = [] }) {
     const args = encoded.map((arg) => this.#decode(arg));
     const [first, second] = args;
@@ -42,21 +50,15 @@ export class Run {
     if (op === "failure") this.ending = { failure: `execution error: Error: ${first} (${second})\n` };
   }
 
-  #use(op, { value, owner, member, app }, key, args) {
-    const command = (name, subject, changes) => ({ app, name, target: subject?.[ABOUT]?.id, changes });
+  #use(op, used, key, args) {
+    const { value, owner, member, app } = used;
     if (op === "get") {
       return this.#encode(value[key] ?? unlisted(`${member}.${key}`), { app, owner: value, member: key });
     }
-    if (op === "set") {
-      return void this.send(this, command(`set ${key}`, value, true), () => value[key] = args[0]);
-    }
+    const command = commandOf(op, used, key, args);
+    if (op === "set") return void this.send(this, command, () => value[key] = args[0]);
     const effect = () => Reflect.apply(value, owner, args);
-    if (LOCAL_CALLS.test(member ?? "")) return this.#encode(effect(), { app });
-    const verb = VERBS[member];
-    const sent = verb
-      ? command(`${verb} ${args[0]?.[ABOUT]?.kind}`, verb === "make" ? owner : args[0], true)
-      : command(`get ${member}`, owner, false);
-    return this.#encode(this.send(this, sent, effect), { app });
+    return this.#encode(command ? this.send(this, command, effect) : effect(), { app });
   }
 
   #encode(value, origin) {
@@ -73,4 +75,14 @@ export class Run {
     if ("handle" in value) return this.#handles[value.handle].value;
     return Object.fromEntries(value.record.map(([key, part]) => [key, this.#decode(part)]));
   }
+}
+
+function commandOf(op, { value, owner, member, app }, key, [first]) {
+  const command = (name, subject, changes) => ({ app, name, target: subject?.[ABOUT]?.id, changes });
+  if (op === "set") return command(`set ${key}`, value, true);
+  if (LOCAL_CALLS.test(member ?? "")) return undefined;
+  const verb = VERBS[member];
+  return verb
+    ? command(`${verb} ${first?.[ABOUT]?.kind}`, verb === "make" ? owner : first, true)
+    : command(`get ${member}`, owner, false);
 }

@@ -1,0 +1,145 @@
+// Servers that share a data folder.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Osascript } from "../../lib/system/osascript.ts";
+import { spareFolder } from "../../lib/system/shared_queue.ts";
+import { createMac, hasJsc } from "../simulated_mac/mac.ts";
+import { connect, runMain, spawnServer } from "../support/client.ts";
+import { openNotes } from "../support/notes.ts";
+import { outputOf } from "../support/programs.ts";
+import { until } from "../support/until.ts";
+
+const library = { notes: ["Log\nfirst"] };
+const appending = (body) => ["notes_update", { identifier: "Log", mode: "append", body }];
+const linesOf = (mac) => mac.note("Log").text.trim().split("\n").slice(1);
+
+/** Has all servers append at once. Returns the lines that were answered with success, and those of them that are gone. */
+async function race(mac, servers, rounds) {
+  const written = [];
+  for (let round = 0; round < rounds; round++) {
+    await Promise.all(servers.map(async (server, index) => {
+      const line = `round ${round} of server ${index}`;
+      const { isError, reply } = await server.raw(...appending(line));
+      if (isError) assert.equal(reply.error.code, "conflict");
+      else written.push(line);
+    }));
+    mac.flush();
+  }
+  return { written: written.length, lost: written.filter((line) => !linesOf(mac).includes(line)).length };
+}
+
+Deno.test("servers with different data folders lose appends, since their scripts interleave", async () => {
+  await using notes = await openNotes(library, { interleave: 1 });
+  await using other = await connect([...notes.mac.args, "--data-dir", join(notes.mac.home, "other")], {
+    osascript: new Osascript(notes.mac.launch),
+  });
+  const held = notes.mac.hold("set body");
+  const overtaken = notes.call(...appending("slow"));
+  const letGo = await held;
+  await other.call(...appending("quick"));
+  letGo();
+  await overtaken;
+  assert.deepEqual(linesOf(notes.mac), ["first", "slow"]);
+});
+
+for (const engine of hasJsc ? ["v8", "jsc"] : ["v8"]) {
+  Deno.test(`${engine}: two servers that append at the same moment both succeed, and lose nothing`, async () => {
+    await using notes = await openNotes(library, { interleave: 1, engine });
+    await using other = await notes.newServer();
+    assert.deepEqual(await race(notes.mac, [notes, other], 10), { written: 20, lost: 0 });
+  });
+}
+
+Deno.test("while the store lags, the later of two appends is a conflict", async () => {
+  await using notes = await openNotes(library, { interleave: 1, lagging: true });
+  await using other = await notes.newServer();
+  assert.deepEqual(await race(notes.mac, [notes, other], 5), { written: 5, lost: 0 });
+});
+
+Deno.test("two server processes that append at the same moment lose nothing", async () => {
+  using mac = createMac({ library, interleave: 2 });
+  await using one = await spawnServer(mac.args);
+  await using two = await spawnServer(mac.args);
+  mac.slow(5);
+  assert.deepEqual(await race(mac, [one, two], 6), { written: 12, lost: 0 });
+});
+
+Deno.test("a killed server frees the lock, and its script does not write on", async () => {
+  using mac = createMac({ library, interleave: 1 });
+  await using killed = await spawnServer(mac.args);
+  await using next = await spawnServer(mac.args);
+  const held = mac.hold("set body");
+  const unanswered = assert.rejects(killed.raw(...appending("never answered")));
+  const letGo = await held;
+  const waiting = next.call(...appending("second"));
+  Deno.kill(killed.pid, "SIGKILL");
+  await Promise.all([unanswered, waiting]);
+  letGo();
+  await until(async () => !(await outputOf(["ps", "-A", "-o", "args="])).includes(join(mac.home, "socket")));
+  assert.deepEqual(linesOf(mac), ["first", "second"]);
+});
+
+Deno.test("a write that runs out of time or is cancelled behind another process never starts, and reads do not wait", async () => {
+  using mac = createMac({ library, interleave: 1 });
+  await using holder = await spawnServer(mac.args);
+  await using hurried = await connect(mac.args, { limitMs: 2000 });
+  await using patient = await connect(mac.args);
+  const held = mac.hold("set body");
+  const holding = holder.call(...appending("second"));
+  const letGo = await held;
+  const runs = mac.runs.length;
+
+  const cancel = new AbortController();
+  const cancelled = assert.rejects(patient.raw(...appending("cancelled"), { signal: cancel.signal }));
+  await hurried.fails(...appending("late"), "unavailable", /waited its turn. It changed nothing/);
+  cancel.abort();
+  await cancelled;
+  assert.equal((await patient.call("notes_list")).total, 1);
+  assert.equal(mac.runs.length, runs);
+
+  letGo();
+  await holding;
+  await patient.call(...appending("third"));
+  assert.deepEqual(linesOf(mac), ["first", "second", "third"]);
+});
+
+Deno.test("a server with many writes to make lets another in between", async () => {
+  await using notes = await openNotes(library, { interleave: 1 });
+  await using other = await notes.newServer();
+  const held = notes.mac.hold("set body");
+  const many = Array.from({ length: 20 }, (_, n) => notes.call(...appending(`busy ${n}`)));
+  const letGo = await held;
+  const single = other.call(...appending("single"));
+  letGo();
+  await Promise.all([...many, single]);
+  assert.notEqual(linesOf(notes.mac).at(-1), "single");
+});
+
+Deno.test("with a data folder that cannot be made, writes work and still take turns", async () => {
+  await using notes = await openNotes(library, { interleave: 1 });
+  await using other = await notes.newServer();
+  Deno.writeTextFileSync(notes.mac.dataDir, "a file");
+  assert.deepEqual(await race(notes.mac, [notes, other], 10), { written: 20, lost: 0 });
+  Deno.removeSync(await spareFolder(notes.mac.dataDir), { recursive: true });
+});
+
+Deno.test("starting and reading the store make no data folder", async () => {
+  using mac = createMac({ library });
+  await using server = await connect(mac.args);
+  await server.call("notes_get", { identifier: "Log" });
+  await server.call("notes_search", { query: "first" });
+  assert.ok(!existsSync(mac.dataDir));
+});
+
+Deno.test("a `call` process waits for the scripts that other servers have just run", async () => {
+  using mac = createMac({ library });
+  await using earlier = await connect(mac.args, {
+    osascript: new Osascript(mac.launch, undefined, mac.dataDir),
+  });
+  const startedAt = Date.now();
+  while (mac.runs.length < 30) await earlier.call("notes_create", { name: "Earlier" });
+  const { code } = await runMain([...mac.args, "call", "notes_create", '{"name":"Later"}']);
+  assert.equal(code, 0);
+  assert.ok(mac.note("Later").created - startedAt >= 10_000);
+});
