@@ -67,12 +67,15 @@ export class Library {
     const reminders = new Map<string, Reminder>();
     for (const record of records) {
       const key = record.id.toUpperCase();
-      reminders.set(
-        key,
-        inList(record, listsById.get(record.listId), this.#pending.over(key, store.row(key))),
-      );
+      const list = listsById.get(record.listId);
+      const row = store.row(key);
+      const extras = this.#pending.over(key, row);
+      // The database may not have seen a move yet, and a section stays behind with its list.
+      const formerList = extras.section && row?.listKey && listsById.get(row.listKey);
+      const hasLeft = formerList && formerList !== list;
+      reminders.set(key, inList(record, list, hasLeft ? { ...extras, section: null } : extras));
     }
-    return new Reading(lists, [...reminders.values()], store);
+    return new Reading(lists, [...reminders.values()], store, this.#pending);
   }
 }
 

@@ -1,8 +1,10 @@
 import type { Call } from "../common/call.ts";
 import { fold, queryTerms } from "../common/fold.ts";
 import { Listing, type Reply, withoutEmpty } from "../common/replies.ts";
+import { familyOf, familyPage } from "./family.ts";
 import type { Selector } from "./filter.ts";
-import type { Found, Library } from "./library.ts";
+import type { Library } from "./library.ts";
+import type { LongBodies } from "./long_bodies.ts";
 import type { Filter, Reminder } from "./model.ts";
 import { type Order, sorted } from "./order.ts";
 import { showReminder } from "./show.ts";
@@ -18,7 +20,7 @@ const VIEWS = {
 
 /** The tools that read reminders. */
 export class Queries {
-  constructor(private readonly library: Library, private readonly selector: Selector) {}
+  constructor(private readonly library: Library, private readonly selector: Selector, private readonly longBodies: LongBodies) {}
 
   async list(list: string | undefined, withCompleted: boolean, order: Order, call: Call): Promise<Listing> {
     const reading = await this.library.readList(list, call, !withCompleted);
@@ -27,8 +29,14 @@ export class Queries {
     });
   }
 
-  async get(identifier: string, call: Call): Promise<Reply> {
-    return showFamily(await this.library.findWithFamily(identifier, "open", call), call);
+  async get(identifier: string, offset: number, call: Call): Promise<Reply> {
+    const previous = this.longBodies.previous(identifier);
+    if (previous) return familyPage(previous, offset, ["This is how it was before it was deleted or replaced."]);
+    const found = await this.library.findWithFamily(identifier, "open", call);
+    const family = familyOf(found, call.now.timeZoneId);
+    const page = familyPage(family, offset, found.reading.warnings());
+    this.longBodies.noteRead(family.shown, offset, page);
+    return page;
   }
 
   /** Matches in the name come first, then open reminders, then the latest changed. */
@@ -67,14 +75,6 @@ export class Queries {
     const { matches, dates, doubts } = await this.selector.select(filter, call);
     return { count: matches.length, ...dates, ...withoutEmpty({ warnings: doubts }) };
   }
-}
-
-/** A reminder with its subtasks. */
-export function showFamily({ reminder, reading }: Found, call: Call, remarks: string[] = []): Reply {
-  const zone = call.now.timeZoneId;
-  const subtasks = reading.subtasksOf([reminder]).map((subtask) => showReminder(subtask, zone));
-  const warnings = [...remarks, ...reading.warnings()];
-  return { ...showReminder(reminder, zone), ...withoutEmpty({ subtasks, warnings }) };
 }
 
 function listing(reminders: Reminder[], call: Call, extra: Reply): Listing {

@@ -1,16 +1,20 @@
 import { counted, ToolError } from "../common/errors.ts";
 import type { List } from "./daemon/protocol.ts";
 import { idKey, type Reminder } from "./model.ts";
+import type { PendingExtras } from "./store/pending.ts";
 import type { StoreView } from "./store/stores.ts";
 
 const TOPICS = { flagged: "flags", parentId: "subtasks", section: "sections", tags: "tags" } as const;
 export type Topic = keyof typeof TOPICS;
 
+// The database counts in fractions of a second, and the daemon in whole milliseconds.
+const ROUNDING_MS = 2;
+
 /** Reminders as they were fetched, and how far the database could add to them. */
 export class Reading {
   #unknowns?: Record<Topic, number>;
 
-  constructor(readonly lists: List[], readonly reminders: Reminder[], private readonly store: StoreView) {}
+  constructor(readonly lists: List[], readonly reminders: Reminder[], private readonly store: StoreView, private readonly pending: PendingExtras) {}
 
   /** Why a topic cannot be read. A few rows that the database does not have yet are no such gap. */
   gap(topic: Topic): ToolError | undefined {
@@ -31,6 +35,15 @@ export class Reading {
 
   get isStale(): boolean {
     return this.store.stale;
+  }
+
+  /** Whether what is known of its parent, flag and tags is as new as its last change in EventKit. */
+  isCurrent({ id, modifiedAt = 0, extras }: Reminder): boolean {
+    if (extras.parentId === undefined) return false;
+    const key = idKey(id);
+    const row = this.store.row(key);
+    if (row?.modifiedAt === 0) return !this.store.stale;
+    return modifiedAt <= Math.max(row?.modifiedAt ?? 0, this.pending.placedAt(key) ?? 0) + ROUNDING_MS;
   }
 
   subtasksOf(parents: readonly Reminder[]): Reminder[] {

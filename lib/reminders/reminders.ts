@@ -12,6 +12,7 @@ import { Writer } from "./edit/writer.ts";
 import { Selector } from "./filter.ts";
 import { Flags } from "./flags.ts";
 import { Library } from "./library.ts";
+import { LongBodies } from "./long_bodies.ts";
 import { Queries } from "./queries.ts";
 import { Templates } from "./saved/templates.ts";
 import { Views } from "./saved/views.ts";
@@ -47,12 +48,13 @@ export class Reminders {
     const library = new Library(this.#daemon, this.#stores);
     const selector = new Selector(library, this.#flags);
     const writer = new Writer(library, this.#daemon);
-    this.queries = new Queries(library, selector);
-    this.editor = new Editor(writer, this.#flags);
+    const longBodies = new LongBodies();
+    this.queries = new Queries(library, selector, longBodies);
+    this.editor = new Editor(writer, this.#flags, longBodies);
     this.subtasks = new Subtasks(writer, newDaemon);
     this.lists = new Lists(writer);
     this.bulk = new Bulk(writer, selector);
-    this.templates = new Templates(dataDir, this.editor);
+    this.templates = new Templates(dataDir, this.editor, longBodies);
     this.views = new Views(dataDir, this.queries);
   }
 

@@ -3,7 +3,8 @@
 
 /**
  * @typedef {{ op: "ping" } | { op: "flags" } | { op: "setFlag", id: string, flagged: boolean }} Request
- * @typedef {{ id(): string[], flagged(): boolean[], byId(id: string): object }} ReminderElements
+ * @typedef {{ get flagged(): () => boolean, set flagged(value: boolean) }} ScriptedReminder
+ * @typedef {{ id(): string[], flagged(): boolean[], byId(id: string): ScriptedReminder }} ReminderElements
  * @typedef {{ lists: { id(): string[] }, reminders: ReminderElements }} RemindersApp
  */
 
@@ -21,7 +22,7 @@ function handle(request, run) {
 
   // Asked of the application, with its prefix: a list inside a group cannot be reached by name.
   const reminder = app.reminders.byId("x-apple-reminder://" + request.id);
-  const isFlagged = () => Reflect.get(reminder, "flagged")();
+  const isFlagged = () => reminder.flagged();
   try {
     if (isFlagged() === request.flagged) return { flagged: request.flagged };
   } catch (error) {
@@ -29,6 +30,6 @@ function handle(request, run) {
     throw error;
   }
   run.changing();
-  Object.assign(reminder, { flagged: request.flagged });
+  reminder.flagged = request.flagged;
   return { flagged: isFlagged() };
 }

@@ -23,10 +23,10 @@ export const readTools: Tool<Reminders>[] = [
   defineTool({
     name: "reminders_get",
     title: "Get a reminder",
-    description: "Get a reminder, by id or name, with its subtasks.",
+    description: "Get a reminder, by id or name, with its subtasks. If truncated, go on at nextOffset.",
     effect: "read",
-    input: { identifier: shortText },
-    run: ({ identifier }, { queries }, call) => queries.get(identifier, call),
+    input: { identifier: shortText, offset: z.int().min(0).optional() },
+    run: ({ identifier, offset = 0 }, { queries }, call) => queries.get(identifier, offset, call),
   }),
   defineTool({
     name: "reminders_search",

@@ -28,7 +28,7 @@ export const savedTools: Tool<Reminders>[] = [
     description: "Delete a saved template.",
     effect: "delete",
     input: { template_name: shortText },
-    run: ({ template_name }, { templates }, call) => templates.shelf.delete(template_name, call),
+    run: ({ template_name }, { templates }, call) => templates.delete(template_name, call),
   }),
   defineTool({
     name: "reminders_create_from_template",

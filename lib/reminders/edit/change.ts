@@ -47,7 +47,7 @@ export function planChange(
       saved.due !== due && "Reminders stored another due date than was asked for; see dueDate.",
       dropped > 0 && `This account keeps fewer alarms, and dropped ${counted(dropped, "alarm")}.`,
       rule && !saved.rule && "This account did not keep the recurrence.",
-      change.url && !saved.url && "This account did not keep the url.",
+      Boolean(change.url) && !saved.url && "This account did not keep the url.",
     ].filter((warning) => typeof warning === "string");
   };
   return { change, warnings: [...new Set(warnings)], surprises };

@@ -2,20 +2,24 @@ import type { Call } from "../../common/call.ts";
 import { counted, messageOf, ToolError } from "../../common/errors.ts";
 import type { Reply } from "../../common/replies.ts";
 import type { List } from "../daemon/protocol.ts";
+import { familyOf, familyPage } from "../family.ts";
 import type { Flags } from "../flags.ts";
 import { type Found, type Library, listNamed, writableList } from "../library.ts";
+import type { LongBodies } from "../long_bodies.ts";
 import { type Fields, inList, type NewFields, type Reminder } from "../model.ts";
-import { showFamily } from "../queries.ts";
 import { showDue, showReminder, withWarnings } from "../show.ts";
 import { planChange } from "./change.ts";
 import { lossInCopy, movesByCopy } from "./move.ts";
 import { readBack, type Writer } from "./writer.ts";
 
+const HOW_TO_REPLACE = "Read all of it with reminders_get and offset, and send it whole. " +
+  'To drop the rest unread, first set body to "".';
+
 /** The tools that make, change and delete single reminders. */
 export class Editor {
   readonly #library: Library;
 
-  constructor(private readonly writer: Writer, private readonly flags: Flags) {
+  constructor(private readonly writer: Writer, private readonly flags: Flags, private readonly longBodies: LongBodies) {
     this.#library = writer.library;
   }
 
@@ -55,6 +59,9 @@ export class Editor {
     return this.writer.exclusively(call, async () => {
       const { reminder: old, reading } = await this.#library.find(identifier, "open", call);
       const { change, warnings, surprises } = planChange(fields, old, call.now);
+      const before = showReminder(old, call.now.timeZoneId);
+      const dropsUnseen = fields.body !== undefined &&
+        this.longBodies.checkReplacing(before, fields.body, HOW_TO_REPLACE);
       const target = fields.list === undefined ? undefined : listNamed(reading.lists, fields.list);
       const loss = target && movesByCopy(old, target, reading.lists) &&
         lossInCopy(old, fields.flagged !== undefined);
@@ -73,7 +80,11 @@ export class Editor {
         await (reminder === old ? flagging : flagging.catch(warnOfFlag(warnings)));
       }
       const missing = fields.flagged === undefined ? reading.warnings() : reading.warnings("flagged");
-      return withWarnings(showReminder(reminder, call.now.timeZoneId), [...warnings, ...missing]);
+      const shown = showReminder(reminder, call.now.timeZoneId);
+      if (!dropsUnseen) return withWarnings(shown, [...warnings, ...missing]);
+      const what = `The replaced body, of ${old.notes?.length} characters,`;
+      const { previousVersion, warning } = this.longBodies.keep({ shown: before, subtasks: [] }, what);
+      return withWarnings({ ...shown, previousVersion }, [warning, ...warnings, ...missing]);
     });
   }
 
@@ -88,8 +99,14 @@ export class Editor {
     return this.writer.exclusively(call, async () => {
       const found = await this.#library.findWithFamily(identifier, "none", call);
       await this.writer.sendOne({ op: "remove", ids: [found.reminder.id] }, call);
-      const subtasks = found.reading.subtasksOf([found.reminder]).length;
-      return showFamily(found, call, subtasks > 0 ? [`${counted(subtasks, "subtask")} went with it.`] : []);
+      const family = familyOf(found, call.now.timeZoneId);
+      const { length } = family.subtasks;
+      const warnings = found.reading.warnings();
+      if (length > 0) warnings.unshift(`${counted(length, "subtask")} went with it.`);
+      const whole = familyPage(family, 0, warnings);
+      if (!whole.truncated) return whole;
+      const { previousVersion, warning } = this.longBodies.keep(family, "The deleted reminder");
+      return { ...familyPage(family, 0, [...warnings, warning]), previousVersion };
     });
   }
 

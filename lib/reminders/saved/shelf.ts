@@ -21,12 +21,18 @@ export interface Entry<Value> {
   warnings: string[];
 }
 
+export type Remarks = Reply & { warnings?: string[] };
+
 /** The templates or the views. A bad entry costs only itself, and unknown fields are kept. */
 export class Shelf<Shape extends z.ZodRawShape> {
   readonly #file: SavedFile;
 
   constructor(private readonly format: Format<Shape>, dataDir: string) {
     this.#file = new SavedFile(`${dataDir}/${format.fileName}`);
+  }
+
+  get path(): string {
+    return this.#file.path;
   }
 
   async list(): Promise<Listing> {
@@ -40,10 +46,14 @@ export class Shelf<Shape extends z.ZodRawShape> {
     return this.parse(key, entries.get(key));
   }
 
-  /** Names are case-sensitive in the file, so only the very same name is replaced. */
-  save(name: string, value: Reply, call: Call): Promise<Reply> {
+  /**
+   * Names are case-sensitive in the file, so only the very same name is replaced. `replacing` sees the
+   * earlier entry first: it may refuse, or return warnings and further fields for the reply.
+   */
+  save(name: string, value: Reply, call: Call, replacing?: (old: Reply) => Remarks): Promise<Reply> {
     return this.#file.change(call, (entries) => {
       const old = entries.get(name);
+      const remarks = old === undefined ? undefined : replacing?.(this.#show(name, old));
       const kept = isRecord(old) ? this.#unknownFields(old).map((field) => [field, old[field]]) : [];
       const stored = { ...value, ...Object.fromEntries(kept) };
       entries.set(name, stored);
@@ -53,7 +63,7 @@ export class Shelf<Shape extends z.ZodRawShape> {
       )
         .map((twin) => `The ${noun} "${twin}" stays beside it. Tell them apart by their exact spelling.`);
       if (old !== undefined) warnings.push(`It replaces the earlier ${noun} of this name.`);
-      return withWarnings(this.#show(name, stored), warnings);
+      return withWarnings({ ...this.#show(name, stored), ...remarks }, [...warnings, ...remarks?.warnings ?? []]);
     });
   }
 
@@ -112,13 +122,13 @@ export class Shelf<Shape extends z.ZodRawShape> {
 }
 
 /** Says where an argument that the caller never typed came from. */
-export async function blaming<T>(origin: string, work: () => Promise<T>): Promise<T> {
+export async function blaming<T>(origin: string, work: () => Promise<T>, isItsFault: (error: ToolError) => boolean = () => true): Promise<T> {
   try {
     return await work();
   } catch (error) {
     const isAboutInput = error instanceof ToolError &&
       ["invalid_argument", "not_found", "ambiguous"].includes(error.code);
-    if (!isAboutInput) throw error;
+    if (!isAboutInput || !isItsFault(error)) throw error;
     throw new ToolError(error.code, `${origin} cannot be used. ${error.message}`, error.candidates);
   }
 }

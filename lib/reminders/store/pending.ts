@@ -25,6 +25,12 @@ export class PendingExtras {
     this.#writes.set(key, { extras: { ...earlier, ...extras }, at: now });
   }
 
+  /** When this server last made or moved the reminder, and so knew its parent. */
+  placedAt(key: string): number | undefined {
+    const write = this.#writes.get(key);
+    return write?.extras.parentId === undefined ? undefined : write.at;
+  }
+
   /** The stored extras with what is pending laid over them. A later edit in Reminders wins. */
   over(key: string, stored: StoredExtras | undefined): Extras {
     const write = this.#writes.get(key);

@@ -6,6 +6,8 @@ import { type Extras, idKey } from "../model.ts";
 export interface StoredExtras {
   extras: Extras;
   modifiedAt: number;
+  /** The `idKey` of the list that the row puts it in, where that is known. */
+  listKey?: string;
 }
 
 /** What one Data-*.sqlite file holds. */
@@ -19,7 +21,7 @@ export interface StoreFile {
 /** Scans each table once: joins on ZREMCDOBJECT have taken a minute. */
 export function readStoreFile(db: Database): StoreFile {
   const tables = new Tables(db);
-  const properties = ["Z_PK", "ID", "ZLASTMODIFIEDDATE", "ZFLAGGED", "ZPARENTREMINDER"];
+  const properties = ["Z_PK", "ID", "ZLASTMODIFIEDDATE", "ZFLAGGED", "ZPARENTREMINDER", "ZLIST"];
   const reminders = tables.select("ZREMCDREMINDER", [], properties);
   if (!reminders) return { rows: new Map(), missing: tables.missing };
   const hasFlags = tables.has("ZREMCDREMINDER", "ZFLAGGED");
@@ -27,20 +29,21 @@ export function readStoreFile(db: Database): StoreFile {
   const ids = new Map<Value, string | undefined>(reminders.map((row) => [row.Z_PK, identifierOf(row)]));
   const tags = readTags(tables);
   const links = readLinks(tables);
-  const sections = readSections(tables);
+  const lists = readSections(tables);
 
   const rows = new Map<string, StoredExtras>();
   for (const row of reminders) {
     const id = ids.get(row.Z_PK);
     if (!id) continue;
+    const list = lists?.get(row.ZLIST);
     const extras: Extras = {
       flagged: hasFlags ? Boolean(row.ZFLAGGED) : undefined,
       parentId: hasParents ? ids.get(row.ZPARENTREMINDER) ?? null : undefined,
-      section: sections && (sections.get(id) ?? null),
+      section: lists && (list?.sections.get(id) ?? null),
       tags: tags && (tags.get(row.Z_PK) ?? []),
       link: links.get(row.Z_PK),
     };
-    rows.set(id, { extras, modifiedAt: asEpochMs(row.ZLASTMODIFIEDDATE) ?? 0 });
+    rows.set(id, { extras, modifiedAt: asEpochMs(row.ZLASTMODIFIEDDATE) ?? 0, listKey: list?.key });
   }
   return { rows, missing: tables.missing };
 }
@@ -121,29 +124,38 @@ const membershipList = z.object({
   })),
 });
 
-/** Section names by the reminder's `idKey`. */
-function readSections(tables: Tables): Map<string, string> | undefined {
+interface SectionedList {
+  key?: string;
+  /** Section names by the reminder's `idKey`. It can still name reminders that have left the list. */
+  sections: Map<string, string>;
+}
+
+/** By the list's Z_PK. */
+function readSections(tables: Tables): Map<Value, SectionedList> | undefined {
   // macOS 13 has no sections.
   if (!tables.exists("ZREMCDBASESECTION")) return new Map();
   const sections = tables.select("ZREMCDBASESECTION", ["ZDISPLAYNAME", "ZLIST"], ["ID"]);
-  const lists = tables.select("ZREMCDBASELIST", [MEMBERSHIPS]);
-  if (!sections || !lists) return undefined;
-  // The others belong to smart lists and templates.
-  const ofLists = sections.filter((row) => row.ZLIST !== null);
-  const names = new Map(ofLists.map((row) => [identifierOf(row), asText(row.ZDISPLAYNAME)]));
-  const result = new Map<string, string>();
+  const lists = tables.select("ZREMCDBASELIST", ["Z_PK", MEMBERSHIPS], ["ID"]);
+  if (!sections || !lists || !tables.has("ZREMCDREMINDER", "ZLIST")) return undefined;
+  const byId = new Map(sections.map((row) => [identifierOf(row), row]));
   try {
-    const memberships = lists.flatMap((list) => membershipsIn(asBytes(list[MEMBERSHIPS])));
-    // Where a reminder has several, the newest wins.
-    for (const entry of memberships.sort((a, b) => (a.modifiedOn ?? 0) - (b.modifiedOn ?? 0))) {
-      const name = entry.groupID && !entry.isObsolete ? names.get(idKey(entry.groupID)) : undefined;
-      if (name) result.set(idKey(entry.memberID), name);
-    }
+    return new Map(lists.map((list) => [list.Z_PK, { key: identifierOf(list), sections: sectionsIn(list, byId) }]));
   } catch {
     tables.missing.push(`${MEMBERSHIPS} in a known form`);
     return undefined;
   }
-  return result;
+}
+
+function sectionsIn(list: Row, sections: Map<string | undefined, Row>): Map<string, string> {
+  const names = new Map<string, string>();
+  const memberships = membershipsIn(asBytes(list[MEMBERSHIPS]));
+  // Where a reminder has several, the newest wins.
+  for (const entry of memberships.sort((a, b) => (a.modifiedOn ?? 0) - (b.modifiedOn ?? 0))) {
+    const section = entry.groupID && !entry.isObsolete ? sections.get(idKey(entry.groupID)) : undefined;
+    const name = section?.ZLIST === list.Z_PK ? asText(section?.ZDISPLAYNAME) : undefined;
+    if (name) names.set(idKey(entry.memberID), name);
+  }
+  return names;
 }
 
 function membershipsIn(blob: Uint8Array | undefined): z.infer<typeof membershipList>["memberships"] {
