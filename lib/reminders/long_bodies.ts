@@ -39,14 +39,22 @@ export class LongBodies {
   /** Holds what was deleted or replaced in memory, and returns a warning that says how to read it. */
   keep(family: Family, what: string): { previousVersion: string; warning: string } {
     const previousVersion = `previous:${crypto.randomUUID()}`;
-    remember(this.#previous, previousVersion, family);
+    // A page cuts the body of a long subtask, so that one gets an identifier of its own.
+    const subtasks = family.subtasks.map((one, index) =>
+      mayBeCut(one) ? { ...one, id: `${previousVersion}/${index}` } : one
+    );
+    remember(this.#previous, previousVersion, { ...family, subtasks });
     const warning = `${what} is too long for one reply, so you may have seen only part of it. ` +
       "Until this server exits, reminders_get reads all of it by the identifier in previousVersion.";
     return { previousVersion, warning };
   }
 
   previous(identifier: string): Family | undefined {
-    return this.#previous.get(identifier.trim());
+    const [key = "", index] = identifier.trim().split("/");
+    const family = this.#previous.get(key);
+    if (index === undefined) return family;
+    const shown = family?.subtasks[Number(index)];
+    return shown && { shown, subtasks: [] };
   }
 
   #readUpTo(shown: Reply): number {

@@ -20,7 +20,11 @@ const VIEWS = {
 
 /** The tools that read reminders. */
 export class Queries {
-  constructor(private readonly library: Library, private readonly selector: Selector, private readonly longBodies: LongBodies) {}
+  constructor(
+    private readonly library: Library,
+    private readonly selector: Selector,
+    private readonly longBodies: LongBodies,
+  ) {}
 
   async list(list: string | undefined, withCompleted: boolean, order: Order, call: Call): Promise<Listing> {
     const reading = await this.library.readList(list, call, !withCompleted);
@@ -31,7 +35,9 @@ export class Queries {
 
   async get(identifier: string, offset: number, call: Call): Promise<Reply> {
     const previous = this.longBodies.previous(identifier);
-    if (previous) return familyPage(previous, offset, ["This is how it was before it was deleted or replaced."]);
+    if (previous) {
+      return familyPage(previous, offset, ["This is how it was before it was deleted or replaced."]);
+    }
     const found = await this.library.findWithFamily(identifier, "open", call);
     const family = familyOf(found, call.now.timeZoneId);
     const page = familyPage(family, offset, found.reading.warnings());

@@ -14,7 +14,12 @@ const ROUNDING_MS = 2;
 export class Reading {
   #unknowns?: Record<Topic, number>;
 
-  constructor(readonly lists: List[], readonly reminders: Reminder[], private readonly store: StoreView, private readonly pending: PendingExtras) {}
+  constructor(
+    readonly lists: List[],
+    readonly reminders: Reminder[],
+    private readonly store: StoreView,
+    private readonly pending: PendingExtras,
+  ) {}
 
   /** Why a topic cannot be read. A few rows that the database does not have yet are no such gap. */
   gap(topic: Topic): ToolError | undefined {

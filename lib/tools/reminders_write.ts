@@ -38,6 +38,7 @@ export const writeTools: Tool<Reminders>[] = [
       'unless all_day. Alarms are added unless clear_alarms. "none" clears due_date, url or recurrence.',
     effect: "modify",
     idempotent: true,
+    clearable: ["due_date", "recurrence"],
     input: { identifier: shortText, ...fields, all_day: flag, clear_alarms: flag },
     run: ({ identifier, ...given }, { editor }, call) => editor.update(identifier, given, call),
   }),

@@ -16,6 +16,10 @@ export function planAlarms(
   due: Due | undefined,
   warnings: string[],
 ): Pick<Change, "addAlarms" | "removeAlarms"> {
+  if (isPlaceholder(fields.location_alarm)) {
+    warnings.push("location_alarm was ignored, since 0, 0 is in the open sea. Give the place's coordinates.");
+    return planAlarms({ ...fields, location_alarm: undefined }, old, due, warnings);
+  }
   const early = fields.early_reminders ?? [];
   if (early.length > 0 && due === undefined) {
     throw new ToolError(
@@ -58,6 +62,11 @@ export function planAlarms(
   const addAlarms = alarms.filter((alarm) => !before.includes(alarm));
   const removeAlarms = before.filter((alarm) => !alarms.includes(alarm));
   return { ...(addAlarms.length > 0 && { addAlarms }), ...(removeAlarms.length > 0 && { removeAlarms }) };
+}
+
+/** What a model that fills every field sends for no place. */
+function isPlaceholder(place: LocationAlarm | undefined): boolean {
+  return place?.latitude === 0 && place.longitude === 0;
 }
 
 function isEarly({ offset = 0 }: Alarm): boolean {

@@ -10,9 +10,11 @@ import { sorted } from "../order.ts";
 import { showBriefly } from "../show.ts";
 import { inSteps } from "./in_steps.ts";
 import { lossInCopy, movesByCopy } from "./move.ts";
+import { nextTimeWarnings, reopeningWarnings } from "./series.ts";
 import type { Writer } from "./writer.ts";
 
 const MAX_NEW_IDS_SHOWN = 50;
+const MAX_SHIFTS_SHOWN = 20;
 const LEFT_BEHIND = { code: "unsupported", message: "It moves only with its parent." };
 const GONE = { code: "not_found", message: "Its id is gone. Look under its parent." };
 const NO_CONDITIONS: Required<Record<keyof Filter, undefined>> = {
@@ -75,8 +77,16 @@ export class Bulk {
         "date, where it is open again. Do not repeat this for them.";
       return [asked, {
         matches,
-        warnings: [repeating > 0 && warning],
-        apply: () => inSteps(matches, call, send),
+        warnings: completed
+          ? [repeating > 0 && warning]
+          : reopeningWarnings(matches, selection.reading.reminders),
+        async apply() {
+          const outcome = await inSteps(matches, call, send);
+          const shifted = outcome.saved.flatMap(([old, saved]) =>
+            nextTimeWarnings(old, saved, call.now.timeZoneId)
+          );
+          return { ...outcome, warnings: [...outcome.warnings ?? [], ...shifted.slice(0, MAX_SHIFTS_SHOWN)] };
+        },
       }];
     });
   }

@@ -1,4 +1,5 @@
-import { boundOf, parseDue } from "../../common/dates/dates.ts";
+import { boundOf } from "../../common/dates/dates.ts";
+import { readDue } from "../../common/dates/due.ts";
 import { counted, ToolError } from "../../common/errors.ts";
 import type { Change, Due, ReminderRecord, Rule } from "../daemon/protocol.ts";
 import { dueOf, dueStarts, type Fields, isNone, type Recurrence, type Reminder, WEEKDAYS } from "../model.ts";
@@ -24,7 +25,7 @@ export function planChange(
   prefix = "",
 ): Plan {
   const warnings: string[] = [];
-  const due = planDue(fields, old.due, now, `${prefix}due_date`);
+  const due = planDue(fields, old.due, now, `${prefix}due_date`, warnings);
   const losesDue = due === undefined && old.due !== undefined;
   const rule = fields.recurrence && ruleOf(fields.recurrence, due, now, warnings);
   const change: Change = {
@@ -59,6 +60,7 @@ function planDue(
   old: Due | undefined,
   now: Temporal.ZonedDateTime,
   field: string,
+  warnings: string[],
 ): Due | undefined {
   if (isNone(fields.due_date)) return undefined;
   const oldTime = typeof old === "number"
@@ -68,13 +70,12 @@ function planDue(
     if (fields.all_day && old === undefined) throw invalid("all_day needs a day. Give due_date too.");
     return fields.all_day && oldTime ? dueOf(oldTime.toPlainDate()) : old;
   }
-  const when = parseDue(fields.due_date, now, field);
-  if (when instanceof Temporal.ZonedDateTime) {
-    if (fields.all_day) throw invalid("due_date has a time, but all_day is true. Leave out one of the two.");
-    return dueOf(when);
+  const read = readDue(fields.due_date, now, field, fields.all_day ? undefined : oldTime?.toPlainTime());
+  if (fields.all_day && read.when instanceof Temporal.ZonedDateTime) {
+    throw invalid("due_date has a time, but all_day is true. Leave out one of the two.");
   }
-  if (!oldTime || fields.all_day) return dueOf(when);
-  return dueOf(when.toZonedDateTime({ timeZone: now.timeZoneId, plainTime: oldTime.toPlainTime() }));
+  warnings.push(...read.warnings);
+  return dueOf(read.when);
 }
 
 function ruleOf(
@@ -83,7 +84,7 @@ function ruleOf(
   now: Temporal.ZonedDateTime,
   warnings: string[],
 ): Rule | undefined {
-  const rule = parseRecurrence(recurrence, now);
+  const rule = parseRecurrence(recurrence, now, warnings);
   if (!rule) return undefined;
   if (due === undefined) throw invalid("A repeating reminder needs a due date. Give due_date too.");
   if (rule.until !== undefined && rule.until < dueStarts(now.timeZoneId)(due)) {
@@ -99,10 +100,13 @@ function ruleOf(
 function ruleWarnings(old: Rule | undefined, { rule, clearRule, due }: Change, timeZone: string): string[] {
   if (!old || clearRule) return [];
   if (!rule) {
-    const isOver = due !== undefined && old.until !== undefined && old.until < dueStarts(timeZone)(due);
-    return isOver
-      ? ["The series ends before the new due date, so it will not repeat. Give a new recurrence."]
-      : [];
+    if (due === undefined) return [];
+    return [
+      old.until !== undefined && old.until < dueStarts(timeZone)(due)
+        ? "The series ends before the new due date, so it will not repeat. Give a new recurrence."
+        : "It repeats, so the whole series moved: later occurrences follow from the new due date. " +
+          "To move only one, put the date back, complete it, and create a separate reminder.",
+    ];
   }
   const keepsAll = (old.interval === 1 || rule.interval > 1) && (!hasEnd(old) || hasEnd(rule)) &&
     (!old.weekdays || rule.weekdays) && !old.monthDays && !old.months;
@@ -112,13 +116,19 @@ function ruleWarnings(old: Rule | undefined, { rule, clearRule, due }: Change, t
 }
 
 /** A series that ends on a bare day includes that day. */
-export function parseRecurrence(recurrence: Recurrence, now: Temporal.ZonedDateTime): Rule | undefined {
+export function parseRecurrence(
+  recurrence: Recurrence,
+  now: Temporal.ZonedDateTime,
+  warnings: string[],
+): Rule | undefined {
   const { frequency, interval = 1, count, until, weekdays = [] } = recurrence;
   if (frequency === "none") return undefined;
   if (weekdays.length > 0 && frequency !== "weekly") {
     throw invalid('weekdays go with the frequency "weekly".');
   }
-  const end = until === undefined || count ? undefined : parseDue(until, now, "recurrence.until");
+  const read = until === undefined || count ? undefined : readDue(until, now, "recurrence.until");
+  const end = read?.when;
+  warnings.push(...read?.warnings ?? []);
   const days = WEEKDAYS.flatMap((name, index) =>
     weekdays.includes(name) ? [{ day: index + 1, week: 0 }] : []
   );

@@ -10,8 +10,10 @@ import { type Fields, inList, type NewFields, type Reminder } from "../model.ts"
 import { showDue, showReminder, withWarnings } from "../show.ts";
 import { planChange } from "./change.ts";
 import { lossInCopy, movesByCopy } from "./move.ts";
+import { nextTimeWarnings, reopeningWarnings } from "./series.ts";
 import { readBack, type Writer } from "./writer.ts";
 
+const MAX_BATCH_WARNINGS = 20;
 const HOW_TO_REPLACE = "Read all of it with reminders_get and offset, and send it whole. " +
   'To drop the rest unread, first set body to "".';
 
@@ -19,7 +21,11 @@ const HOW_TO_REPLACE = "Read all of it with reminders_get and offset, and send i
 export class Editor {
   readonly #library: Library;
 
-  constructor(private readonly writer: Writer, private readonly flags: Flags, private readonly longBodies: LongBodies) {
+  constructor(
+    private readonly writer: Writer,
+    private readonly flags: Flags,
+    private readonly longBodies: LongBodies,
+  ) {
     this.#library = writer.library;
   }
 
@@ -48,7 +54,11 @@ export class Editor {
         const plan = plans[index];
         return plan ? [...plan.warnings, ...plan.surprises(saved)] : [];
       });
-      return withWarnings({ created: ids.length, ids }, [...new Set(warnings)]);
+      const distinct = [...new Set(warnings)];
+      // Hundreds of warnings would push the ids out of the reply.
+      const more = distinct.splice(MAX_BATCH_WARNINGS).length;
+      if (more > 0) distinct.push(`Not shown: ${counted(more, "more warning")}.`);
+      return withWarnings({ created: ids.length, ids }, distinct);
     });
   }
 
@@ -90,7 +100,9 @@ export class Editor {
 
   complete(identifier: string, completed: boolean, call: Call): Promise<Reply> {
     return this.writer.exclusively(call, async () => {
-      const found = await this.#library.find(identifier, completed ? "open" : "completed", call);
+      const found = await (completed
+        ? this.#library.find(identifier, "open", call)
+        : this.#library.findWithFamily(identifier, "completed", call));
       return setCompleted(this.writer, found, completed, call);
     });
   }
@@ -137,7 +149,13 @@ export async function setCompleted(
   const zone = call.now.timeZoneId;
   const saved = old.completed === completed ? old : await writer.update({ id: old.id, completed }, call);
   const shown = showReminder({ ...saved, listName: old.listName, extras: old.extras }, zone);
-  if (saved.completed === completed) return withWarnings(shown, reading.warnings());
+  if (saved.completed === completed) {
+    const warnings = completed || saved === old ? [] : reopeningWarnings([old], reading.reminders);
+    if (!completed && saved === old && old.rule) {
+      warnings.push("It repeats and is open already, so nothing changed. To step it back, set its due_date.");
+    }
+    return withWarnings(shown, [...warnings, ...reading.warnings()]);
+  }
   if (!old.rule || saved.due === old.due) {
     throw new ToolError(
       "unavailable",
@@ -149,7 +167,10 @@ export async function setCompleted(
     dueDate: showDue(old.due, zone),
     nextDueDate: showDue(saved.due, zone),
   };
-  return withWarnings({ ...shown, ...occurrence }, reading.warnings());
+  return withWarnings({ ...shown, ...occurrence }, [
+    ...nextTimeWarnings(old, saved, zone),
+    ...reading.warnings(),
+  ]);
 }
 
 /** Once the rest is saved, an error would invite a second try, and so a duplicate. */

@@ -47,13 +47,13 @@ export class Shelf<Shape extends z.ZodRawShape> {
   }
 
   /**
-   * Names are case-sensitive in the file, so only the very same name is replaced. `replacing` sees the
+   * Names are case-sensitive in the file, so only the very same name is replaced. `review` sees any
    * earlier entry first: it may refuse, or return warnings and further fields for the reply.
    */
-  save(name: string, value: Reply, call: Call, replacing?: (old: Reply) => Remarks): Promise<Reply> {
+  save(name: string, value: Reply, call: Call, review?: (old: Reply | undefined) => Remarks): Promise<Reply> {
     return this.#file.change(call, (entries) => {
       const old = entries.get(name);
-      const remarks = old === undefined ? undefined : replacing?.(this.#show(name, old));
+      const remarks = review?.(old === undefined ? undefined : this.#show(name, old));
       const kept = isRecord(old) ? this.#unknownFields(old).map((field) => [field, old[field]]) : [];
       const stored = { ...value, ...Object.fromEntries(kept) };
       entries.set(name, stored);
@@ -63,7 +63,10 @@ export class Shelf<Shape extends z.ZodRawShape> {
       )
         .map((twin) => `The ${noun} "${twin}" stays beside it. Tell them apart by their exact spelling.`);
       if (old !== undefined) warnings.push(`It replaces the earlier ${noun} of this name.`);
-      return withWarnings({ ...this.#show(name, stored), ...remarks }, [...warnings, ...remarks?.warnings ?? []]);
+      return withWarnings({ ...this.#show(name, stored), ...remarks }, [
+        ...warnings,
+        ...remarks?.warnings ?? [],
+      ]);
     });
   }
 
@@ -122,7 +125,11 @@ export class Shelf<Shape extends z.ZodRawShape> {
 }
 
 /** Says where an argument that the caller never typed came from. */
-export async function blaming<T>(origin: string, work: () => Promise<T>, isItsFault: (error: ToolError) => boolean = () => true): Promise<T> {
+export async function blaming<T>(
+  origin: string,
+  work: () => Promise<T>,
+  isItsFault: (error: ToolError) => boolean = () => true,
+): Promise<T> {
   try {
     return await work();
   } catch (error) {

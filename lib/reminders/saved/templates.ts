@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Call } from "../../common/call.ts";
-import { parseDue } from "../../common/dates/dates.ts";
+import { readDue } from "../../common/dates/due.ts";
 import { messageOf, type ToolError } from "../../common/errors.ts";
 import type { Reply } from "../../common/replies.ts";
 import { parseRecurrence, planChange } from "../edit/change.ts";
@@ -53,8 +53,8 @@ export class Templates {
 
   save(name: string, fields: NewFields, call: Call): Promise<Reply> {
     const dueDateInput = isNone(fields.due_date) ? undefined : fields.due_date;
-    if (dueDateInput !== undefined) parseDue(dueDateInput, call.now, "due_date");
-    return this.shelf.save(name, {
+    const warnings = dueDateInput === undefined ? [] : readDue(dueDateInput, call.now, "due_date").warnings;
+    const template = {
       name: fields.name,
       body: fields.body,
       listName: fields.list,
@@ -62,13 +62,15 @@ export class Templates {
       priority: fields.priority,
       url: parseUrl(fields.url ?? "", "url") || undefined,
       flagged: fields.flagged,
-      recurrence: fields.recurrence && parseRecurrence(fields.recurrence, call.now) && fields.recurrence,
+      recurrence: fields.recurrence && parseRecurrence(fields.recurrence, call.now, warnings) &&
+        fields.recurrence,
       earlyAlarmMinutes: fields.early_reminders,
       locationAlarm: fields.location_alarm,
-    }, call, (old) => {
+    };
+    return this.shelf.save(name, template, call, (old) => {
       const wayOut = `Edit the body in ${this.shelf.path}, or delete the template first.`;
-      const dropsUnseen = this.longBodies.checkReplacing(old, fields.body ?? "", wayOut);
-      return dropsUnseen ? this.#keep(old, "The replaced template") : {};
+      const dropsUnseen = old && this.longBodies.checkReplacing(old, fields.body ?? "", wayOut);
+      return dropsUnseen ? this.#keep(old, "The replaced template", warnings) : { warnings };
     });
   }
 
@@ -88,9 +90,9 @@ export class Templates {
     return blaming(origin, () => this.editor.create(fields, call, warnings), isItsFault);
   }
 
-  #keep(shown: Reply, what: string): Remarks {
+  #keep(shown: Reply, what: string, warnings: string[] = []): Remarks {
     const { previousVersion, warning } = this.longBodies.keep({ shown, subtasks: [] }, what);
-    return { previousVersion, warnings: [warning] };
+    return { previousVersion, warnings: [warning, ...warnings] };
   }
 }
 

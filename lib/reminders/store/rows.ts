@@ -139,7 +139,9 @@ function readSections(tables: Tables): Map<Value, SectionedList> | undefined {
   if (!sections || !lists || !tables.has("ZREMCDREMINDER", "ZLIST")) return undefined;
   const byId = new Map(sections.map((row) => [identifierOf(row), row]));
   try {
-    return new Map(lists.map((list) => [list.Z_PK, { key: identifierOf(list), sections: sectionsIn(list, byId) }]));
+    return new Map(
+      lists.map((list) => [list.Z_PK, { key: identifierOf(list), sections: sectionsIn(list, byId) }]),
+    );
   } catch {
     tables.missing.push(`${MEMBERSHIPS} in a known form`);
     return undefined;
