@@ -78,6 +78,11 @@ export function idKey(id: string): string {
   return id.trim().replace(/^x-apple-reminder:\/\//i, "").toUpperCase();
 }
 
+/** Two accounts can have one name. */
+export function accountKey({ accountId, account }: List): string {
+  return accountId ?? account;
+}
+
 export function dueOf(when: When): Due {
   return when instanceof Temporal.PlainDate
     ? when.toString()

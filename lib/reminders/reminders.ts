@@ -47,7 +47,7 @@ export class Reminders {
     this.#flags = new Flags(osascript);
     const library = new Library(this.#daemon, this.#stores);
     const selector = new Selector(library, this.#flags);
-    const writer = new Writer(library, this.#daemon);
+    const writer = new Writer(library, this.#daemon, dataDir);
     const longBodies = new LongBodies();
     this.queries = new Queries(library, selector, longBodies);
     this.editor = new Editor(writer, this.#flags, longBodies);

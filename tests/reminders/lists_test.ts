@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { connect } from "../support/client.ts";
 import { ACCOUNTS, testOnBoth } from "./support.ts";
 
 testOnBoth("lists are made in the source that holds reminders, renamed and deleted", {
@@ -28,4 +29,15 @@ testOnBoth("lists are made in the source that holds reminders, renamed and delet
     "iCloud",
     id,
   ]);
+});
+
+testOnBoth("two servers that make one list at the same moment make it once", { library: {} }, async (s) => {
+  await using other = await connect(s.args);
+  await Promise.all([s, other].map(({ call }) => call("reminders_list_lists")));
+  for (const name of ["A", "B", "C"]) {
+    const [first, second] = await Promise.all(
+      [s, other].map(({ call }) => call("reminders_create_list", { name })),
+    );
+    assert.equal(first.id, second.id);
+  }
 });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { ACCOUNTS, test, testOnBoth } from "./support.ts";
+import { ACCOUNTS, EXCHANGE, test, testOnBoth } from "./support.ts";
 
 testOnBoth("a move is whole and gives any new id, or changes nothing and gives the reason", {
   library: {
@@ -36,7 +36,7 @@ testOnBoth("a move is whole and gives any new id, or changes nothing and gives t
   const location_alarm = { latitude: 1, longitude: 1 };
   await fails(
     "reminders_update",
-    { identifier: "Parent", list: "Job", location_alarm },
+    { identifier: "Child", list: "Job", location_alarm },
     "unsupported",
     /was moved/,
   );
@@ -78,4 +78,75 @@ test("the preview of a move to another account says when flags and tags cannot b
     (await call("reminders_move_where", { list: "Home", destination_list })).warnings.join();
   assert.match(await warnings("Job"), /another account drops them/);
   assert.doesNotMatch(await warnings("Other"), /another account/);
+});
+
+const COPYING = {
+  sources: [
+    EXCHANGE,
+    { id: "namesake", title: "iCloud" },
+    { id: "dav", title: "Club", kind: "caldav" },
+    { id: "renamed", title: "Private", kind: "icloud" },
+  ],
+  lists: [
+    "Home",
+    ...Object.entries({ Job: "exchange", Twin: "namesake", A: "dav", B: "dav", C: "renamed", D: "renamed" })
+      .map(([title, sourceId]) => ({ title, sourceId })),
+  ],
+  reminders: [
+    "Parent",
+    { title: "Child", parent: "Parent", completedDaysAgo: 1 },
+    "Plain",
+    "Loose",
+    { title: "Club parent", list: "A" },
+    { title: "Club child", list: "A", parent: "Club parent" },
+    { title: "Tagged", list: "C", tags: ["kept"] },
+    { title: "Task", list: "Job" },
+    { title: "Other task", list: "Job" },
+  ],
+};
+
+function refusesMove({ call, fails, unchanged, world }, title, list, cause) {
+  const { id } = world.reminder(title);
+  return unchanged(async () => {
+    await fails("reminders_update", { identifier: id, list }, "would_lose_content", cause);
+    const bulk = await call("reminders_move_where", { ids: [id], destination_list: list, confirm: true });
+    assert.deepEqual([bulk.done, bulk.failed[0].code], [0, "would_lose_content"]);
+  });
+}
+
+testOnBoth("a move that copies never deletes subtasks", { library: COPYING }, async (s) => {
+  await refusesMove(s, "Parent", "Job", /1 subtask/);
+  await refusesMove(s, "Parent", "Twin", /1 subtask/);
+  await refusesMove(s, "Club parent", "B", /1 subtask/);
+  assert.deepEqual((await s.call("reminders_update", { identifier: "Tagged", list: "D" })).tags, ["kept"]);
+});
+
+test("where subtasks cannot be read, only an account without any lets a reminder leave", {
+  library: COPYING,
+  database: "missing",
+}, async (s) => {
+  await refusesMove(s, "Parent", "Job", /cannot be told.*no Reminders database/);
+  assert.equal((await s.call("reminders_update", { identifier: "Task", list: "Twin" })).list, "Twin");
+});
+
+test("a subtask or tag that the database does not show yet stops a copy", {
+  library: COPYING,
+  lagging: true,
+}, async (s) => {
+  const named = (state, name) => state.reminders.find(({ title }) => title === name);
+  const edits = [
+    (state) => Object.assign(named(state, "Plain"), { tags: ["new"], modifiedAt: Date.now() }),
+    (state) =>
+      Object.assign(named(state, "Loose"), { parentId: named(state, "Plain").id, modifiedAt: Date.now() }),
+    (state) =>
+      state.reminders.push({ ...named(state, "Child"), id: "NEW", parentId: named(state, "Plain").id }),
+  ];
+  const { reminders } = s.world.state();
+  for (const edit of edits) {
+    s.world.edit(edit);
+    await refusesMove(s, "Plain", "Job", /behind/);
+    s.world.edit((state) => state.reminders = reminders);
+  }
+  await s.call("reminders_create", { name: "Fresh" });
+  assert.equal((await s.call("reminders_update", { identifier: "Fresh", list: "Job" })).list, "Job");
 });

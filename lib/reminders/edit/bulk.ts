@@ -9,7 +9,7 @@ import type { Filter, Reminder } from "../model.ts";
 import { sorted } from "../order.ts";
 import { showBriefly } from "../show.ts";
 import { inSteps } from "./in_steps.ts";
-import { lossInCopy, movesByCopy } from "./move.ts";
+import { CopyCheck, movesByCopy } from "./move.ts";
 import { nextTimeWarnings, reopeningWarnings } from "./series.ts";
 import type { Writer } from "./writer.ts";
 
@@ -101,8 +101,9 @@ export class Bulk {
       const copied = matches.filter((one) =>
         !withParent.has(one.id) && movesByCopy(one, target, reading.lists)
       );
+      const check = new CopyCheck(reading, target);
       const refused = copied.flatMap((reminder) => {
-        const loss = lossInCopy(reminder);
+        const loss = check.loss(reminder);
         return loss ? [{ id: reminder.id, code: loss.code, message: loss.message }] : [];
       });
       const staying = new Set(refused.map(({ id }) => id));
@@ -114,7 +115,7 @@ export class Bulk {
         refused.length > 0 &&
         `Not moved: ${
           counted(refused.length, "reminder")
-        } whose flag, tags or link another account would not get.`,
+        } whose subtasks, flag, tags or link a copy could lose. ${refused[0]?.message}`,
         copied.some(({ extras }) => extras.flagged === undefined || extras.tags === undefined) &&
         "Flags and tags cannot be read, and a move to another account drops them.",
       ];
@@ -171,7 +172,7 @@ export class Bulk {
     for (const [old, { id }] of saved) this.writer.noteMoved(old, id);
     const renamed = saved.map(([old, { id }]) => [old.id, id]).filter(([before, after]) => before !== after);
     if (renamed.length === 0) return { ...outcome, warnings };
-    warnings.push(`Copied to another account, under new ids: ${counted(renamed.length, "reminder")}.`);
+    warnings.push(`Moved by copying, under new ids: ${counted(renamed.length, "reminder")}.`);
     return {
       ...outcome,
       warnings,

@@ -9,7 +9,7 @@ import type { LongBodies } from "../long_bodies.ts";
 import { type Fields, inList, type NewFields, type Reminder } from "../model.ts";
 import { showDue, showReminder, withWarnings } from "../show.ts";
 import { planChange } from "./change.ts";
-import { lossInCopy, movesByCopy } from "./move.ts";
+import { CopyCheck, extrasOf, movesByCopy } from "./move.ts";
 import { nextTimeWarnings, reopeningWarnings } from "./series.ts";
 import { readBack, type Writer } from "./writer.ts";
 
@@ -73,9 +73,12 @@ export class Editor {
       const dropsUnseen = fields.body !== undefined &&
         this.longBodies.checkReplacing(before, fields.body, HOW_TO_REPLACE);
       const target = fields.list === undefined ? undefined : listNamed(reading.lists, fields.list);
-      const loss = target && movesByCopy(old, target, reading.lists) &&
-        lossInCopy(old, fields.flagged !== undefined);
-      if (loss) throw loss;
+      if (target && movesByCopy(old, target, reading.lists)) {
+        const wholeList = await this.#library.read({ listId: old.listId }, call);
+        const latest = wholeList.reminders.find(({ id }) => id === old.id) ?? old;
+        const loss = new CopyCheck(wholeList, target).loss(latest, fields.flagged !== undefined);
+        if (loss) throw loss;
+      }
       // The move goes first: it is the step most likely to be refused, and then nothing has changed.
       let reminder = target && target.id !== old.listId ? await this.#move(old, target, call, warnings) : old;
       if (Object.values(change).some((value) => value !== undefined)) {
@@ -126,7 +129,9 @@ export class Editor {
     const moved = await this.writer.update({ id: old.id, listId: target.id }, call);
     if (old.extras.parentId) warnings.push("It is no longer a subtask, since its parent is in another list.");
     if (moved.id !== old.id) {
-      warnings.push("The move copied it to another account, so it has a new id. Check it in the app.");
+      const lost = old.extras.tags === undefined ? ["flag or tags, if it had any"] : extrasOf(old);
+      const without = lost.length > 0 ? `, and not the old one's ${lost.join(" and ")}` : "";
+      warnings.push(`The move copied it, so it has a new id${without}. Check it in the app.`);
     }
     return inList(moved, target, this.writer.noteMoved(old, moved.id));
   }

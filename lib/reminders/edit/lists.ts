@@ -5,6 +5,7 @@ import { compareNames, nameKey } from "../../common/names.ts";
 import { Listing, type Reply } from "../../common/replies.ts";
 import type { List } from "../daemon/protocol.ts";
 import { listNamed } from "../library.ts";
+import { accountKey } from "../model.ts";
 import { showBriefly, showList, withWarnings } from "../show.ts";
 import { readBack, type Writer } from "./writer.ts";
 
@@ -22,7 +23,7 @@ export class Lists {
     return this.writer.exclusively(call, async () => {
       const lists = await this.writer.library.lists(call);
       // With no default list, the daemon may pick any account.
-      const twin = namesake(lists, name, lists.find(({ isDefault }) => isDefault)?.account);
+      const twin = namesake(lists, name, lists.find(({ isDefault }) => isDefault));
       if (twin) {
         return withWarnings(showList(twin), ["A list of this name exists already; no second was made."]);
       }
@@ -36,7 +37,7 @@ export class Lists {
     return this.writer.exclusively(call, async () => {
       const lists = await this.writer.library.lists(call);
       const list = changeableList(lists, name);
-      if (namesake(lists.filter((other) => other !== list), newName, list.account)) {
+      if (namesake(lists.filter((other) => other !== list), newName, list)) {
         throw new ToolError(
           "conflict",
           `${list.account} has a list named "${newName}". Choose another name.`,
@@ -73,8 +74,8 @@ function changeableList(lists: List[], name: string): List {
 }
 
 /** Two lists of one name in one account could only be told apart by id. */
-function namesake(lists: List[], name: string, account: string | undefined): List | undefined {
+function namesake(lists: List[], name: string, neighbour: List | undefined): List | undefined {
   return lists.find((list) =>
-    list.account === (account ?? list.account) && nameKey(list.name) === nameKey(name)
+    accountKey(list) === accountKey(neighbour ?? list) && nameKey(list.name) === nameKey(name)
   );
 }

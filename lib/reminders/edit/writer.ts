@@ -1,6 +1,6 @@
 import type { Call } from "../../common/call.ts";
 import { outcomeUnknown } from "../../common/errors.ts";
-import { Queue } from "../../common/queue.ts";
+import { SharedQueue } from "../../system/shared_queue.ts";
 import type { Daemon } from "../daemon/daemon.ts";
 import { explain } from "../daemon/failures.ts";
 import type { Change, Outcome, ReminderRecord, WriteRequest } from "../daemon/protocol.ts";
@@ -9,11 +9,13 @@ import type { Extras, Reminder } from "../model.ts";
 
 /** What every kind of write shares. */
 export class Writer {
-  readonly #queue = new Queue();
+  readonly #queue: SharedQueue;
 
-  constructor(readonly library: Library, private readonly daemon: Daemon) {}
+  constructor(readonly library: Library, private readonly daemon: Daemon, dataDir: string) {
+    this.#queue = new SharedQueue(dataDir, "reminders");
+  }
 
-  /** A write reads, decides and saves without another of this server's writes in between. */
+  /** A write reads, decides and saves without another write, of any server, in between. */
   exclusively<T>(call: Call, work: () => Promise<T>): Promise<T> {
     return this.#queue.run(call, work);
   }
