@@ -2,7 +2,7 @@ import type { Call } from "../common/call.ts";
 import { boundOf, formatWhen, parseFilterDate, parsePastDate, type When } from "../common/dates/dates.ts";
 import { counted, ToolError } from "../common/errors.ts";
 import { fold, phraseTerm } from "../common/fold.ts";
-import { nameKey } from "../common/names.ts";
+import { nameKey, tagMatcher } from "../common/names.ts";
 import { type Reply, withoutEmpty } from "../common/replies.ts";
 import type { Flags } from "./flags.ts";
 import type { Library } from "./library.ts";
@@ -48,8 +48,8 @@ export class Selector {
     if (filter.tag !== undefined) {
       const gap = reading.gap("tags") ?? busy;
       if (gap) throw new ToolError(gap.code, `The tag filter cannot be applied. ${gap.message}`);
-      const wanted = tagKey(filter.tag);
-      keepKnown("tags", ({ extras }) => extras.tags?.some((tag) => tagKey(tag) === wanted) ?? false);
+      const isWanted = tagMatcher(filter.tag, reading.reminders.flatMap(({ extras }) => extras.tags ?? []));
+      keepKnown("tags", ({ extras }) => extras.tags?.some(isWanted) ?? false);
     }
     const flagGap = filter.flagged === undefined ? undefined : reading.gap("flagged") ?? busy;
     if (flagGap) matches = await this.#withScriptedFlags(matches, flagGap, call);

@@ -1,6 +1,6 @@
 import type { Call } from "../common/call.ts";
 import { ToolError } from "../common/errors.ts";
-import { allNamed, type Naming, oneNamed } from "../common/names.ts";
+import { namedAlike, type Naming, oneNamed } from "../common/names.ts";
 import type { Daemon } from "./daemon/daemon.ts";
 import type { List, ReminderRecord, Scope } from "./daemon/protocol.ts";
 import { type Extras, idKey, inList, type Reminder } from "./model.ts";
@@ -122,8 +122,11 @@ export function reminderNamed(
     advice,
   };
   const byId = reminders.find(({ id }) => id.toUpperCase() === idKey(name));
-  const pool = prefer === "none"
+  if (byId) return byId;
+  const preferred = prefer === "none"
     ? []
-    : reminders.filter(({ completed }) => completed === (prefer === "completed"));
-  return byId ?? oneNamed(allNamed(pool, name, naming.names).length > 0 ? pool : reminders, name, naming);
+    : namedAlike(reminders, name, naming.names).filter(({ completed }) =>
+      completed === (prefer === "completed")
+    );
+  return oneNamed(preferred.length > 0 ? preferred : reminders, name, naming);
 }

@@ -1,5 +1,5 @@
 import type { Call } from "../common/call.ts";
-import { fold, queryTerms } from "../common/fold.ts";
+import { fold, queryTerms, titleScorer } from "../common/fold.ts";
 import { Listing, type Reply, withoutEmpty } from "../common/replies.ts";
 import { familyOf, familyPage } from "./family.ts";
 import type { Selector } from "./filter.ts";
@@ -45,7 +45,7 @@ export class Queries {
     return page;
   }
 
-  /** Matches in the name come first, then open reminders, then the latest changed. */
+  /** Matches in the name come first, then open reminders, then exact names, then the latest changed. */
   async search(query: string, call: Call): Promise<Listing> {
     const terms = queryTerms(query);
     const holdsAll = (...texts: string[]): boolean => {
@@ -56,12 +56,14 @@ export class Queries {
     const matches = reading.reminders.filter(({ title, notes = "", listName, extras: { tags = [] } }) =>
       holdsAll(title, notes, listName, ...tags.map((tag) => `#${tag}`))
     );
+    const score = titleScorer(query);
     const ranked = sorted(matches, "modified_desc", call.now.timeZoneId)
       .map((reminder) => ({
         reminder,
         rank: (holdsAll(reminder.title) ? 0 : 2) + Number(reminder.completed),
+        score: score(fold(reminder.title)),
       }))
-      .sort((a, b) => a.rank - b.rank);
+      .sort((a, b) => a.rank - b.rank || b.score - a.score);
     return listing(ranked.map(({ reminder }) => reminder), call, { warnings: reading.warnings() });
   }
 

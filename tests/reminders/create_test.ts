@@ -62,7 +62,7 @@ testOnBoth(
           [{ recurrence: { frequency: "daily" } }, "invalid_argument", /needs a due date/],
           [{ early_reminders: [5] }, "invalid_argument", /Give due_date/],
           [
-            { due_date: "today", recurrence: { frequency: "daily", interval: 0 } },
+            { due_date: "today", recurrence: { frequency: "daily", interval: -1 } },
             "invalid_argument",
             /interval/,
           ],

@@ -199,3 +199,21 @@ test("a long body is cut to fit a reply, and the page goes on after it", {
   assert.equal((await call("reminders_get", { identifier: "Long" })).truncated, true);
   assert.deepEqual(await names("reminders_list"), ["Long", "Short"]);
 });
+
+test("a name or tag spelt as typed wins over one that only looks like it", {
+  library: {
+    reminders: [
+      { title: "Old trip plan ideas", tags: ["to–do"] },
+      { title: "Trip plan", tags: ["to-do"] },
+      "Kim’s keys",
+      { title: "Kim's keys", completedDaysAgo: 1 },
+    ],
+  },
+}, async ({ call, names }) => {
+  assert.deepEqual(await names("reminders_search", { query: '"trip plan"' }), [
+    "Trip plan",
+    "Old trip plan ideas",
+  ]);
+  assert.deepEqual(await names("reminders_query_where", { tag: "to-do" }), ["Trip plan"]);
+  assert.equal((await call("reminders_get", { identifier: "kim's keys" })).name, "Kim's keys");
+});

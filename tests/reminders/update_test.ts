@@ -84,8 +84,8 @@ test("an update that does less or more than it seems to ask says so", { library:
       [{ recurrence: { ...recurrence, until: null } }, /replaces the whole.*"until":"2027-02-01T/],
       [{ recurrence: { ...recurrence, weekdays: null } }, /replaces the whole.*"friday"/],
       [{ recurrence: { ...recurrence, interval: 2 } }, /^$/],
-      [{ due_date: "1 Feb", all_day: false }, /^$/],
-      [{ clear_alarms: true, early_reminders: [], all_day: true }, /^$/],
+      [{ due_date: "1 Feb", all_day: false }, /^It repeats[^]*reminder\.$/],
+      [{ clear_alarms: true, early_reminders: [], all_day: true }, /^It repeats[^]*reminder\.$/],
     ]
   ) {
     const { id } = await call("reminders_create", {

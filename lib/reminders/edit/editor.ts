@@ -80,7 +80,9 @@ export class Editor {
         if (loss) throw loss;
       }
       // The move goes first: it is the step most likely to be refused, and then nothing has changed.
-      let reminder = target && target.id !== old.listId ? await this.#move(old, target, call, warnings) : old;
+      let reminder = target && target.id !== old.listId
+        ? await this.#move(old, target, fields, call, warnings)
+        : old;
       if (Object.values(change).some((value) => value !== undefined)) {
         const saved = await this.writer.update({ ...change, id: reminder.id }, call).catch((error) => {
           throw reminder === old ? error : afterMove(error, reminder);
@@ -125,11 +127,19 @@ export class Editor {
     });
   }
 
-  async #move(old: Reminder, target: List, call: Call, warnings: string[]): Promise<Reminder> {
+  async #move(
+    old: Reminder,
+    target: List,
+    fields: Fields,
+    call: Call,
+    warnings: string[],
+  ): Promise<Reminder> {
     const moved = await this.writer.update({ id: old.id, listId: target.id }, call);
     if (old.extras.parentId) warnings.push("It is no longer a subtask, since its parent is in another list.");
     if (moved.id !== old.id) {
-      const lost = old.extras.tags === undefined ? ["flag or tags, if it had any"] : extrasOf(old);
+      const lost = old.extras.tags === undefined
+        ? ["flag or tags, if it had any"]
+        : extrasOf(old, fields.flagged !== undefined);
       const without = lost.length > 0 ? `, and not the old one's ${lost.join(" and ")}` : "";
       warnings.push(`The move copied it, so it has a new id${without}. Check it in the app.`);
     }

@@ -53,7 +53,8 @@ export class Shelf<Shape extends z.ZodRawShape> {
   save(name: string, value: Reply, call: Call, review?: (old: Reply | undefined) => Remarks): Promise<Reply> {
     return this.#file.change(call, (entries) => {
       const old = entries.get(name);
-      const remarks = review?.(old === undefined ? undefined : this.#show(name, old));
+      const { warnings: said = [], ...remarks } =
+        review?.(old === undefined ? undefined : this.#show(name, old)) ?? {};
       const kept = isRecord(old) ? this.#unknownFields(old).map((field) => [field, old[field]]) : [];
       const stored = { ...value, ...Object.fromEntries(kept) };
       entries.set(name, stored);
@@ -65,7 +66,7 @@ export class Shelf<Shape extends z.ZodRawShape> {
       if (old !== undefined) warnings.push(`It replaces the earlier ${noun} of this name.`);
       return withWarnings({ ...this.#show(name, stored), ...remarks }, [
         ...warnings,
-        ...remarks?.warnings ?? [],
+        ...said,
       ]);
     });
   }
