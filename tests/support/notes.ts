@@ -3,7 +3,7 @@ import { Osascript } from "../../lib/system/osascript.ts";
 import { createMac } from "../simulated_mac/mac.ts";
 import { connect } from "./client.ts";
 
-const UNPACED = { runs: Infinity, perMs: 0 };
+export const UNPACED = { runs: Infinity, perMs: 0 };
 
 /**
  * A client on a simulated Mac with this library, for `await using`. Scripts run in this process and unpaced.

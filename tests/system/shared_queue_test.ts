@@ -104,16 +104,20 @@ Deno.test("a write that runs out of time or is cancelled behind another process 
   assert.deepEqual(linesOf(mac), ["first", "second", "third"]);
 });
 
-Deno.test("a server with many writes to make lets another in between", async () => {
+Deno.test("a server with many writes to make lets one that waits go next", async () => {
   await using notes = await openNotes(library, { interleave: 1 });
   await using other = await notes.newServer();
   const held = notes.mac.hold("set body");
-  const many = Array.from({ length: 20 }, (_, n) => notes.call(...appending(`busy ${n}`)));
+  const many = Array.from({ length: 5 }, (_, n) => notes.call(...appending(`busy ${n}`)));
   const letGo = await held;
   const single = other.call(...appending("single"));
+  await until(() => {
+    using next = Deno.openSync(join(notes.mac.dataDir, "locks/notes/next"));
+    return !next.tryLockSync(true);
+  });
   letGo();
   await Promise.all([...many, single]);
-  assert.notEqual(linesOf(notes.mac).at(-1), "single");
+  assert.deepEqual(linesOf(notes.mac).slice(1, 4), ["busy 0", "single", "busy 1"]);
 });
 
 Deno.test("with a data folder that cannot be made, writes work and still take turns", async () => {
