@@ -1,23 +1,26 @@
 // A short tour of the real server, through a real MCP client, on the sample library.
 import { styleText } from "node:util";
-import { spawnServer } from "../support/client.ts";
+import { spawnServer } from "./borrowed.js";
 import { demoCommand } from "./command.ts";
+
+type Fields = Record<string, string>;
+type Page = { results: Fields[] };
 
 await using server = await spawnServer([], { command: demoCommand("serve") });
 
-function step(heading) {
+function step(heading: string): void {
   console.log(`\n${styleText("bold", heading)}`);
 }
 
-function show(...lines) {
-  console.log(lines.flat().join("\n").replace(/^(?=.)/gm, "    "));
+function show(lines: string | string[] = []): void {
+  console.log([lines].flat().join("\n").replace(/^(?=.)/gm, "    "));
 }
 
-function announce(tool, args) {
+function announce(tool: string, args: object): void {
   console.log(styleText("dim", `  > ${tool} ${JSON.stringify(args)}`));
 }
 
-function call(tool, args = {}) {
+function call<Reply = Fields>(tool: string, args: object = {}): Promise<Reply> {
   announce(tool, args);
   return server.call(tool, args);
 }
@@ -26,7 +29,7 @@ const { tools } = await server.client.listTools();
 console.log(`The real server, with ${tools.length} tools, on a simulated Mac. Your own data is not touched.`);
 
 step("List the folders");
-const folders = await call("notes_list_folders");
+const folders = await call<Page>("notes_list_folders");
 show(
   folders.results.map(({ account, path, noteCount, isSmartFolder }) =>
     `${account}/${path} (${isSmartFolder ? "smart folder" : noteCount ?? 0})`
@@ -34,7 +37,7 @@ show(
 );
 
 step("Find a word that is only in a picture");
-const found = await call("notes_search", { query: "lisbon" });
+const found = await call<Page>("notes_search", { query: "lisbon" });
 show(found.results.map(({ name, folder, snippet }) => `${name}, in ${folder}: ${snippet}`));
 
 step("Read a note as Markdown");

@@ -1,13 +1,11 @@
 // Runs the real server, with the given options, on a simulated Mac that holds a fresh sample library.
-import { createMac } from "../simulated_mac/mac.ts";
-import { installReminders } from "../simulated_mac/reminders/setup.ts";
-import { RUN_MAIN } from "../support/client.ts";
+import { createMac, installReminders, RUN_MAIN } from "./borrowed.js";
 
 const STORE_LAG_MS = 1000;
 
-async function serve() {
+async function serve(): Promise<number> {
   // Before the folder exists, so that no signal can leave it behind.
-  for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"]) {
+  for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"] as const) {
     Deno.addSignalListener(signal, () => server.kill(signal));
   }
   using mac = createMac({ lagging: STORE_LAG_MS });

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { spawnServer } from "../support/client.ts";
-import { outputOf } from "../support/programs.ts";
-import { tempDir } from "../support/temp.ts";
-import { demoCommand } from "./command.ts";
+import { spawnServer } from "./support/client.ts";
+import { outputOf } from "./support/programs.ts";
+import { tempDir } from "./support/temp.ts";
+import { demoCommand } from "../.tasks/demo/command.ts";
 
 const namesIn = (dir) => [...Deno.readDirSync(dir.path)].map(({ name }) => name);
 const serve = (args, dir) => spawnServer(args, { command: demoCommand("serve"), env: { TMPDIR: dir.path } });
