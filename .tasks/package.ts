@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { join, resolve } from "node:path";
 import { PRODUCT_NAME, VERSION } from "../lib/common/product.ts";
 import { THIS_ARCH } from "../lib/reminders/daemon/build.ts";
+import { replaceFile } from "../lib/system/atomic_file.ts";
 import { scratchFolder } from "../lib/system/scratch.ts";
 import { DIST } from "./bundle.ts";
 import { BINARY } from "./compile.ts";
@@ -26,11 +27,8 @@ const MANIFEST = {
   server: {
     type: "binary",
     entry_point: PRODUCT_NAME,
-    mcp_config: {
-      // Claude Desktop has unpacked binaries without their execute bit.
-      command: "/bin/sh",
-      args: ["-c", 'chmod +x "$0"; exec "$0" "$@"', `\${__dirname}/${PRODUCT_NAME}`],
-    },
+    // Not through a shell: macOS would look up the shell's permissions instead of ours.
+    mcp_config: { command: `\${__dirname}/${PRODUCT_NAME}`, args: [] },
   },
 };
 
@@ -38,7 +36,8 @@ export async function packageBinary(binary: string): Promise<string> {
   const name = `${PRODUCT_NAME}-${THIS_ARCH}`;
   const notices = await licences();
   await Deno.mkdir(RELEASE, { recursive: true });
-  await Deno.copyFile(binary, join(RELEASE, name));
+  // macOS kills a signed program whose file was overwritten in place.
+  await replaceFile(join(RELEASE, name), await Deno.readFile(binary), 0o755);
   await Deno.writeTextFile(join(RELEASE, "LICENSES.txt"), notices);
 
   using folder = scratchFolder();

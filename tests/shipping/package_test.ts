@@ -5,12 +5,20 @@ import { outputOf } from "../support/programs.ts";
 import { freshClone, NAME } from "./clone.ts";
 import { smoke } from "./smoke.ts";
 
-Deno.test("a package has true checksums and licences, and its .mcpb starts without the execute bit", async () => {
+Deno.test("a package has true checksums and licences, and its .mcpb starts the binary itself", async () => {
   using clone = await freshClone();
   // The installed command stands in for a compiled binary.
   await clone.task(["install", "--root", clone.outside]);
-  await clone.task(["package", join(clone.outside, "bin", NAME)]);
   const name = `${NAME}-${THIS_ARCH}`;
+  Deno.mkdirSync(clone.dist("release"), { recursive: true });
+  Deno.writeTextFileSync(clone.dist("release", name), "running");
+  Deno.linkSync(clone.dist("release", name), clone.dist("running"));
+  await clone.task(["package", join(clone.outside, "bin", NAME)]);
+  assert.equal(
+    Deno.readTextFileSync(clone.dist("running")),
+    "running",
+    "an earlier binary is not overwritten",
+  );
   const checked = await outputOf(["shasum", "--check", `${name}.sha256`], { cwd: clone.dist("release") });
   assert.equal(checked, `${name}: OK\n${name}.mcpb: OK\n`);
 
@@ -21,7 +29,7 @@ Deno.test("a package has true checksums and licences, and its .mcpb starts witho
   assert.doesNotMatch(licences, /fast-check/);
   const { entry_point, mcp_config } =
     JSON.parse(Deno.readTextFileSync(join(unpacked, "manifest.json"))).server;
-  Deno.chmodSync(join(unpacked, entry_point), 0o644);
-  const args = mcp_config.args.map((word) => word.replace("${__dirname}", unpacked));
-  await smoke([mcp_config.command, ...args]);
+  const command = mcp_config.command.replace("${__dirname}", unpacked);
+  assert.equal(command, join(unpacked, entry_point));
+  await smoke([command, ...mcp_config.args]);
 });
