@@ -25,12 +25,13 @@ const RESPELLED = new RegExp(`[${Object.keys(TYPED_AS).join("")}]`, "g");
 const NOT_ASCII = /[^\0-\x7f]+/g;
 // Unicode decomposes ™ to TM, ½ to 1⁄2, ≠ to = and ´ to a space, but a sign is not what it is drawn from.
 const SIGNS = /[\p{S}\p{P}\p{No}\p{Nl}\p{Lm}ªº\u2100-\u214f\ufc5e-\ufc63\ufe70-\ufe7f]/v;
-// These are only another shape of a character: the no-break hyphen, dots, radicals, and small or wide forms.
+// These are only another shape of a character: the no-break hyphen, dots, CJK radicals and stops, and small or wide forms.
 const SHAPES =
-  /[\u2011\u2024-\u2026\u2e80-\u2fdf\ufe10-\ufe19\ufe30-\ufe48\ufe50-\ufe6b\uff01-\uffe2\uffe4-\uffee]/v;
+  /[\u2011\u2024-\u2026\u2e80-\u3011\ufe10-\ufe19\ufe30-\ufe48\ufe50-\ufe6b\uff01-\uffe2\uffe4-\uffee]/v;
 const SIGN = new RegExp(`([${SIGNS.source}--${SHAPES.source}])`, "v");
 const LONE_ACCENT = /(?:^|[\s"])[\u0300-\u036f\u0591-\u05bd\u064b-\u0652]+(?:$|[\s"])/;
 const MANY_MARKS = /[\p{M}\uff9e\uff9f]{30}/gu;
+const SHORT_TEXT = 200;
 const MARK_BARRIER = "\u034f";
 
 // Most runs are a single accented letter or quote.
@@ -47,10 +48,10 @@ export function fold(text: string): string {
 }
 
 function foldRun(run: string): string {
-  return normalized(run, "NFC").split(SIGN).map((part, index) => index % 2 ? part : foldLetters(part)).join(
-    "",
-  )
-    .replace(RESPELLED, (char) => TYPED_AS[char] ?? char);
+  const folded = SIGN.test(run)
+    ? normalized(run, "NFC").split(SIGN).map((part, index) => index % 2 ? part : foldLetters(part)).join("")
+    : foldLetters(run);
+  return folded.replace(RESPELLED, (char) => TYPED_AS[char] ?? char);
 }
 
 function foldLetters(letters: string): string {
@@ -59,7 +60,7 @@ function foldLetters(letters: string): string {
 
 /** `normalize` in linear time. It sorts each run of combining marks, so long runs are parted (UAX #15, 13). */
 export function normalized(text: string, form: "NFC" | "NFD" | "NFKC" | "NFKD"): string {
-  const parted = text.replace(MANY_MARKS, `$&${MARK_BARRIER}`);
+  const parted = text.length < SHORT_TEXT ? text : text.replace(MANY_MARKS, `$&${MARK_BARRIER}`);
   return parted === text ? text.normalize(form) : parted.normalize(form).replaceAll(MARK_BARRIER, "");
 }
 
