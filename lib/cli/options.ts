@@ -16,7 +16,7 @@ Options:
   --notes-dir DIR           the folder that holds NoteStore.sqlite, such as a backup;
                             Notes writes are then off, unless --osascript is given too
   --reminders-dir DIR       the folder that holds the Reminders Data-*.sqlite files
-  --data-dir DIR            templates, views and the daemon (default ~/.${PRODUCT_NAME})
+  --data-dir DIR            templates, views, locks and the daemon (default ~/.${PRODUCT_NAME})
   --osascript PATH          another osascript than /usr/bin/osascript
   --reminders-daemon PATH   another Reminders daemon than the built-in one
   --help  --version`;

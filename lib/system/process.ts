@@ -13,7 +13,7 @@ export async function runProgram(
   { stdin = "", kill }: { stdin?: string; kill?: AbortSignal } = {},
 ): Promise<Exit> {
   const child = new Deno.Command(path, { args, stdin: "piped", stdout: "piped", stderr: "piped" }).spawn();
-  await using _watcher = watcherOf(child);
+  endWithServer(child);
   const killed = Promise.withResolvers<Exit>();
   const stop = (): void => {
     killChild(child);
@@ -38,23 +38,21 @@ export async function runProgram(
 }
 
 /**
- * Kills `child` if this process is killed outright, which closes the watcher's stdin. Otherwise a script
+ * Kills `child` if this process is killed outright, which closes the watcher's stdin. Otherwise it
  * would write on without the lock, over what the next holder writes.
  */
-function watcherOf(child: Deno.ChildProcess): AsyncDisposable {
+export function endWithServer(child: Deno.ChildProcess): void {
   const watcher = new Deno.Command("/bin/sh", {
     args: ["-c", `read line; kill -9 ${child.pid}`],
     stdin: "piped",
     stdout: "null",
     stderr: "null",
   }).spawn();
-  return {
-    async [Symbol.asyncDispose]() {
-      killChild(watcher);
-      await watcher.status;
-      await watcher.stdin.close().catch(() => {});
-    },
-  };
+  child.status.then(async () => {
+    killChild(watcher);
+    await watcher.status;
+    await watcher.stdin.close();
+  }).catch(() => {});
 }
 
 export function killRunningPrograms(): void {
