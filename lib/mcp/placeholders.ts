@@ -14,6 +14,9 @@ export interface PlaceholderRules {
   keptBlank?: string[];
 }
 
+// On their own, `limit: 0`, `ids: []` and `search: " "` ask for nothing, which must not turn into everything.
+const ASK_FOR_NOTHING = ["limit", "ids", "search"];
+
 /** Takes out the optional arguments that hold one of the `refused` paths, if they are only placeholders. */
 export function withoutPlaceholders(
   args: unknown,
@@ -43,8 +46,7 @@ export function withoutPlaceholders(
           return [[name, prune(field, own, below(name), alsoBlanks)]];
         }
         if (clearable.includes(name)) throw blankOnUpdate(name);
-        // On its own, a limit of 0 is a mistake and no placeholder.
-        hasDropped ||= name !== "limit" || field !== 0;
+        hasDropped ||= field === "" || !ASK_FOR_NOTHING.includes(name);
         return [];
       }),
     );

@@ -56,12 +56,11 @@ export class StdioTransport implements Transport {
   #receive(line: string, isTooLong: boolean): void {
     const message = isTooLong ? undefined : parseMessage(line);
     if (message) return this.onmessage?.(message);
-    if (!line.trim()) return;
     const problem = isTooLong
       ? `The message is larger than the limit of ${MAX_MESSAGE_BYTES / 2 ** 20} MiB. Split it up.`
       : "The message is not a JSON-RPC request on one line.";
     const id = (ID_AT_START.exec(line.slice(0, END_BYTES)) ?? ID_AT_END.exec(line.slice(-END_BYTES)))?.[1];
-    if (id === undefined) return console.error(problem);
+    if (id === undefined) return isTooLong ? console.error(problem) : undefined;
     const error = { code: ErrorCode.InvalidRequest, message: problem };
     this.send({ jsonrpc: "2.0", id: id.startsWith('"') ? id.slice(1, -1) : Number(id), error });
   }

@@ -24,7 +24,7 @@ async function exchange(lines) {
 const call = (id, params) => JSON.stringify({ jsonrpc: "2.0", id, method: "tools/call", params });
 
 Deno.test("null in a request is absent, and a request that makes no sense is told so", async () => {
-  const { answers, stderr } = await exchange([
+  const { answers } = await exchange([
     call(1, { name: "notes_list", arguments: null, _meta: null }),
     call(2, { name: "notes_list", arguments: '{"limit": 1}' }),
     call(3, { name: "notes_list", arguments: [1] }),
@@ -39,17 +39,18 @@ Deno.test("null in a request is absent, and a request that makes no sense is tol
   assert.equal(reply(3).error.message, "The arguments must be an object.");
   assert.match(answers[4].error.message, /needs the name of a tool/);
   for (const id of [5, "six"]) assert.match(answers[id].error.message, /not a JSON-RPC request/);
-  assert.match(stderr, /not a JSON-RPC request/);
   assert.ok(answers[7].result.tools.length > 40);
 });
 
 Deno.test("a 70 MB request gets an error, wherever its id stands, and the server lives on", async () => {
   const params = { name: "notes_create", arguments: { name: "A", body: "x".repeat(70_000_000) } };
-  const { answers } = await exchange([
+  const { answers, stderr } = await exchange([
+    "x".repeat(70_000_000),
     call(1, params),
     JSON.stringify({ method: "tools/call", params, jsonrpc: "2.0", id: 2 }),
     call(3, { name: "notes_list" }),
   ]);
+  assert.match(stderr, /limit of 64 MiB/);
   for (const id of [1, 2]) assert.match(answers[id].error.message, /limit of 64 MiB/);
   assert.equal(JSON.parse(answers[3].result.content[0].text).total, 11);
 });
