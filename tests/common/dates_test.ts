@@ -165,3 +165,54 @@ Deno.test("the process's own time zone changes nothing", async () => {
     assert.deepEqual(JSON.parse(new TextDecoder().decode(stdout)), [TZ, texts.map((text) => due(text))]);
   }
 });
+
+Deno.test("a time zone after the time is honoured", () => {
+  for (
+    const text of [
+      "Fri, 15 Jan 2027 09:00 GMT",
+      "Fri, 15 Jan 2027 04:00:00 -0500",
+      "Fri Jan 15 2027 10:00:00 GMT+0100 (Central European Standard Time)",
+      "Jan 15 4am EST",
+      "Jan 15 at 1am PT",
+      "Jan 15 4am Eastern time",
+      "Jan 15 14:30 UTC+5:30",
+      "Jan 15 11:00 +02:00",
+      "15.1.2027 10 Uhr MEZ",
+      "15 januari 10:00 (CET)",
+      "2027-01-15 18:00 Asia/Tokyo",
+      "2027-01-15T04:00[America/New_York]",
+    ]
+  ) assert.equal(due(text), "2027-01-15T10:00:00+01:00", text);
+  assert.equal(due("July 1 3pm ET"), "2027-07-01T21:00:00+02:00");
+  assert.equal(due("9am EST"), "2026-12-23T15:00:00+01:00");
+});
+
+Deno.test("a filter on the past looks back for a bare length or day of the month", () => {
+  assert.deepEqual(
+    ["7 days", "2h", "the 24th", "start of the month", "start of the year", "first Monday of March"].map(
+      past,
+    ),
+    ["2026-12-16", "2026-12-23T12:20:00+01:00", "2026-11-24", "2026-12-01", "2026-01-01", "2026-03-02"],
+  );
+});
+
+Deno.test("a day of the month skips the months that lack it, and a filter keeps it in this month", () => {
+  assert.equal(due("the 31st", clock("2027-02-01T09:00")), "2027-03-31");
+  assert.equal(filter("the 15th"), "2026-12-15");
+});
+
+Deno.test("since a bare day starts where the day starts", () => {
+  const today = parsePastDate("today", NOW, "modified_since");
+  assert.equal(boundOf(today, "since", NOW.timeZoneId).toString(), "2026-12-22T23:00:00Z");
+});
+
+Deno.test("regional names and uncommon abbreviations are known", () => {
+  const months = { "Jänner": "01", Feber: "02", Mrz: "03", Maerz: "03", "Mär": "03", Sept: "09" };
+  for (const [name, month] of Object.entries(months)) assert.equal(due(`5 ${name} 2027`), `2027-${month}-05`);
+  const week = ["zon", "ma", "din|Tues", "woe|Weds", "dond|Thur|Thurs", "vrij", "zat"];
+  for (const [day, names] of week.entries()) {
+    for (const name of names.split("|")) {
+      assert.equal(parseDue(name, NOW, "due_date").dayOfWeek % 7, day, name);
+    }
+  }
+});

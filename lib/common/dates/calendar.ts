@@ -46,7 +46,7 @@ function dotted(words: string): WrittenDate | undefined {
   if (/^([01]?\d|2[0-3])\.[0-5]\d$/.test(words)) {
     const asDate = Number(month) >= 1 && Number(month) <= 12 ? `"${words}."` : '"24.12."';
     throw new Unreadable(
-      "could hold a time or a date",
+      "reads two ways: a time or a date",
       `a time as "${day}:${month}", or a date as ${asDate}`,
     );
   }
@@ -71,7 +71,8 @@ function eitherOrder(words: string): WrittenDate | undefined {
 
 function withMonthName(words: string): WrittenDate | undefined {
   const { day, name, year } = (/^(?<day>\d\d?)\.? ?(?<name>[a-z]+)(?: (?<year>\d{4}))?$/.exec(words) ??
-    /^(?<name>[a-z]+) ?(?<day>\d\d?)\.?(?: (?<year>\d{4}))?$/.exec(words))?.groups ?? {};
+    /^(?<name>[a-z]+) ?(?<day>\d\d?)\.?(?: (?<year>\d{4}))?$/.exec(words) ??
+    /^(?<year>\d{4})[ /-](?<name>[a-z]+)[ /-](?<day>\d\d?)\.?$/.exec(words))?.groups ?? {};
   const month = name && monthNamed(name);
   return month ? written(day, String(month), year) : undefined;
 }

@@ -29,12 +29,23 @@ const DAY_PART = new RegExp(`(?<!\\S)(?:at )?(${Object.keys(DAY_PARTS).join("|")
 const HOUR = "(?<hour>\\d\\d?)";
 const MINUTE = "(?<minute>\\d\\d)";
 const SECOND = "(?::(?<second>\\d\\d))?";
-const MARK = " ?(?<mark>am|pm|uhr|uur|u|o'?clock)";
+const MARK = " ?(?<mark>am|pm|uhr|uur|u|h|hrs?|o'? ?clock)";
+// "quarter past", "10 vor", "5 voor half". Other bare numbers could start a range, as in "9 to 5".
+const SHIFT = "(?:(?<by>half|quarter|5|10|20|25|\\d\\d?(?= min))(?: min[a-z]*)? (?<way>after|before|voo?r) )";
+const SPOKEN = `(?:${SHIFT}|(?=halb ))(?<halb>halb )?${HOUR}(?:${MARK})?(?! (?:tag|woch|monat|jahr))`;
+const SHIFTS: Record<string, number> = { half: 30, quarter: 15 };
+const DAY_MINUTES = 24 * 60;
 /** Ways to write a time, the surest first. */
 const CLOCKS = [
+  SPOKEN,
+  `(?<=at )${HOUR} ${MINUTE}(?: ?(?<mark>am|pm))`,
+  `(?<hour>[1-9]|1[0-2])${MINUTE} ?(?<mark>am|pm)`,
+  `(?<hour>\\d\\d)${MINUTE} ?(?:hours|hrs|h)`,
   `${HOUR} ?(?<mark>uhr|uur) ${MINUTE}$`,
   `${HOUR}(?:[:.]${MINUTE}${SECOND})?${MARK}`,
-  `${HOUR}[:u]${MINUTE}${SECOND}`,
+  `${HOUR}[:uh]${MINUTE}${SECOND}`,
+  `(?<=at )(?<hour>\\d\\d)${MINUTE}`,
+  "(?<=(?:today|morrow) )(?<hour>1[3-9]|2[0-3])$",
   `(?<=at )${HOUR}(?:\\.${MINUTE}\\.?)?`,
   // A dotted time needs a day beside it, and minutes that cannot be a month.
   `(?!^\\S+$)${HOUR}\\.(?!0[1-9]|1[0-2])${MINUTE}\\.?`,
@@ -52,10 +63,21 @@ export function takeClock(words: string): { clock?: Clock; rest: string } {
       'the day with "00:00" or "23:59"',
     );
   }
+  if (/(?<!\S)half \d/.test(words)) {
+    throw new Unreadable(
+      'reads two ways: "half 9" is 9:30 in English and 8:30 in Dutch',
+      'a time like "08:30"',
+    );
+  }
   const part = DAY_PARTS[DAY_PART.exec(words)?.[1] ?? ""];
   const rest = without(words, DAY_PART);
   for (const pattern of part ? [...CLOCKS, BARE_HOUR] : CLOCKS) {
     const written = pattern.exec(rest)?.groups;
+    // "Tomorrow 2h" is more likely a length than a time in the night.
+    if (
+      written?.mark?.startsWith("h") && !written.minute &&
+      /^(?:[1-6]h|\d+hrs?)$/.test(written.hour + written.mark)
+    ) break;
     if (written) return { clock: readClock(written, part), rest: without(rest, pattern) };
   }
   if (!part) return { rest };
@@ -73,28 +95,36 @@ function readClock(written: Partial<Record<string, string>>, part: DayPart | und
     throw new Unreadable("has a time that does not exist", 'one like "17:30" or "5:30pm"');
   }
 
-  let readings = hour >= 1 && hour <= 12 ? [hour % 12, hour % 12 + 12] : [hour];
-  if (twelveHour) readings = [hour % 12 + (mark === "pm" ? 12 : 0)];
-  else if (!part && onFullDial(digits, written.minute !== undefined, mark)) readings = [hour];
-  if (part) readings = readings.filter((reading) => reading >= part.first && reading <= part.last);
+  const shift = shiftOf(written);
+  let hours = hour >= 1 && hour <= 12 ? [hour % 12, hour % 12 + 12] : [hour];
+  if (twelveHour) hours = [hour % 12 + (mark === "pm" ? 12 : 0)];
+  else if (!part && !shift && onFullDial(digits, written.minute !== undefined, mark)) hours = [hour];
+  // "Halb zwölf" is 11:30 or 23:30, but "quarter to 12am" is on another day than the one named.
+  const [only, other] = hours.map((hour) => hour * 60 + Number(minute) + shift)
+    .map((minutes) => minutes < 0 && hours.length > 1 ? minutes + DAY_MINUTES : minutes)
+    .map((minutes) => ({ hour: Math.floor(minutes / 60), minute: minutes % 60, second: Number(second) }))
+    .filter(({ hour }) => hour >= (part?.first ?? 0) && hour <= (part?.last ?? 24));
 
-  const [only, other] = readings;
-  if (only === undefined) throw outsidePart();
-  if (other !== undefined) {
-    const [early, late] = readings.map((reading) => `"${String(reading).padStart(2, "0")}:${minute}"`);
-    throw new Unreadable("reads two ways: before or after noon", `the time as ${early} or ${late}`);
-  }
-  return { hour: only, minute: Number(minute), second: Number(second) };
+  if (!only) throw outsidePart();
+  if (!other) return only;
+  const [early, late] = [only, other].map((clock) => Temporal.PlainTime.from(clock).toString().slice(0, 5))
+    .sort();
+  throw new Unreadable("reads two ways: before or after noon", `the time as "${early}" or "${late}"`);
+}
+
+/** The minutes by which a spoken time lies after its hour. "Halb neun" is half an hour before nine. */
+function shiftOf({ by = "0", way, halb }: Partial<Record<string, string>>): number {
+  return (SHIFTS[by] ?? Number(by)) * (way === "after" ? 1 : -1) - (halb ? 30 : 0);
 }
 
 /** "9:00" and "9 Uhr" are on the 24-hour clock, but "5:30" and "3 uur" are as likely to mean the afternoon. */
 function onFullDial(digits: string, hasMinutes: boolean, mark: string): boolean {
-  return digits.startsWith("0") || (Number(digits) > 6 && (hasMinutes || mark.startsWith("u")));
+  return digits.startsWith("0") || (Number(digits) > 6 && (hasMinutes || /^(u|h$)/.test(mark)));
 }
 
 function outsidePart(): Unreadable {
   return new Unreadable(
-    "leaves the hour or its day in doubt",
+    "does not make clear which hour of which day is meant",
     'the day with a 24-hour time, such as "Saturday 01:00"',
   );
 }

@@ -2,11 +2,13 @@ import { ToolError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { cut, formatInstant } from "../replies.ts";
 import { type Clock, takeClock } from "./clock.ts";
-import { type Purpose, readDay } from "./day.ts";
+import { readDay } from "./day.ts";
 import { readIso } from "./iso.ts";
 import { countsTime, readSpan } from "./span.ts";
-import { EXAMPLES, Unreadable } from "./unreadable.ts";
+import { EXAMPLES, Unreadable, whyUnread } from "./unreadable.ts";
+import { directionOf, type Purpose } from "./viewpoint.ts";
 import { plainWords, tidy } from "./wording.ts";
+import { takeZone } from "./zone.ts";
 
 /** A whole day, or a moment in the zone of the clock that it was read against. */
 export type When = Temporal.PlainDate | Temporal.ZonedDateTime;
@@ -14,7 +16,8 @@ export type When = Temporal.PlainDate | Temporal.ZonedDateTime;
 const YEARS = { first: 1900, last: 9999 };
 const RANGE =
   /\S (?:to|until|till|through|bis|tot|t\/m|-) \S|^(?:between|zwischen|tussen) |–|\d(?:[ap]m|:\d\d) ?-\d/;
-const PERIOD = /\b(?:this (?:week|woche|month|monat|maand|year|jahr|jaar)|weekend|wochenende)$/;
+// Unlike "9 to 5" and "10 to 5pm", these are times.
+const MINUTES_TO = /\b(?:quarter|min[a-z]*|five|ten|twenty) (?:to|till) /;
 
 /** A date with no year, a bare weekday or a bare time is the next such one. */
 export function parseDue(text: string, now: Temporal.ZonedDateTime, field: string): When {
@@ -67,21 +70,26 @@ function readWords(
   text: string,
   now: Temporal.ZonedDateTime,
   purpose: Purpose,
-): Temporal.PlainDate | Temporal.PlainDateTime | Temporal.Instant {
-  if (RANGE.test(text)) throw new Unreadable("looks like a range", EXAMPLES);
-  const words = plainWords(text);
+): Temporal.PlainDate | Temporal.Instant {
+  const { zone, rest: local } = takeZone(text);
+  if (RANGE.test(local.replace(MINUTES_TO, ""))) throw new Unreadable("looks like a range", EXAMPLES);
+  const words = plainWords(local);
   if (words === "") throw new Unreadable("names no day or time", EXAMPLES);
   if (words === "now") return now.toInstant();
-  const span = readSpan(words);
-  if (span && countsTime(span)) return now.toInstant().add(span);
+  const span = zone ? undefined : readSpan(words, directionOf({ purpose }));
+  if (span && countsTime(span)) return now.add(span).toInstant();
 
   const { clock, rest } = takeClock(words);
-  const today = now.toPlainDate();
-  const timeHasPassed = clock !== undefined && Temporal.PlainDateTime.compare(at(today, clock), now) < 0;
+  const there = zone ? now.withTimeZone(zone.id) : now;
+  // "Tomorrow" is the user's own tomorrow, but a time alone is the next such time where it is told.
+  const today = (rest === "" ? there : now).toPlainDate();
+  const timeHasPassed = clock !== undefined && Temporal.PlainDateTime.compare(at(today, clock), there) < 0;
   const day = readDay(rest, { today, purpose, timeHasPassed });
-  if (day) return clock ? at(day, clock) : day;
-  if (PERIOD.test(rest)) throw new Unreadable("is a range of days", EXAMPLES);
-  throw new Unreadable("is not wholly understood as a date in ISO 8601, English, German or Dutch", EXAMPLES);
+  if (!day || (zone && !clock)) throw whyUnread(rest);
+  if (!clock) return day;
+  const moment = inZone(at(day, clock), there.timeZoneId);
+  zone?.check?.(moment);
+  return moment.toInstant();
 }
 
 function at(day: Temporal.PlainDate, { hour, minute, second }: Clock): Temporal.PlainDateTime {

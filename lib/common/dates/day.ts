@@ -1,26 +1,21 @@
 import { dateFrom, readWrittenDate } from "./calendar.ts";
+import { readDayOfMonth } from "./month.ts";
 import { weekdayNamed } from "./names.ts";
-import { countsTime, readSpan, unitNamed } from "./span.ts";
+import { countsTime, readLength, readSpan, unitNamed } from "./span.ts";
 import { Unreadable } from "./unreadable.ts";
-
-/** What a date is for, which settles the year or the week when the text does not. */
-export type Purpose = "due" | "filter" | "past";
-
-export interface Viewpoint {
-  today: Temporal.PlainDate;
-  purpose: Purpose;
-  /** The text's time of day has gone by today. */
-  timeHasPassed: boolean;
-}
+import { directionOf, STEPS, type Viewpoint } from "./viewpoint.ts";
 
 const NEAR_DAYS = new Map(
   Object.entries({ ereyesterday: -2, yesterday: -1, today: 0, tomorrow: 1, overmorrow: 2 }),
 );
-const STEPS = new Map([["last", -1], ["this", 0], ["next", 1], ["coming", 1]]);
 
 /** The day that plain words name. No words at all are the day of a time that stands alone. */
 export function readDay(words: string, view: Viewpoint): Temporal.PlainDate | undefined {
   if (words === "") return firstOpenDay(view);
+  return statedDay(words, view) ?? countedDay(words, view);
+}
+
+function statedDay(words: string, view: Viewpoint): Temporal.PlainDate | undefined {
   return namedDay(words, view) ?? weekday(words, view) ?? dayWithItsWeekday(words, view);
 }
 
@@ -28,34 +23,47 @@ function firstOpenDay({ today, purpose, timeHasPassed }: Viewpoint): Temporal.Pl
   return purpose === "due" && timeHasPassed ? today.add({ days: 1 }) : today;
 }
 
-function namedDay(words: string, { today, purpose }: Viewpoint): Temporal.PlainDate | undefined {
-  const written = readWrittenDate(words);
-  if (!written) return countedDay(words, today) ?? steppedDay(words, today);
-  const year = written.year ?? (purpose === "filter" ? today.year : undefined);
-  return dateFrom({ ...written, year }, today, purpose === "past" ? -1 : 1);
+function namedDay(words: string, view: Viewpoint): Temporal.PlainDate | undefined {
+  const { today, purpose } = view;
+  if (NEAR_DAYS.has(words)) return today.add({ days: NEAR_DAYS.get(words) });
+  const [, date = words, which = ""] = /^(.+) (\w+) (?:year|jahr(?:es)?|jaar)$/.exec(words) ?? [];
+  const step = STEPS.get(which) ?? (purpose === "filter" ? 0 : undefined);
+  const written = readWrittenDate(STEPS.has(which) ? date : words);
+  if (!written || (which && written.year)) return steppedDay(words, today) ?? readDayOfMonth(words, view);
+  const year = written.year ?? (step === undefined ? undefined : today.year + step);
+  return dateFrom({ ...written, year }, today, directionOf(view));
 }
 
-/** "tomorrow", "in 3 days", "a week from tomorrow", "heute in 2 Wochen". */
-function countedDay(words: string, today: Temporal.PlainDate): Temporal.PlainDate | undefined {
-  const days = NEAR_DAYS.get(words);
-  if (days !== undefined) return today.add({ days });
-  const [, start = "today", distance = words] =
-    /^(today|tomorrow) (.+)$/.exec(words.replace(/^(.+) from (today|tomorrow)$/, "$2 in $1")) ?? [];
-  const span = readSpan(distance);
-  return span && !countsTime(span) ? today.add({ days: NEAR_DAYS.get(start) }).add(span) : undefined;
+/** "in 3 days", "a week from Friday", "2 days before Dec 24", "heute in 2 Wochen". */
+function countedDay(words: string, view: Viewpoint): Temporal.PlainDate | undefined {
+  const count = (from?: Temporal.PlainDate, span?: Temporal.Duration): Temporal.PlainDate | undefined =>
+    span && !countsTime(span) ? from?.add(span) : undefined;
+  const fromToday = count(view.today, readSpan(words, directionOf(view)));
+  if (fromToday) return fromToday;
+
+  const [, length = "", way = "", base = ""] = /^(.+?) (from|after|before|voo?r) (.+)$/.exec(words) ?? [];
+  const span = readLength(length);
+  if (span) return count(statedDay(base, view), /from|after/.test(way) ? span : span.negated());
+
+  const [, start = "", distance = ""] = /^(.+?) ((?:in |vor |\+).+|\S+ \S+ (?:ago|later))$/.exec(words) ?? [];
+  const day = count(statedDay(start, view), readSpan(distance, 1));
+  if (!day || !weekdayNamed(start)) return day;
+  // "Friday in 2 weeks" counts from the coming Friday for some, and from this week's for others.
+  const other = count(weekday(`this week ${start}`, view), readSpan(distance, 1));
+  if (day.dayOfWeek !== weekdayNamed(start) || !other) return undefined;
+  if (day.equals(other)) return day;
+  throw new Unreadable("reads two ways: counted from this week or from the next", `"${other}" or "${day}"`);
 }
 
-/** "next week", "last month", "end of the month". */
+/** "next week", "last month", "start of next week". */
 function steppedDay(words: string, today: Temporal.PlainDate): Temporal.PlainDate | undefined {
-  const [, end, which = "this", name = ""] = /^(end |ende (?:des )?|einde? (?:van )?)?(?:(\w+) )?(\w+)$/
-    .exec(words) ?? [];
+  const [, start, which = "", name = ""] = /^(start )?(\w+) (\w+)$/.exec(words) ?? [];
   const step = STEPS.get(which);
   const unit = unitNamed(name);
   if (step === undefined || !unit || !["weeks", "months", "years"].includes(unit)) return undefined;
   const day = today.add({ [unit]: step });
-  if (!end) return step === 0 ? undefined : day;
-  // A week ends on Friday for some and on Sunday for others.
-  return unit === "weeks" ? undefined : day.with({ month: unit === "years" ? 12 : day.month, day: 31 });
+  if (start) return unit === "weeks" ? day.subtract({ days: day.dayOfWeek - 1 }) : undefined;
+  return step === 0 ? undefined : day;
 }
 
 /** "Friday", "next Friday", "Friday next week". Weeks start on Monday. */
@@ -68,7 +76,7 @@ function weekday(words: string, view: Viewpoint): Temporal.PlainDate | undefined
   const { today, purpose } = view;
   const onOrAfter = (day: Temporal.PlainDate) => day.add({ days: (wanted - day.dayOfWeek + 7) % 7 });
 
-  if (week || which === "next" || (which === "this" && purpose === "past")) {
+  if (week || which === "next" || step === 2 || (which === "this" && purpose === "past")) {
     return today.add({ days: wanted - today.dayOfWeek + 7 * step });
   }
   if (which === "last") return onOrAfter(today.subtract({ days: 7 }));
@@ -82,8 +90,9 @@ function dayWithItsWeekday(words: string, view: Viewpoint): Temporal.PlainDate |
   for (const [name, ...rest] of [all, [...all.slice(-1), ...all.slice(0, -1)]]) {
     const wanted = weekdayNamed(name ?? "");
     const others = rest.join(" ");
-    // "Freitag in 2 Wochen" counts from a Friday that it does not name.
-    if (wanted === undefined || !(NEAR_DAYS.has(others) || readWrittenDate(others))) continue;
+    // "Friday the 13th" is a day of the month, but "the second Friday" is not.
+    const isDate = NEAR_DAYS.has(others) || (name === all[0] && /^\d\d?\.$/.test(others));
+    if (wanted === undefined || !(isDate || readWrittenDate(others))) continue;
     const day = namedDay(others, view);
     if (!day || day.dayOfWeek === wanted) return day;
     const actual = day.toLocaleString("en", { weekday: "long" });
