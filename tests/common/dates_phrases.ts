@@ -36,6 +36,7 @@ export const MEANINGS = {
     "1 hour|an hour|one hour|1h|1 hr|+1h|+ 1 hour|now + 1 hour|after 1 hour|in an hour's time|" +
     "eine Stunde|1 Std.|nach einer Stunde|eine Stunde später|over een uurtje|over 1u|over één uur|PT1H|" +
     "in sixty minutes",
+  "2026-12-23T15:20:01": "in 1 hour and 1 second|in one second 1 hour",
   "2026-12-23T15:50":
     "in 1.5 hours|in 1,5 Stunden|in 1h30min|in 1 hour and 30 minutes|over anderhalf uur|1h30|1h 30m|" +
     "in 1h30|90 min|90 minutes|1.5 hours|1½ hours|an hour and a half|one and a half hours|1 hour 30|" +

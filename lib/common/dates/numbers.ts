@@ -48,8 +48,9 @@ const ORDINALS: [ending: RegExp, plain: string][] = [
 export function inFigures(text: string): string {
   return text
     .replace(/(?<=[a-z]ty)[ -]([a-z]+)/g, (whole, one) => /^\d\.?$/.test(figures(one)) ? one : whole)
-    .replace(/(?<!\S)[a-z]+(?!\S)/g, figures)
-    .replace(/(?<=^(?:in )?(?:a|\d+) )2\.(?=$| ago| from| later)/, "second");
+    .replace(/(?<!\S)(?!second\b)[a-z]+(?!\S)/g, figures)
+    // After a number, "second" is the unit of time.
+    .replace(/(?<!\S|(?:\d|\ba) )second(?!\S)/g, "2.");
 }
 
 function figures(word: string): string {
