@@ -3,6 +3,7 @@ import type { Toolbox } from "../mcp/dispatch.ts";
 import { bind, type BoundTool } from "../mcp/tool.ts";
 import type { Notes } from "../notes/notes.ts";
 import type { Reminders } from "../reminders/reminders.ts";
+import { localNow } from "../system/clock.ts";
 import { launchProgram, Osascript, SAFE_PACE } from "../system/osascript.ts";
 import { doctorTool } from "../tools/doctor.ts";
 import { notesReadTools } from "../tools/notes_read.ts";
@@ -24,7 +25,7 @@ export interface App {
 
 export function realHost(options: Options): Host {
   return {
-    now: () => Temporal.Now.zonedDateTimeISO(),
+    now: localNow,
     limitMs: LIMITS.callMs,
     osascript: new Osascript(
       launchProgram(options.osascript ?? "/usr/bin/osascript"),
