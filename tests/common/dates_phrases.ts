@@ -92,7 +92,7 @@ export const MEANINGS = {
   "2026-12-27": "Sunday|Sonntag|zondag",
   "2026-12-28": "start of next week|beginning of next week|Anfang nächster Woche|begin volgende week",
   "2026-12-28T09:00": "Monday morning|Montagmorgen|Montag Morgen|maandagochtend",
-  "2026-12-28T19:00": "monday 7pm|Montagabend um 7",
+  "2026-12-28T19:00": "monday 7pm|Montagabend um 7|Montagabend 7",
   "2026-12-30": "next week|in a week|nächste Woche|over een week|next Wednesday|coming Wednesday",
   "2026-12-30T09:00": "Wednesday 9am",
   "2026-12-31":
@@ -110,13 +110,16 @@ export const MEANINGS = {
   "2027-01-06": "in fourteen days|in vierzehn Tagen|over veertien dagen|2027\u201101\u201106|2 weeks|" +
     "2 weeks from now|two weeks from today|a fortnight|in a fortnight|the week after next|" +
     "übernächste Woche|2 Wochen ab heute|1 week 7 days",
-  "2027-01-08": "Freitag in 2 Wochen|Friday in two weeks|2 weeks from Friday|übernächsten Freitag|" +
+  "2027-01-07": "tomorrow 2 weeks from now",
+  "2027-01-08":
+    "Freitag in 2 Wochen|Friday in two weeks|in 2 Wochen am Freitag|over 2 weken op vrijdag|in two weeks on Friday|2 weeks from Friday|übernächsten Freitag|" +
     "second Friday of January",
   "2027-01-15":
     "the 15th|on the 15th|15th|the fifteenth|am 15.|bis zum 15.|am fünfzehnten|de 15e|op de vijftiende|" +
     "15th of next month|next month on the 15th|am 15. des nächsten Monats|Friday the 15th|" +
-    "January fifteenth|15 Jan '27|2027 Jan 15|2027-Jan-15|Jan 15 next year|15 januari volgend jaar",
-  "2027-01-15T09:00": "the 15th at 9am|9am on the 15th|am 15. um 9 Uhr|Fri Jan 15 09:00:00 2027|" +
+    "January fifteenth|15 Jan '27|2027 Jan 15|2027-Jan-15|15-Jan|Jan-15-2027|Jan 15 next year|15 januari volgend jaar",
+  "2027-01-15T09:00":
+    "the 15th at 9am|9am on the 15th|Jan 15 - 9am|15.01.2027 – 09:00|Jan 15 9:00 local time|am 15. um 9 Uhr|Fri Jan 15 09:00:00 2027|" +
     "Friday, January 15, 2027 at 9:00:00 AM|9:00, 15 Jan",
   "2027-01-22": "January twenty-second|the twenty second|zweiundzwanzigster Januar|tweeëntwintigste januari",
   "2027-01-23": "next month|in a month|nächsten Monat|volgende maand",
@@ -125,6 +128,7 @@ export const MEANINGS = {
     "erster Montag im März|eerste maandag van maart|first of March|am ersten März",
   "2027-03-28T10:00": "last Sunday of March at 10am|am letzten Sonntag im März um 10 Uhr|" +
     "laatste zondag van maart om 10 uur",
+  "2027-04-02": "in a hundred days|in hundert Tagen|over honderd dagen",
   "2027-04-03": "03.04.2027|3.4.|3.4.27|2027/04/03|2027-4-3",
   "2027-06-23": "half a year|6 months|6mo|in einem halben Jahr|over een half jaar",
   "2027-12-01": "Dec 1|1 December 2027|Dec. 1, 2027|the 1st of December|1-Dec-2027|2027-12-01|20271201",
@@ -151,14 +155,14 @@ export const REFUSALS = {
   "time that does not exist": "25:00|9:60|13am|24:01|2027-12-01T25:00",
   "contradicts itself": "Friday 24 December 2026|Monday tomorrow|Friday the 13th",
   "range": "Monday to Friday|9am-5pm|Montag bis Freitag|2027-12-01 09:00-10:00|this week|this weekend|" +
-    "9 to 5|10 to 5pm|last 7 days|mid March|Mitte Januar",
+    "9 to 5|10 to 5pm|in 2-3 days|morgen zwischen 9 und 10|noon - 2pm|Monday at 9 - 11am|tomorrow 9 - 5pm|last 7 days|mid March|Mitte Januar",
   "outside the years": "in 999999 years|in 9000 years|0027-12-01",
   "names no day": " |.|on",
   "not understood":
     "call the landlord tomorrow|not tomorrow|before Friday|tomorrow or Friday|December|2027|15|" +
     "Dec 1 27|Dec 1-3|9-17|24-12-27|in 1.5 weeks|half a month|in 1,000 days|in 0 minutes|tomorrow 9am 10am|" +
     "over 30 days|over a week|over two weeks|nextfriday|tomorrow AM|morgen, übermorgen|1700000000|constructor|" +
-    "demain|second Monday|tomorrow in 2 hours|tomorrow 2 days|tomorrow 2h|Friday in 3 days|tomorrow UTC|" +
+    "demain|second Monday|at 9, 11am|tomorrow in 2 hours|tomorrow 2 days|tomorrow 2h|Friday in 3 days|tomorrow UTC|" +
     "3pm Mars/Olympus|tomorrow 9am +1|15th of next year|in 2 hours 3 hours|Dec 1 2027 next year",
   "a length of time": "14h|9h30",
   "in English and 8:30 in Dutch": "half nine|tomorrow half 9",

@@ -70,8 +70,8 @@ function eitherOrder(words: string): WrittenDate | undefined {
 }
 
 function withMonthName(words: string): WrittenDate | undefined {
-  const { day, name, year } = (/^(?<day>\d\d?)\.? ?(?<name>[a-z]+)(?: (?<year>\d{4}))?$/.exec(words) ??
-    /^(?<name>[a-z]+) ?(?<day>\d\d?)\.?(?: (?<year>\d{4}))?$/.exec(words) ??
+  const { day, name, year } = (/^(?<day>\d\d?)\.?[ -]?(?<name>[a-z]+)(?: (?<year>\d{4}))?$/.exec(words) ??
+    /^(?<name>[a-z]+)[ -]?(?<day>\d\d?)\.?(?:[ -](?<year>\d{4}))?$/.exec(words) ??
     /^(?<year>\d{4})[ /-](?<name>[a-z]+)[ /-](?<day>\d\d?)\.?$/.exec(words))?.groups ?? {};
   const month = name && monthNamed(name);
   return month ? written(day, String(month), year) : undefined;

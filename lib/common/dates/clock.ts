@@ -38,7 +38,8 @@ const DAY_MINUTES = 24 * 60;
 /** Ways to write a time, the surest first. */
 const CLOCKS = [
   SPOKEN,
-  `(?<=at )${HOUR} ${MINUTE}(?: ?(?<mark>am|pm))`,
+  // "at eight thirty pm", but not "at 9, 11am".
+  `(?<=at )${HOUR} (?<minute>15|[2-5]\\d) ?(?<mark>am|pm)`,
   `(?<hour>[1-9]|1[0-2])${MINUTE} ?(?<mark>am|pm)`,
   `(?<hour>\\d\\d)${MINUTE} ?(?:hours|hrs|h)`,
   `${HOUR} ?(?<mark>uhr|uur) ${MINUTE}$`,
@@ -51,7 +52,7 @@ const CLOCKS = [
   `(?!^\\S+$)${HOUR}\\.(?!0[1-9]|1[0-2])${MINUTE}\\.?`,
 ].map((pattern) => new RegExp(`(?<!\\S)(?:at )?${pattern}(?!\\S)`));
 // Beside a part of the day a bare number is the hour, unless a month could claim it.
-const BARE_HOUR = /(?<=^|(?:day|morrow) )(?<hour>\d\d?)(?=$| today$| tomorrow$)/;
+const BARE_HOUR = /(?<=^|(?:day|tag|dag|morrow) )(?<hour>\d\d?)(?=$| today$| tomorrow$)/;
 
 /** Takes the time of day out of plain words. What is left should name a day, or be empty. */
 export function takeClock(words: string): { clock?: Clock; rest: string } {

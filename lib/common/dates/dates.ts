@@ -15,8 +15,10 @@ export type When = Temporal.PlainDate | Temporal.ZonedDateTime;
 
 const YEARS = { first: 1900, last: 9999 };
 const RANGE =
-  /\S (?:to|until|till|through|bis|tot|t\/m|-) \S|^(?:between|zwischen|tussen) |–|\d(?:[ap]m|:\d\d) ?-\d/;
-// Unlike "9 to 5" and "10 to 5pm", these are times.
+  /\S (?:to|until|till|through|bis|tot|t\/m|-) \S|\b(?:between|zwischen|tussen) |^in \d+-\d|–|\d(?:[ap]m|:\d\d) ?-\d/;
+// "Jan 15 - 9am" and "ten to five" only look like ranges.
+const DASH_BEFORE_TIME =
+  /(?<=\d{4}|[a-z]{3}(?<!day|tag|dag|row) \d\d?|day|tag|dag|morrow) [-–] (?=\d\d?(?::\d\d| ?(?:[ap]m|uhr|uur)))/;
 const MINUTES_TO = /\b(?:quarter|min[a-z]*|five|ten|twenty) (?:to|till) /;
 
 /** A date with no year, a bare weekday or a bare time is the next such one. */
@@ -71,7 +73,7 @@ function readWords(
   now: Temporal.ZonedDateTime,
   purpose: Purpose,
 ): Temporal.PlainDate | Temporal.Instant {
-  const { zone, rest: local } = takeZone(text);
+  const { zone, rest: local } = takeZone(text.replace(DASH_BEFORE_TIME, " "));
   if (RANGE.test(local.replace(MINUTES_TO, ""))) throw new Unreadable("looks like a range", EXAMPLES);
   const words = plainWords(local);
   if (words === "") throw new Unreadable("names no day or time", EXAMPLES);

@@ -42,10 +42,11 @@ function countedDay(words: string, view: Viewpoint): Temporal.PlainDate | undefi
   if (fromToday) return fromToday;
 
   const [, length = "", way = "", base = ""] = /^(.+?) (from|after|before|voo?r) (.+)$/.exec(words) ?? [];
-  const span = readLength(length);
+  const span = base === "now" ? undefined : readLength(length);
   if (span) return count(statedDay(base, view), /from|after/.test(way) ? span : span.negated());
 
-  const [, start = "", distance = ""] = /^(.+?) ((?:in |vor |\+).+|\S+ \S+ (?:ago|later))$/.exec(words) ?? [];
+  const [, start = "", distance = ""] = /^(.+?) ((?:in |vor |\+).+)$/.exec(words) ??
+    /^([a-z]+) (.+ (?:ago|later|from now))$/.exec(words) ?? [];
   const day = count(statedDay(start, view), readSpan(distance, 1));
   if (!day || !weekdayNamed(start)) return day;
   // "Friday in 2 weeks" counts from the coming Friday for some, and from this week's for others.
