@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { DENO_FLAGS } from "../lib/cli/runtime.ts";
 import { PRODUCT_NAME } from "../lib/common/product.ts";
-import { AD_HOC, buildDaemon, signingOptions } from "../lib/reminders/daemon/build.ts";
+import { AD_HOC, buildDaemon, signingOptions } from "../lib/reminders/app/build.ts";
 import { bundle, DIST } from "./bundle.ts";
 import { deno, ROOT, run, runTask } from "./programs.ts";
 import { checkSignature } from "./signing.ts";

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { join, resolve } from "node:path";
 import { PRODUCT_NAME, VERSION } from "../lib/common/product.ts";
-import { THIS_ARCH } from "../lib/reminders/daemon/build.ts";
+import { THIS_ARCH } from "../lib/reminders/app/build.ts";
 import { replaceFile } from "../lib/system/atomic_file.ts";
 import { scratchFolder } from "../lib/system/scratch.ts";
 import { DIST } from "./bundle.ts";

@@ -1,7 +1,7 @@
 // Builds, signs, notarises, tries and packages the binary for this Mac's processor. See docs/releasing.md.
 import { join } from "node:path";
 import { VERSION } from "../lib/common/product.ts";
-import { AD_HOC } from "../lib/reminders/daemon/build.ts";
+import { AD_HOC } from "../lib/reminders/app/build.ts";
 import { runProgram } from "../lib/system/process.ts";
 import { scratchFolder } from "../lib/system/scratch.ts";
 import { BINARY, compile, DAEMON } from "./compile.ts";

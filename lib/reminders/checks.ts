@@ -1,7 +1,7 @@
 import type { Call } from "../common/call.ts";
 import type { Check } from "../common/check.ts";
 import { counted, messageOf, ToolError } from "../common/errors.ts";
-import type { Daemon } from "./daemon/daemon.ts";
+import type { Daemon } from "./app/daemon.ts";
 import type { Flags } from "./flags.ts";
 import { idKey } from "./model.ts";
 import type { Stores } from "./store/stores.ts";

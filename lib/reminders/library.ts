@@ -1,8 +1,8 @@
 import type { Call } from "../common/call.ts";
 import { ToolError } from "../common/errors.ts";
 import { namedAlike, type Naming, oneNamed } from "../common/names.ts";
-import type { Daemon } from "./daemon/daemon.ts";
-import type { List, ReminderRecord, Scope } from "./daemon/protocol.ts";
+import type { Daemon } from "./app/daemon.ts";
+import type { List, ReminderRecord, Scope } from "./app/protocol.ts";
 import { type Extras, idKey, inList, type Reminder } from "./model.ts";
 import { Reading } from "./reading.ts";
 import { showDue } from "./show.ts";

@@ -1,5 +1,5 @@
 import type { When } from "../common/dates/dates.ts";
-import type { Due, List, ReminderRecord } from "./daemon/protocol.ts";
+import type { Due, List, ReminderRecord } from "./app/protocol.ts";
 
 /** What only the Reminders database knows. `undefined` is "not known"; `null` is "has none". */
 export interface Extras {

@@ -1,5 +1,5 @@
 import { counted, ToolError } from "../common/errors.ts";
-import type { List } from "./daemon/protocol.ts";
+import type { List } from "./app/protocol.ts";
 import { idKey, type Reminder } from "./model.ts";
 import type { PendingExtras } from "./store/pending.ts";
 import type { StoreView } from "./store/stores.ts";

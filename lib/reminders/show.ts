@@ -1,5 +1,5 @@
 import { formatInstant, type Reply, withoutEmpty } from "../common/replies.ts";
-import type { Alarm, Due, List, Rule } from "./daemon/protocol.ts";
+import type { Alarm, Due, List, Rule } from "./app/protocol.ts";
 import { isDueAlarm } from "./edit/alarms.ts";
 import { type Reminder, WEEKDAYS } from "./model.ts";
 

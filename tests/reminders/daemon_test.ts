@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { Connection } from "../../lib/reminders/daemon/connection.ts";
+import { Connection } from "../../lib/reminders/app/connection.ts";
 import { connect, spawnServer } from "../support/client.ts";
 import { tempDir } from "../support/temp.ts";
 import { until } from "../support/until.ts";

@@ -1,8 +1,8 @@
 // The EventKit requests, sent straight to each daemon.
 import assert from "node:assert/strict";
-import { Connection } from "../../lib/reminders/daemon/connection.ts";
-import { explain } from "../../lib/reminders/daemon/failures.ts";
-import { parseReply } from "../../lib/reminders/daemon/protocol.ts";
+import { Connection } from "../../lib/reminders/app/connection.ts";
+import { explain } from "../../lib/reminders/app/failures.ts";
+import { parseReply } from "../../lib/reminders/app/protocol.ts";
 import { testOnBoth } from "./support.ts";
 
 function onBoth(name, library, body) {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { THIS_ARCH } from "../../lib/reminders/daemon/build.ts";
+import { THIS_ARCH } from "../../lib/reminders/app/build.ts";
 import { outputOf } from "../support/programs.ts";
 import { freshClone, NAME } from "./clone.ts";
 import { smoke } from "./smoke.ts";

@@ -1,5 +1,5 @@
 import { ToolError } from "../../common/errors.ts";
-import type { Alarm, Change, Due, ReminderRecord } from "../daemon/protocol.ts";
+import type { Alarm, Change, Due, ReminderRecord } from "../app/protocol.ts";
 import type { Fields, LocationAlarm } from "../model.ts";
 
 const DEFAULT_RADIUS_METRES = 100;

@@ -2,7 +2,7 @@ import { bulkGate, type BulkOutcome, type Confirmation, requireCondition } from 
 import type { Call } from "../../common/call.ts";
 import { counted } from "../../common/errors.ts";
 import type { Reply } from "../../common/replies.ts";
-import type { List } from "../daemon/protocol.ts";
+import type { List } from "../app/protocol.ts";
 import type { Selection, Selector } from "../filter.ts";
 import { writableList } from "../library.ts";
 import type { Filter, Reminder } from "../model.ts";

@@ -1,7 +1,7 @@
 import { boundOf } from "../../common/dates/dates.ts";
 import { readDue } from "../../common/dates/due.ts";
 import { counted, ToolError } from "../../common/errors.ts";
-import type { Change, Due, ReminderRecord, Rule } from "../daemon/protocol.ts";
+import type { Change, Due, ReminderRecord, Rule } from "../app/protocol.ts";
 import { dueOf, dueStarts, type Fields, isNone, type Recurrence, type Reminder, WEEKDAYS } from "../model.ts";
 import { showRule } from "../show.ts";
 import { planAlarms } from "./alarms.ts";

@@ -1,7 +1,7 @@
 import type { Call } from "../../common/call.ts";
 import { counted, messageOf, ToolError } from "../../common/errors.ts";
 import type { Reply } from "../../common/replies.ts";
-import type { List } from "../daemon/protocol.ts";
+import type { List } from "../app/protocol.ts";
 import { familyOf, familyPage } from "../family.ts";
 import type { Flags } from "../flags.ts";
 import { type Found, type Library, listNamed, writableList } from "../library.ts";

@@ -1,8 +1,8 @@
 import type { BulkOutcome } from "../../common/bulk.ts";
 import type { Call } from "../../common/call.ts";
 import { ToolError } from "../../common/errors.ts";
-import { explain } from "../daemon/failures.ts";
-import type { Outcome, ReminderRecord } from "../daemon/protocol.ts";
+import { explain } from "../app/failures.ts";
+import type { Outcome, ReminderRecord } from "../app/protocol.ts";
 import type { Reminder } from "../model.ts";
 
 // At about 50 ms for each reminder, a step that starts in time also ends in time.

@@ -3,7 +3,7 @@ import type { Call } from "../../common/call.ts";
 import { ToolError } from "../../common/errors.ts";
 import { compareNames, nameKey } from "../../common/names.ts";
 import { Listing, type Reply } from "../../common/replies.ts";
-import type { List } from "../daemon/protocol.ts";
+import type { List } from "../app/protocol.ts";
 import { listNamed } from "../library.ts";
 import { accountKey } from "../model.ts";
 import { showBriefly, showList, withWarnings } from "../show.ts";

@@ -1,5 +1,5 @@
 import { counted, ToolError } from "../../common/errors.ts";
-import type { List } from "../daemon/protocol.ts";
+import type { List } from "../app/protocol.ts";
 import { accountKey, idKey, type Reminder } from "../model.ts";
 import type { Reading } from "../reading.ts";
 

@@ -1,6 +1,6 @@
 import { readDue } from "../../common/dates/due.ts";
 import { counted } from "../../common/errors.ts";
-import type { ReminderRecord } from "../daemon/protocol.ts";
+import type { ReminderRecord } from "../app/protocol.ts";
 import { dueOf, type Reminder } from "../model.ts";
 
 /** What completing and reopening do to a repeating reminder that nobody would expect. */

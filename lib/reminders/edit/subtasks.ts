@@ -1,7 +1,7 @@
 import type { Call } from "../../common/call.ts";
 import { ToolError } from "../../common/errors.ts";
 import type { Reply } from "../../common/replies.ts";
-import type { Daemon } from "../daemon/daemon.ts";
+import type { Daemon } from "../app/daemon.ts";
 import { reminderNamed, writableList } from "../library.ts";
 import { idKey, inList } from "../model.ts";
 import { showReminder } from "../show.ts";

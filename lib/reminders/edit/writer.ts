@@ -1,9 +1,9 @@
 import type { Call } from "../../common/call.ts";
 import { outcomeUnknown } from "../../common/errors.ts";
 import { SharedQueue } from "../../system/shared_queue.ts";
-import type { Daemon } from "../daemon/daemon.ts";
-import { explain } from "../daemon/failures.ts";
-import type { Change, Outcome, ReminderRecord, WriteRequest } from "../daemon/protocol.ts";
+import type { Daemon } from "../app/daemon.ts";
+import { explain } from "../app/failures.ts";
+import type { Change, Outcome, ReminderRecord, WriteRequest } from "../app/protocol.ts";
 import type { Library } from "../library.ts";
 import type { Extras, Reminder } from "../model.ts";
 
