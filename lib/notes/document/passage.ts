@@ -1,4 +1,5 @@
 import { ToolError } from "../../common/errors.ts";
+import { normalized } from "../../common/fold.ts";
 import { cut } from "../../common/replies.ts";
 import { type Block, type Document, type Paragraph, SOFT_BREAK, type Span } from "./model.ts";
 import {
@@ -104,7 +105,7 @@ function narrowed(
     part.match(TOKEN) ?? []
   );
   const isSame = (index: number): boolean =>
-    old.at(index)?.normalize() === comparable(fresh.at(index) ?? "").normalize();
+    normalized(old.at(index) ?? "", "NFC") === normalized(comparable(fresh.at(index) ?? ""), "NFC");
   const most = Math.min(old.length, fresh.length);
   let [leading, trailing] = [0, 0];
   while (leading < most && isSame(leading)) leading++;
@@ -128,8 +129,8 @@ function lostStyles(passage: Span[], kept: Span): string | undefined {
   const others = passage.filter((span) => !isBlank(span) && !sameMarks(span, kept));
   if (others.length === 0) return undefined;
   const links = new Set(others.flatMap(({ link }) => link && link !== kept.link ? [link] : []));
-  return "The changed words had several styles, and the new ones all have the first." +
-    (links.size > 0 ? ` These links went: ${cut([...links].join(" "), MAX_ADDRESS_CHARS)}` : "");
+  return "The replaced text had several styles, and the new text has only the first of them." +
+    (links.size > 0 ? ` These links were removed: ${cut([...links].join(" "), MAX_ADDRESS_CHARS)}` : "");
 }
 
 function layOut({ blocks }: Document): { stretches: Stretch[]; text: string } {
@@ -180,7 +181,7 @@ function offsetWithSpaces(text: string, offset: number): number {
 /** An accent can be stored with its letter or after it, and a reader cannot tell which. */
 function onlyRange(text: string, find: string): Range | undefined {
   const ranges: Range[] = [];
-  for (const form of new Set([find, find.normalize("NFC"), find.normalize("NFD")])) {
+  for (const form of new Set([find, normalized(find, "NFC"), normalized(find, "NFD")])) {
     for (
       let at = text.indexOf(form);
       at >= 0 && ranges.length < MAX_COUNTED;
