@@ -5,7 +5,8 @@ self.onmessage = ({ data: { code, signal, answer } }) => {
   function send(line) {
     Atomics.store(signal, 0, 0);
     self.postMessage(line);
-    Atomics.wait(signal, 0, 0);
+    // The notice of the previous answer can come late, and wake this wait too early.
+    while (Atomics.load(signal, 0) === 0) Atomics.wait(signal, 0, 0);
     return new TextDecoder().decode(answer.slice(0, signal[0]));
   }
   try {
