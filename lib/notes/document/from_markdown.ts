@@ -1,26 +1,22 @@
-import { checkNesting, linesOf, TableMaker } from "./input.ts";
+import { linesOf, TableMaker } from "./input.ts";
+import { type Code, CodeFinder } from "./markdown/read_code.ts";
 import { readInline } from "./markdown/read_inline.ts";
 import { ListReader } from "./markdown/read_list.ts";
+import { type Line, splitLine } from "./markdown/source_line.ts";
 import {
   closingHashes,
+  HEADING,
   isDelimiterRow,
   isRule,
   LIST_MARKER,
   trimEndSpaces,
   trimStartSpaces,
+  widthOf,
 } from "./markdown/syntax.ts";
 import type { Block, Cell, Document, Paragraph, Table } from "./model.ts";
 import { paragraph, plainSpans } from "./spans.ts";
 
-const QUOTE = /^[ \t]*> ?/;
-const FENCE = /^(?:`{3,}(?!`)(?=[^`]*$)|~{3,})/;
-const HEADING = /^(#{1,6})[ \t]+/;
-
-interface Line {
-  quote: number;
-  indentation: string;
-  text: string;
-}
+const PIPE = /(?<!\\)\|/;
 
 /** Markdown read line by line, as a note is: no line continues the one above it. */
 export function fromMarkdown(text: string): Document {
@@ -31,87 +27,96 @@ class BlockReader {
   private blocks: Block[] = [];
   private lists = new ListReader();
   private tables = new TableMaker();
+  private code: CodeFinder;
   private next = 0;
 
-  constructor(private lines: string[]) {}
+  constructor(private lines: string[]) {
+    this.code = new CodeFinder(lines);
+  }
 
   read(): Block[] {
     let quote = 0;
+    // Indented code cannot start directly below text.
+    let belowText = false;
     for (let line = this.peek(); line; line = this.peek()) {
-      this.next++;
-      const isItem = LIST_MARKER.test(line.text) && !isRule(line.text);
-      if (line.quote !== quote || (line.text && !isItem)) this.lists.end();
+      const code = belowText && line.quote <= quote
+        ? undefined
+        : this.code.indented(this.next, this.lists.margin);
+      if (line.quote !== quote) this.lists.end();
       quote = line.quote;
-      if (isItem) this.add(this.lists.item(line.indentation, line.text), line);
-      else if (line.text) this.readBlock(line);
+      this.next++;
+      if (LIST_MARKER.test(line.text) && !isRule(line.text) && !code) this.readItem(line);
       else {
-        this.lists.skipBlankLine();
-        this.add(paragraph([]), line);
+        const inItem = this.lists.passOver(line);
+        if (code) this.addCode(code);
+        else this.readBlock(line, inItem);
       }
+      const last = this.blocks.at(-1);
+      belowText = line.text !== "" && !HEADING.test(line.text) &&
+        !(last?.kind === "paragraph" && last.style === "mono");
     }
     return this.blocks;
   }
 
   private peek(ahead = 0): Line | undefined {
     const raw = this.lines[this.next + ahead];
-    if (raw === undefined) return undefined;
-    const { quote, rest } = unquote(raw);
-    const text = trimStartSpaces(rest);
-    return { quote, indentation: rest.slice(0, rest.length - text.length), text: trimEndSpaces(text) };
+    return raw === undefined ? undefined : splitLine(trimEndSpaces(raw));
   }
 
-  private add(block: Paragraph, { quote }: Line): void {
+  private add(block: Paragraph, { quote }: { quote: number }): void {
     block.quote = quote;
     this.blocks.push(block);
   }
 
-  private readBlock(line: Line): void {
-    const { text, indentation } = line;
-    const fence = FENCE.exec(text)?.[0];
-    if (fence) this.readFence(fence, line);
+  private addCode(code: Code): void {
+    for (const text of code.lines) this.add(paragraph(plainSpans(text), "mono"), code);
+    if (code.rest) this.add(paragraph(readInline(code.rest)), code);
+    this.next = code.end;
+  }
+
+  /** An item cannot be code in Notes, so code that opens on its line goes below it. */
+  private readItem(line: Line): void {
+    const { item, text } = this.lists.item(line);
+    const inner = text.startsWith(">") && /^[> ]{1,20}(?:```|~~~)/.test(text) ? splitLine(text) : undefined;
+    const opening = inner
+      ? { text: inner.text, quote: line.quote + inner.quote, column: 0, inItem: false }
+      : { text, quote: line.quote, column: this.lists.margin, inItem: true };
+    const code = this.code.opened(opening, this.next);
+    this.add(code ? item : { ...item, spans: readInline(text) }, line);
+    if (!code) return;
+    this.addCode(code);
+    this.lists.countAfresh();
+  }
+
+  private readBlock(line: Line, inItem: boolean): void {
+    const { text, indentation, quote } = line;
+    const code = this.code.opened({ text, quote, column: widthOf(indentation), inItem }, this.next);
+    if (code) this.addCode(code);
+    else if (!text) this.add(paragraph([]), line);
     else if (isRule(text)) this.add(paragraph([{ text: "", embed: { kind: "divider" } }]), line);
     else if (HEADING.test(text)) this.add(heading(text), line);
     else if (text.includes("|") && isDelimiterBelow(line, this.peek())) {
       this.blocks.push(this.readTable(line));
-    } else this.add(paragraph(readInline(indentation + text)), line);
-  }
-
-  private readFence(fence: string, opening: Line): void {
-    for (let raw = this.lines[this.next]; raw !== undefined; raw = this.lines[this.next]) {
-      const { quote, rest } = unquote(raw, opening.quote);
-      if (quote < opening.quote) return;
-      this.next++;
-      const text = trimStartSpaces(rest);
-      const indentation = rest.length - text.length;
-      const isClosing = text.startsWith(fence) && /^(?:`+|~+)[ \t]*$/.test(text);
-      if (isClosing && indentation < opening.indentation.length + 4) return;
-      const code = rest.slice(Math.min(indentation, opening.indentation.length));
-      this.add(paragraph(plainSpans(code), "mono"), opening);
-    }
+    } else {this.add(
+        { ...paragraph(readInline(indentation + text)), ...inItem && { typed: indentation } },
+        line,
+      );}
   }
 
   private readTable(header: Line): Table {
-    const rows = [cellsOf(header.text)];
+    const columns = cellTexts(this.peek()?.text ?? "", Infinity).length;
+    const cellsOf = ({ text }: Line): Cell[] => cellTexts(text, columns).map(readCell);
+    const rows = [cellsOf(header)];
     this.next++;
     for (let line = this.peek(); line && isRowOf(header, line); line = this.peek()) {
       // A row of single dashes is data; a full one starts the next table.
       const below = this.peek(1);
       if (below && isDelimiterBelow(line, below) && !/(?<!-)--?(?!-)/.test(below.text)) break;
-      rows.push(cellsOf(line.text));
+      rows.push(cellsOf(line));
       this.next++;
     }
     return this.tables.make(rows);
   }
-}
-
-function unquote(line: string, most = Infinity): { quote: number; rest: string } {
-  let quote = 0;
-  let rest = line;
-  for (let marker = QUOTE.exec(rest); marker && quote < most; marker = QUOTE.exec(rest)) {
-    checkNesting(++quote, "quotes");
-    rest = rest.slice(marker[0].length);
-  }
-  return { quote, rest };
 }
 
 function heading(line: string): Paragraph {
@@ -130,7 +135,15 @@ function isRowOf(header: Line, { quote, text }: Line): boolean {
   return !header.text.startsWith("|") && text.includes("|") && !LIST_MARKER.test(text) && !HEADING.test(text);
 }
 
-function cellsOf(row: string): Cell[] {
-  return row.replace(/^\||(?<!\\)\|$/g, "").split(/(?<!\\)\|/)
-    .map((cell) => readInline(trimStartSpaces(trimEndSpaces(cell)).replaceAll("\\|", "|")));
+/** In a row that would have too many cells, a pipe inside code is taken as part of the code. */
+function cellTexts(row: string, columns: number): string[] {
+  const inside = row.replace(/^\||(?<!\\)\|$/g, "");
+  const cells = inside.split(PIPE);
+  if (cells.length <= columns) return cells;
+  const code = /(?<![`\\])(`{1,3})(?!`).{1,1000}?(?<!`)\1(?!`)|<code>.{1,1000}?<\/code>/g;
+  return inside.replace(code, (found) => found.split(PIPE).join("\\|")).split(PIPE);
+}
+
+function readCell(text: string): Cell {
+  return readInline(trimStartSpaces(trimEndSpaces(text)).replaceAll("\\|", "|"));
 }

@@ -3,6 +3,7 @@ import type { Block, Document, Embed, Paragraph, Span } from "./model.ts";
 import { isBlank, runsOf, spanGroups } from "./spans.ts";
 import { shortened } from "./wording.ts";
 import { writableLists } from "./writable/lists.ts";
+import { closeUpLists } from "./writable/loose_lists.ts";
 
 const MAX_NAMED = 5;
 
@@ -46,7 +47,7 @@ export function whatAnEditDestroys(before: Document, after: Document): string[] 
 }
 
 function unlisted(blocks: Block[]): Paragraph[] {
-  return writableLists(blocks, new Set()).unlisted;
+  return writableLists(closeUpLists(blocks), new Set()).unlisted;
 }
 
 function embedPhrases(kind: Embed["kind"], spans: Span[]): string[] {

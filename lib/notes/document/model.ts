@@ -28,6 +28,8 @@ export interface Paragraph {
   done?: boolean;
   /** The number at which a numbered list starts; only on its first item. */
   start?: number;
+  /** In a list that a caller sent as Markdown: an item's marker, or the indentation of text below an item. */
+  typed?: string;
   /** How Notes holds a title or heading. One that a caller has just sent has neither. */
   storedAs?: "style" | "large bold";
   align?: "center" | "right" | "justify";

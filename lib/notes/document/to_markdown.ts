@@ -1,6 +1,12 @@
 import { LIMITS } from "../../common/limits.ts";
 import { escapeLineStart } from "./markdown/escape.ts";
-import { closingHashes, isDelimiterCell, trimEndSpaces, trimStartSpaces } from "./markdown/syntax.ts";
+import {
+  closingHashes,
+  HEADING,
+  isDelimiterCell,
+  trimEndSpaces,
+  trimStartSpaces,
+} from "./markdown/syntax.ts";
 import { writeInline } from "./markdown/write_inline.ts";
 import type { Block, Cell, Document, Paragraph, ParagraphStyle, Span, Table } from "./model.ts";
 import { Numbering } from "./numbering.ts";
@@ -14,25 +20,41 @@ export function toMarkdown({ blocks }: Document): string {
   const lines: string[] = [];
   const numbering = new Numbering();
   const outline = new Outline();
-  let belowTable = false;
-  for (
-    const run of runsOf(blocks.flatMap(splitAtDividers), (block) => isFenced(block) ? block.quote : block)
-  ) {
+  let above = { quote: "", isTable: false, allowsCode: true };
+  for (const run of runsOfLines(blocks)) {
     const [block] = run;
     const number = numbering.next(block);
-    const quote = block.kind === "table" ? "" : "> ".repeat(depth(block.quote));
+    const quote = quoteOf(block);
+    const couldBeCode = above.allowsCode || quote.length > above.quote.length;
     let written: string[];
     if (block.kind === "table") written = tableLines(block);
     else if (isFenced(block)) written = fenceLines(run.filter(isFenced));
     else if (isListItem(block)) written = [outline.item(block, number)];
-    else written = [textLine(block, belowTable)];
+    else written = [textLine(block, { belowTable: above.isTable, couldBeCode })];
 
     if (block.kind === "table" || !isListItem(block)) outline.interrupt(quote, written.some(Boolean));
     for (const line of written) lines.push(line ? quote + line : quote.trimEnd());
-    if (written.length > 0) belowTable = block.kind === "table";
+    const [first] = written;
+    if (first === undefined) continue;
+    const allowsCode = !first || isFenced(block) || HEADING.test(first) ||
+      (couldBeCode && isIndentedAsCode(first));
+    above = { quote, isTable: block.kind === "table", allowsCode };
   }
   while (lines.at(-1) === "") lines.pop();
   return lines.join("\n");
+}
+
+/** Each block by itself, but for the lines of one fence. A divider gets a line of its own. */
+function runsOfLines(blocks: Block[]): [Block, ...Block[]][] {
+  return runsOf(blocks.flatMap(splitAtDividers), (block) => isFenced(block) ? block.quote : block);
+}
+
+function quoteOf(block: Block): string {
+  return block.kind === "table" ? "" : "> ".repeat(depth(block.quote));
+}
+
+function isIndentedAsCode(line: string): boolean {
+  return /^(?: {4}| {0,3}\t)/.test(line);
 }
 
 function depth(level: number): number {
@@ -69,7 +91,10 @@ function fenceLines(paragraphs: Paragraph[]): string[] {
   return [fence, ...lines, fence];
 }
 
-function textLine({ style, indent, spans }: Paragraph, belowTable: boolean): string {
+function textLine(
+  { style, indent, spans }: Paragraph,
+  place: { belowTable: boolean; couldBeCode: boolean },
+): string {
   if (spans.some(isDivider)) return "---";
   const hashes = HASHES[style];
   const shown = spans.map((span) => {
@@ -79,7 +104,15 @@ function textLine({ style, indent, spans }: Paragraph, belowTable: boolean): str
   const text = trimEndSpaces(writeInline(shown));
   if (!text) return "";
   const indented = EM_SPACE.repeat(depth(indent)) + text;
-  if (!hashes) return escapeLineStart(indented, { belowTable });
+  if (!hashes) {
+    const line = escapeLineStart(indented, place);
+    if (!place.couldBeCode || !isIndentedAsCode(line) || line === trimEndSpaces(textOf(spans))) return line;
+    // In indented code its markup would be text, so it gets spaces that look alike and start no code.
+    return indented.replace(
+      /^[ \t]+/,
+      (all) => all.replaceAll(" ", NO_BREAK_SPACE).replaceAll("\t", EM_SPACE),
+    );
+  }
   const heading = `${hashes} ${trimStartSpaces(indented)}`;
   const closing = closingHashes(heading);
   return closing < 0 ? heading : `${heading.slice(0, closing)}\\${heading.slice(closing)}`;
@@ -105,9 +138,11 @@ class Outline {
   /** For each open level, the column at which its children start. */
   private columns: number[] = [];
   private quote = "";
+  /** The number and sign of the last outer item, if it had them. */
+  private last?: { number: number; sign: string };
 
   interrupt(quote: string, hasText: boolean): void {
-    if (hasText || quote !== this.quote) this.columns = [];
+    if (hasText || quote !== this.quote) [this.columns, this.last] = [[], undefined];
     this.quote = quote;
   }
 
@@ -120,7 +155,10 @@ class Outline {
     let line = " ".repeat(columns.at(-1) ?? 0);
     // More spaces would make a code block, so any further level without a parent gets an empty one.
     while (columns.length < level) columns.push((line += text ? "- " : "+ ").length);
-    line += number === undefined ? "- " : `${Math.max(0, Math.min(number, LARGEST_NUMBER))}. `;
+    // "1." below "1." would be read as the same list, with every item numbered 1.
+    const sign = level === 0 && number === 1 && this.last?.number === 1 && this.last.sign === "." ? ")" : ".";
+    line += number === undefined ? "- " : `${Math.max(0, Math.min(number, LARGEST_NUMBER))}${sign} `;
+    if (level === 0) this.last = number === undefined ? undefined : { number, sign };
     this.columns = [...columns, line.length];
     if (style === "checklist") line += done ? "[x] " : "[ ] ";
     return trimEndSpaces(line + text);

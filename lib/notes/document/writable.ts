@@ -18,6 +18,7 @@ import {
 import { type Changes, headingWarnings, WARNINGS } from "./writable/changes.ts";
 import { INDENT, withFirmSpaces, withoutBlankLinks, writableSpans } from "./writable/inline.ts";
 import { writableLists } from "./writable/lists.ts";
+import { closeUpLists } from "./writable/loose_lists.ts";
 
 const MAX_LINK_CHARS = 10 * LIMITS.bodyChars;
 
@@ -30,7 +31,7 @@ export interface Writable {
 export function toWritable({ blocks }: Document): Writable {
   checkLinkSizes(blocks);
   const changes: Changes = new Set();
-  const plain = blocks.flatMap((block) => withWritableSpans(block, changes));
+  const plain = closeUpLists(blocks).flatMap((block) => withWritableSpans(block, changes));
   const kept = trimEnds(writableLists(plain, changes).blocks);
   const lines = kept.map((block, index) =>
     block.kind === "table" ? block : writableLine(block, index === 0, changes)

@@ -39,6 +39,67 @@ Deno.test("other spellings of Markdown read as the usual one", () => {
   ]);
 });
 
+Deno.test("code loses no character, however Markdown writes it, and ends where it should", () => {
+  const code = ["a *b* __c__ \\* [d](e) `f`", "", "  - g <b>h</b>", "# i", ">>> j"];
+  const indented = (prefix) => code.map((text) => prefix + text).join("\n");
+  const spellings = [
+    ...["```", "~~~", "`````"].flatMap((fence) =>
+      [
+        ["", ""],
+        ["- ", "  "],
+        ["10. ", "    "],
+        ["- [ ] ", "  "],
+        ["-\t", "\t"],
+        ["- x\n  1. ", "     "],
+        ["> ", "> "],
+        ["> - ", ">   "],
+        ["- > ", "  > "],
+        ["1. x\n\n   ", "   "],
+        ["- x\n\t", "\t"],
+        ["- ", ""],
+        ["1. x\n   ", ""],
+      ].map(([first, rest]) => `${first}${fence}js title="a b"\n${indented(rest)}\n${rest}${fence}`)
+    ),
+    `- \`\`\`\n${indented("  ")}`,
+    `> ~~~\n${indented("> ")}`,
+    indented("    "),
+    `x\n\n${indented("\t")}`,
+    `## x\n${indented("    ")}`,
+    `- x\n\n${indented("      ")}`,
+    indented(">     "),
+    `<pre>\n${indented("")}\n</pre>`,
+    `- <pre><code class="js">${indented("  ").trimStart().replaceAll("<", "&lt;")}</code></pre>`,
+  ];
+  for (const spelling of spellings) {
+    const { blocks } = fromMarkdown(`${spelling}\n- *next*`);
+    assert.equal(
+      plainText({ blocks: blocks.filter(({ style }) => style === "mono") }),
+      code.join("\n"),
+      spelling,
+    );
+    assert.equal(toMarkdown({ blocks: blocks.slice(-1) }), "- *next*", spelling);
+  }
+});
+
+Deno.test("code within a line or a cell loses no character", () => {
+  assertReads(fromMarkdown, [
+    ["x `` a`*b*` `` ```c *d*```", "x `` a`*b*` `` `c *d*`"],
+    ['x <code class="y">*a* \\_ &lt;</code> <kbd>__b__</kbd>', "x `*a* \\_ <` `__b__`"],
+    [
+      "| `a|*b*` | `c\\|d` |\n|-|-|\n| <code>e||f</code> | g |",
+      "| `a\\|*b*` | `c\\|d` |\n| --- | --- |\n| `e\\|\\|f` | g |",
+    ],
+    ["| it`s | it`s |\n|-|-|", "| it`s | it`s |\n| --- | --- |"],
+    ["```a = *b*\nc\n```", "```\na = *b*\nc\n```"],
+  ]);
+});
+
+Deno.test("a note's indented text is not taken for code", () => {
+  const note = doc("a", "", "\tb", ["\t", { text: "c", bold: true }]);
+  assert.equal(toMarkdown(note), "a\n\n\tb\n\u2003**c**");
+  assert.ok(fromMarkdown(toMarkdown(note)).blocks.every(({ style }) => style === "body"));
+});
+
 Deno.test("a line never continues the one above it", () => {
   const { blocks } = fromMarkdown("- a\nb\n> c\nd\n---\n| e |\n|---|\nf | g");
   assert.deepEqual(
@@ -109,10 +170,20 @@ Deno.test("input at a limit is read, and input past it is refused", () => {
 
 // Each of these takes a backtracking reader many minutes.
 Deno.test("a long line of markup that never closes is read as text", () => {
-  for (const unit of ["*a ", "a_ ", "[", "[a](", "[a](<", '[a](b "', "<a:", "<b>", "https://"]) {
+  for (
+    const unit of ["*a ", "a_ ", "[", "[a](", "[a](<", '[a](b "', "<a:", "<b>", "<code>", "<!--", "https://"]
+  ) {
     const text = `${unit.repeat(150_000 / unit.length)}.`;
     assert.equal(plainText(fromMarkdown(toMarkdown(fromMarkdown(text)))), text);
   }
+});
+
+// On these, `marked` takes hours, overflows the stack, or misses the link.
+Deno.test("emphasis is found at the end of the longest line, at any depth, and a label can hold a backtick", () => {
+  const open = "*a ".repeat(333_000);
+  assert.deepEqual(fromMarkdown(`${open}b*`), doc([open.slice(3), { text: "a b", italic: true }]));
+  assert.equal(plainText(fromMarkdown(`${"*".repeat(6000)}a${"*".repeat(6000)}`)), "a");
+  assert.deepEqual(fromMarkdown("[it`s](x:y)"), doc([{ text: "it`s", link: "x:y" }]));
 });
 
 const SEEDS = [

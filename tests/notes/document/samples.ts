@@ -63,7 +63,20 @@ const joined = (pieces, maxLength) =>
 
 export const awkwardText = joined(PIECES, 5);
 export const awkwardMarkdown = joined(
-  [...PIECES, ...Array(8).fill("\n"), "\n- ", "\n  - ", "\n    1. ", "\n1. ", "\n2. ", "\n| a |", "](x:y)"],
+  [
+    ...PIECES,
+    ...Array(8).fill("\n"),
+    "\n- ",
+    "\n  - ",
+    "\n    1. ",
+    "\n1. ",
+    "\n2. ",
+    "\n| a |",
+    "\n\n    ",
+    "<pre>",
+    "</pre>",
+    "](x:y)",
+  ],
   30,
 );
 

@@ -31,6 +31,42 @@ Deno.test("spaces are kept, and an address is spelt as Notes spells it", () => {
   assert.deepEqual(toWritable(doc("", " \tT ", "a ", "")).document, doc("T", "a\u00a0"));
 });
 
+Deno.test("a list is one list however it is spaced, indented and numbered", () => {
+  const list = "1. a\n2. b\n   - c\n   - d\n3. e";
+  const spellings = ["  ", "   ", "    ", "\t", ""].flatMap((step) =>
+    [["1.", "2.", "3."], ["1)", "2)", "3)"], ...step ? [["1.", "1.", "1."]] : []].flatMap((
+      [one, two, three],
+    ) =>
+      ["\n", "\n\n", "\r\n \r\n\r\n"].map((gap) =>
+        [`${one} a`, `${two} b`, `${step}- c`, `${step}* d`, `${three} e`].join(gap)
+      )
+    )
+  );
+  for (const input of spellings) assert.deepEqual(write(input), { markdown: list, warnings: [] }, input);
+  assert.equal(write("- a\n\n  1. b\n\n  2. c\n\n- d\n\ne").markdown, "- a\n  1. b\n  2. c\n- d\n\ne");
+});
+
+Deno.test("text that is indented between numbered items joins its item, with a warning", () => {
+  const { markdown, warnings } = write("1. **a**\n   b\n\n   c\n\n2. d\n\n    *e*\n\nf");
+  assert.equal(markdown, "1. **a** b c\n2. d *e*\n\nf");
+  assert.match(warnings.join(), /joined with spaces/);
+});
+
+Deno.test("lines stay apart where that costs a list nothing", () => {
+  const bodies = [
+    "- a\n\n- b",
+    "1. a\n2. b\n\n1. c\n2. d",
+    "1. a\n\n1) b",
+    "1. a\n\n- b\n\n1. c",
+    "1. a\n\nb",
+  ];
+  for (const markdown of bodies) assert.deepEqual(write(markdown), { markdown, warnings: [] });
+  assert.equal(write("1. a\n\n1. b\n2. c").markdown, "1. a\n\n1) b\n2. c");
+  assert.equal(write("- a\n  b\n- c").markdown, "- a\n··b\n- c");
+  const stored = doc(line("a", { style: "bullet" }), "", line("b", { style: "bullet", indent: 1 }));
+  assert.equal(toWritable(stored).document.blocks.length, 3);
+});
+
 Deno.test("an empty list item is kept, except as the last line", () => {
   assert.equal(write("-\n- a\n-\n").markdown, "-\n- a");
 });
@@ -58,7 +94,7 @@ Deno.test("what Notes cannot make stays visible, with one warning", () => {
     ["[a](page.html)", "a (page.html)", /incomplete/],
     ["\ta\n\u2003b", "····a\n····b", /indentation/],
     ["  - a", "- a", /no parent/],
-    ["1. a\n\n2. b", "1. a\n\n2\\. b", /starts each list at 1/],
+    ["1. a\nb\n2. c", "1. a\nb\n2\\. c", /starts each list at 1/],
     ["- a\n1. b", "- a\n\n1. b", /between two lists/],
     ["a\0\x1b\ufffcb", "ab", /Control/],
   ];

@@ -1,7 +1,7 @@
 import type { Embed } from "../model.ts";
 import type { Flanking } from "./syntax.ts";
 
-export type Effect = "bold" | "italic" | "strike" | "underline" | "highlight" | "code" | "super" | "sub";
+export type Effect = "bold" | "italic" | "strike" | "underline" | "highlight" | "super" | "sub";
 
 /** A stretch of a line. Markup is text too, until its partner is found. */
 export interface Part {

@@ -1,8 +1,11 @@
-/** CommonMark's inline syntax in linear time; the usual libraries take minutes over a long line of `*` or `[`. */
+/**
+ * CommonMark's inline syntax in linear time. `marked` 18.4.2 is quadratic where many `*a ` come before one
+ * `b*` (7 s for 24,000 characters), and no limit on a line cures that, since a body can hold many such lines.
+ */
 import { type Embed, SOFT_BREAK, type Span } from "../model.ts";
 import { merged, plainSpans, textOf } from "../spans.ts";
 import { type Delimiter, type Effect, pair, pairDelimiters, type Part } from "./emphasis.ts";
-import { readTarget, unescaped } from "./read_target.ts";
+import { readTarget, unescaped, withEntitiesRead } from "./read_target.ts";
 import {
   ASCII_PUNCTUATION,
   ATTACHMENT_SCHEME,
@@ -24,12 +27,12 @@ const TAGS = new Map<string, Effect>([
   ["u", "underline"],
   ["ins", "underline"],
   ["mark", "highlight"],
-  ["code", "code"],
   ["sup", "super"],
   ["sub", "sub"],
 ]);
+const CODE_TAG = /<(?:code|pre|kbd|samp|tt|CODE|PRE)(?: [^<>]{0,200})?>/;
 const MARKUP = new RegExp(
-  [BARE_URL, ENTITY, AUTOLINK, EMAIL_AUTOLINK, /<\/?[a-zA-Z]{1,6} ?\/?>|\*+|_+|~+|`+|!?\[|\]/]
+  [BARE_URL, ENTITY, AUTOLINK, EMAIL_AUTOLINK, CODE_TAG, /<\/?[a-zA-Z]{1,6} ?\/?>|\*+|_+|~+|`+|!?\[|\]/]
     .map(({ source }) => source).join("|") + `|\\\\${ASCII_PUNCTUATION.source}`,
   "g",
 );
@@ -53,6 +56,7 @@ class Scanner {
   private openTags?: Map<string, Part[]>;
   /** For each length, where the runs of backticks start, last first. */
   private ticks?: Map<number, number[]>;
+  private unclosedTags?: Set<string>;
   private lastLink = -1;
   private lastImage = -1;
   private at = 0;
@@ -79,6 +83,7 @@ class Scanner {
     this.parts.push(part);
     if (char === "\\" || char === "&") part.text = unescaped(found).replace(/[\r\n]/, SOFT_BREAK);
     else if (char === "`") this.readCode(part);
+    else if (CODE_TAG.test(found)) this.readTaggedCode(part);
     else if (char === "<") this.readAngled(part);
     else if (char === "]") this.readLink(part);
     else if (char === "[" || char === "!") {
@@ -100,6 +105,18 @@ class Scanner {
     this.at = end + part.text.length;
     part.text = code.startsWith(" ") && code.endsWith(" ") && /[^ ]/.test(code) ? code.slice(1, -1) : code;
     part.code = true;
+  }
+
+  private readTaggedCode(part: Part): void {
+    const closing = `</${/\w+/.exec(part.text)?.[0]}>`;
+    const end = this.unclosedTags?.has(closing) ? -1 : this.line.indexOf(closing, this.at);
+    if (end < 0) return void (this.unclosedTags ??= new Set()).add(closing);
+    const code = this.line.slice(this.at, end).replace(/^<code>(.*)<\/code>$/, "$1").replace(
+      /<br ?\/?>/g,
+      "\n",
+    );
+    Object.assign(part, { text: withEntitiesRead(code).replace(/[\r\n]/g, SOFT_BREAK), code: true });
+    this.at = end + closing.length;
   }
 
   private readAngled(part: Part): void {
@@ -160,7 +177,7 @@ function label(start: Part, end: Part, target: string, isImage: boolean): void {
 function spansOf(parts: Part[]): Span[] {
   const spans: Span[] = [];
   const labelStarts: number[] = [];
-  const depths = { bold: 0, italic: 0, strike: 0, underline: 0, highlight: 0, code: 0, super: 0, sub: 0 };
+  const depths = { bold: 0, italic: 0, strike: 0, underline: 0, highlight: 0, super: 0, sub: 0 };
   for (const { text, code, embed, ends, begins, label } of parts) {
     ends?.forEach((effect) => depths[effect]--);
     if (text || embed) spans.push(marked(embed ? { text, embed } : code ? { text, code } : { text }, depths));
@@ -191,7 +208,6 @@ function marked(span: Span, depths: Record<Effect, number>): Span {
   if (depths.strike) span.strike = true;
   if (depths.underline) span.underline = true;
   if (depths.highlight) span.highlight = true;
-  if (depths.code) span.code = true;
   if (depths.super || depths.sub) span.baseline = depths.super ? "super" : "sub";
   return span;
 }

@@ -44,6 +44,10 @@ function bareEnd(line: string, start: number): number | undefined {
   return undefined;
 }
 
+export function withEntitiesRead(text: string): string {
+  return text.replace(new RegExp(ENTITY, "g"), unescaped);
+}
+
 /** What a backslash escape or an entity stands for. */
 export function unescaped(written: string): string {
   if (written.startsWith("\\")) return written.slice(1);

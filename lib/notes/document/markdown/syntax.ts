@@ -8,8 +8,17 @@ export const EMAIL_AUTOLINK = /<[\w.+-]{1,64}@[a-zA-Z\d.-]{1,255}>/;
 export const BARE_URL = /https?:\/\/(?:[\w./:?#=%+@,-]|&(?!#?\w{1,32};)){0,2000}[a-zA-Z\d/]/;
 export const ATTACHMENT_SCHEME = "attachment:";
 
+export const HEADING = /^(#{1,6})[ \t]+/;
 export const LIST_MARKER = /^(?:[-*+]|(\d{1,9})[.)])(?:[ \t]+|$)/;
 export const CHECKBOX = /^\[([ xX])\](?:[ \t]+|$)/;
+
+const TAB_WIDTH = 4;
+
+/** The column at which `text` ends, if it starts at `column`. */
+export function widthOf(text: string, column = 0): number {
+  for (const char of text) column += char === "\t" ? TAB_WIDTH - column % TAB_WIDTH : 1;
+  return column;
+}
 
 export function isRule(text: string): boolean {
   return /^[-*_]/.test(text) && /^(?:---+|\*\*\*+|___+)$/.test(text.replace(/[ \t]/g, ""));

@@ -22,7 +22,8 @@ export const WARNINGS = {
   note_link: "A link to a note was written as an ordinary link.",
   missing: "An attachment or tag that could not be read was written as text in square brackets.",
   divider: "A divider was written as a line of text.",
-  softBreak: "A line break inside a paragraph (<br>) became a new paragraph, or a space in a list item.",
+  softBreak:
+    "A line break inside a paragraph (<br>) became a new paragraph. Several lines of one list item were joined with spaces.",
   cellLink: "Notes drops links in table cells, so their addresses were written as text.",
   link: "A link that is incomplete or could run code was not made; its address was written as text.",
   indent: "Tabs and indentation outside lists were written as no-break spaces.",
