@@ -1,5 +1,5 @@
 import type { Block, Document, Paragraph, Span } from "./model.ts";
-import { isBlank, isHeading, merged, without } from "./spans.ts";
+import { isBlank, isHeading, merged, NO_BREAK_SPACE, without } from "./spans.ts";
 
 // What Notes makes of a scripted <h1> and <h2>, at each step of its text size setting.
 const TITLE_SIZES = [29, 24, 21];
@@ -15,6 +15,10 @@ function recogniseBlock(block: Block): Block {
   const line = { ...block, spans: mergedSpans(block.spans) };
   if (isHeading(line)) return { storedAs: "style", ...line };
   if (line.style !== "body" && line.style !== "mono") return line;
+  // A shortcut can make an empty line only with this space in it.
+  if (line.style === "body" && line.spans.length === 1 && isSpacer(line.spans[0])) {
+    return { ...line, spans: [] };
+  }
   if (isLargeBold(line.spans, TITLE_SIZES)) return asHeading(line, "title");
   if (isLargeBold(line.spans, HEADING_SIZES)) return asHeading(line, "heading");
   // Before macOS 26, a scripted monospaced line gets only the font.
@@ -24,6 +28,10 @@ function recogniseBlock(block: Block): Block {
 function mergedSpans(spans: Span[]): Span[] {
   // Notes underlines the links that a script makes, which says nothing that the link does not.
   return merged(spans.map((span) => span.link ? without(span, "underline") : span));
+}
+
+function isSpacer(span: Span | undefined): boolean {
+  return span?.text === NO_BREAK_SPACE && Object.keys(span).length === 1;
 }
 
 function isLargeBold(spans: Span[], sizes: number[]): boolean {

@@ -45,7 +45,7 @@ export function toWritable({ blocks }: Document): Writable {
 }
 
 /** An address is repeated on each line and span of its link, so a small body could become gigabytes. */
-function checkLinkSizes(blocks: Block[]): void {
+export function checkLinkSizes(blocks: Block[]): void {
   let total = 0;
   for (const block of blocks) {
     for (const spans of spanGroups(block)) {
@@ -124,7 +124,7 @@ function imitatedHeading(line: Paragraph): Paragraph {
   return { ...line, style: "body", spans: spans.map((span) => ({ ...span, bold: true })) };
 }
 
-function hasHashtag(block: Block): boolean {
+export function hasHashtag(block: Block): boolean {
   if (block.kind === "paragraph" && block.style === "mono") return false;
   return spanGroups(block).some((spans) =>
     spans.some(({ text, code, link }) => !code && !link && /(?:^|\s)#\p{L}/u.test(text))

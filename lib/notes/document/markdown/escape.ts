@@ -105,3 +105,8 @@ export function escapeTarget(target: string): string {
   const isBalanced = !/[()]/.test(escaped.replace(/\([^()]*\)/g, ""));
   return isBalanced ? escaped : escaped.replace(/[()]/g, "\\$&");
 }
+
+/** A character written as its number, which no reader takes for markup. */
+export function reference(char: string): string {
+  return `&#${char.codePointAt(0)};`;
+}

@@ -28,10 +28,10 @@ interface Piece {
   tokens: Token[];
 }
 
-/** The Markdown of one line's spans. */
-export function writeInline(spans: readonly Span[]): string {
+/** The Markdown of one line's spans. `join` escapes the text. */
+export function writeInline(spans: readonly Span[], join = joinEscaped): string {
   const shown = merged(spans.map(asShown));
-  if (shown.every(isPlain)) return joinEscaped(textTokens(textOf(shown)));
+  if (shown.every(isPlain)) return join(textTokens(textOf(shown)));
   const pieces: Piece[] = [];
   for (const run of runsOf(shown, (span) => span.link)) {
     if (run[0].link) pieces.push(linkPiece(run, run[0].link));
@@ -44,7 +44,7 @@ export function writeInline(spans: readonly Span[]): string {
     const safe = markersWork(group, before, groups[index + 1]?.[0]);
     for (const token of group) append(tokens, safe || !token.tag ? token : markup(token.tag));
   });
-  return joinEscaped(tokens);
+  return join(tokens);
 }
 
 function isPlain(span: Span): boolean {

@@ -37,6 +37,19 @@ export const WARNINGS = {
   listGap: "A blank line was put between two lists, which Notes would otherwise join.",
   direction: "A right-to-left table was written left to right.",
   control: "Control characters, which are invisible, were left out.",
+  // Only for a shortcut:
+  typedTag: "#words in the body were written as plain text. For real tags, use add_tags.",
+  inlineCode: "Code inside a line was written in the usual font.",
+  codeStyle: "Bold, italic or struck text inside a block of code was written as plain code.",
+  underline: "Underlined text was written without its underline.",
+  baseline: "Raised or lowered text was written as ordinary text.",
+  look: "Colours, text sizes and alignment were left out.",
+  boldLink: "Bold text inside a link was written without the bold.",
+  cellBreak: "A line break inside a table cell was written as a space.",
+  listStart:
+    "Some numbered items were written as text that starts with their number, because Notes starts each list at 1.",
+  tableGap:
+    "A blank line was put between a list and the table below it, which would otherwise damage the list.",
 } as const;
 
 export type Changes = Set<keyof typeof WARNINGS>;

@@ -3,7 +3,7 @@ import { EM_SPACE, isBlank, merged, NO_BREAK_SPACE, runsOf, textOf, without } fr
 import type { Changes } from "./changes.ts";
 
 export const INDENT = NO_BREAK_SPACE.repeat(4);
-const DIVIDER = "──────────";
+export const DIVIDER = "──────────";
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2029\ufeff\ufffc]/u;
 const LINE_BREAK = /\r\n|[\n\v\f\r\x85\u2029]/g;
 // U+FFFC would stand for an attachment that is not there.
@@ -57,7 +57,7 @@ function withoutEmbed(span: Span, changes: Changes): Span[] {
   }
 }
 
-function placeholder(noun: string, name: string): string {
+export function placeholder(noun: string, name: string): string {
   return name.trim() ? `[${noun}: ${name}]` : `[${noun}]`;
 }
 

@@ -68,6 +68,6 @@ export function writableLists(blocks: Block[], changes: Changes): WritableLists 
   return { blocks: result, unlisted };
 }
 
-function withMarker(item: Paragraph, marker: string, style: ParagraphStyle): Paragraph {
+export function withMarker(item: Paragraph, marker: string, style: ParagraphStyle): Paragraph {
   return { ...item, style, spans: [{ text: item.spans.length > 0 ? `${marker} ` : marker }, ...item.spans] };
 }
