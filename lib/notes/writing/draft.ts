@@ -17,7 +17,7 @@ export function parseBody(body: string, format: Format = "markdown"): Document {
 
 /** For a body that is plainly HTML, but was read as Markdown because no format was given. */
 export function formatWarnings({ body = "", format }: { body?: string; format?: Format }): string[] {
-  const isHtml = /^\s*<(?:!doctype|html|body|div|p|h[1-6]|ul|ol|table|pre|a|span)[\s>]/i.test(body);
+  const isHtml = /^\s*<(?:!doctype|html|body|div|p|h[1-6]|ul|ol|table|a|span)[\s>]/i.test(body);
   return isHtml && !format
     ? ['The body was read as Markdown, so its HTML tags were written as text. For HTML, give format: "html".']
     : [];

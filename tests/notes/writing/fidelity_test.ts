@@ -28,10 +28,17 @@ Deno.test("a list that a script cannot make again stops a rewrite; force keeps t
 
 Deno.test("new text that would turn the list below it into plain text is refused", async () => {
   await using notes = await openNotes({ notes: [["T", numbered("a"), numbered("b")]] });
-  const args = { identifier: "T", mode: "prepend", body: "1. x\n\n2. y" };
+  const args = { identifier: "T", mode: "prepend", body: "1. x\nz\n2. y" };
   await notes.refuses("notes_update", args, "would_lose_content", /2 list items.*blank line/);
   await notes.call("notes_update", { ...args, body: `${args.body}\n\n` });
-  assert.equal(await notes.body("T"), "T\n1. x\n\n2\\. y\n\n1. a\n2. b");
+  assert.equal(await notes.body("T"), "T\n1. x\nz\n2\\. y\n\n1. a\n2. b");
+});
+
+Deno.test("a spaced list, and code that opens on an item's line, are written as meant", async () => {
+  const list = await updated(["a"], { mode: "append", body: "1. One\n\n2. Two\n   - detail" });
+  assert.deepEqual([list.body, list.warning], ["T\na\n1. One\n2. Two\n   - detail", ""]);
+  const code = await updated(["a"], { mode: "append", body: "- ```\n  a *b* c\n  ```\n- next" });
+  assert.equal(code.body, "T\na\n-\n```\na *b* c\n```\n- next");
 });
 
 Deno.test("a numbered list that starts again at 1 stays a list", async () => {
