@@ -1,0 +1,87 @@
+// The record of `setup`: which operations passed, with which copy of which workflow, on which macOS.
+import { join } from "node:path";
+import { z } from "zod";
+import { messageOf, ToolError } from "../../../common/errors.ts";
+import { replaceFile } from "../../../system/atomic_file.ts";
+import { type Operation, OPERATIONS } from "./request.ts";
+import type { Copy, ShortcutsApp } from "./shortcuts_app.ts";
+import { WORKFLOW_VERSION } from "./workflow.ts";
+
+const FILE_NAME = "setup.json";
+const RECORD_VERSION = 1;
+
+const newerRecord = z.object({ version: z.number().gt(RECORD_VERSION) });
+const setupRecord = z.object({
+  version: z.literal(RECORD_VERSION),
+  workflow: z.int(),
+  form: z.literal([26, 27]),
+  shortcutId: z.guid(),
+  macOS: z.int(),
+  passed: z.array(z.string()),
+});
+
+/** Without a `copy`, nothing has passed, and `reason` says why and what to do. */
+export type Setup =
+  | { copy: Copy; passed: Operation[]; reason?: undefined }
+  | { copy?: undefined; passed: []; reason: string };
+
+/** What may be used on this Mac. It reads the file each time, so a running server notices a new `setup`. */
+export async function readSetup(app: ShortcutsApp, dataDir: string, kill: AbortSignal): Promise<Setup> {
+  const path = join(dataDir, FILE_NAME);
+  let record: z.infer<typeof setupRecord>;
+  try {
+    const stored: unknown = JSON.parse(await Deno.readTextFile(path));
+    if (newerRecord.safeParse(stored).success) {
+      return off(`${path} was written by a newer release. Update this one, or run setup again.`);
+    }
+    record = setupRecord.parse(stored);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return off("The shortcut has not been set up. Run setup.");
+    return off(`${path} is damaged or cannot be read. Run setup again.`);
+  }
+  if (record.workflow !== WORKFLOW_VERSION) {
+    return off("This release needs another version of the shortcut. Run setup again.");
+  }
+  try {
+    const macOS = await app.macOS(kill);
+    if (macOS !== record.macOS) {
+      return off(`The shortcut was tried on macOS ${record.macOS}, and this is ${macOS}. Run setup again.`);
+    }
+  } catch (error) {
+    return off(messageOf(error));
+  }
+  return {
+    copy: { id: record.shortcutId, form: record.form },
+    passed: OPERATIONS.filter((operation) => record.passed.includes(operation)),
+  };
+}
+
+/** Replaces the record: from now on these operations are used, and no others. */
+export async function saveSetup(
+  app: ShortcutsApp,
+  dataDir: string,
+  { copy, passed }: { copy: Copy; passed: readonly Operation[] },
+  kill: AbortSignal,
+): Promise<void> {
+  const path = join(dataDir, FILE_NAME);
+  const record: z.infer<typeof setupRecord> = {
+    version: RECORD_VERSION,
+    workflow: WORKFLOW_VERSION,
+    form: copy.form,
+    shortcutId: copy.id,
+    macOS: await app.macOS(kill),
+    passed: [...passed],
+  };
+  const bytes = new TextEncoder().encode(`${JSON.stringify(record, null, 2)}\n`);
+  await replaceFile(path, bytes, 0o600).catch((error) => {
+    throw new ToolError(
+      "unavailable",
+      `${path} could not be saved (${messageOf(error)}). ` +
+        "Free some disk space, or give a writable folder with --data-dir.",
+    );
+  });
+}
+
+function off(reason: string): Setup {
+  return { passed: [], reason };
+}

@@ -1,0 +1,109 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { z } from "zod";
+import { ToolError } from "../../../common/errors.ts";
+import { type Exit, runProgram } from "../../../system/process.ts";
+import type { Form } from "./workflow.ts";
+
+export const SYSTEM_SHORTCUTS = "/usr/bin/shortcuts";
+const FIRST_MACOS = 26;
+const METADATA_FROM_BIN =
+  "../../System/Applications/Notes.app/Contents/Resources/Metadata.appintents/extract.actionsdata";
+
+const metadata = z.object({
+  actions: z.record(z.string(), z.object({ parameters: z.array(z.object({ name: z.string() })).catch([]) })),
+});
+
+/** One installed copy of the shortcut. Adding the same file again makes another, with a new id and no consent. */
+export interface Copy {
+  id: string;
+  form: Form;
+}
+
+/**
+ * Shortcuts, and the Mac that it runs on. `sw_vers`, `open` and Notes.app are looked for around the `shortcuts`
+ * executable, as they lie around /usr/bin/shortcuts. If it stands alone, as a wrapper would, the system's are used.
+ */
+export class ShortcutsApp {
+  readonly #bin: string;
+  #macOS?: number;
+
+  constructor(readonly path: string, private readonly launch: typeof runProgram = runProgram) {
+    this.#bin = dirname(existsSync(join(dirname(path), "sw_vers")) ? path : SYSTEM_SHORTCUTS);
+  }
+
+  /** The major version. */
+  async macOS(kill: AbortSignal): Promise<number> {
+    if (this.#macOS) return this.#macOS;
+    const { stdout } = await this.#start(join(this.#bin, "sw_vers"), ["-productVersion"], kill);
+    const version = parseInt(stdout);
+    if (!version) throw new ToolError("unavailable", "sw_vers did not give the macOS version. Try again.");
+    return this.#macOS = version;
+  }
+
+  /** The form of workflow that this Notes understands. Its version number is the same for both. */
+  async form(kill: AbortSignal): Promise<Form> {
+    const macOS = await this.macOS(kill);
+    if (macOS < FIRST_MACOS) {
+      throw new ToolError(
+        "unsupported",
+        `Changing notes in place needs macOS ${FIRST_MACOS} or later, and this is macOS ${macOS}.`,
+      );
+    }
+    const path = join(this.#bin, METADATA_FROM_BIN);
+    const { actions } = await Deno.readTextFile(path).then((text) => metadata.parse(JSON.parse(text))).catch(
+      () => {
+        throw new ToolError("unsupported", `The list of Notes' actions, ${path}, cannot be read.`);
+      },
+    );
+    const takesMarkdown = (intent: string): boolean | undefined =>
+      actions[intent]?.parameters.some(({ name }) => name === "interpretAsMarkdown");
+    if (takesMarkdown("AppendToNoteLinkAction") && takesMarkdown("CreateNoteLinkAction")) return 27;
+    if (actions.AppendMarkdownToNoteLinkAction && actions.CreateNoteFromMarkdownLinkAction) return 26;
+    throw new ToolError(
+      "unsupported",
+      `Notes on macOS ${macOS} has none of the Markdown actions that this release knows. Look for an update.`,
+    );
+  }
+
+  /** The id of the shortcut with this name, if there is one. Two are an error. */
+  async idOf(name: string, kill: AbortSignal): Promise<string | undefined> {
+    const { success, stdout } = await this.command(["list", "--show-identifiers"], kill);
+    if (!success) {
+      throw new ToolError(
+        "unavailable",
+        "Shortcuts did not list its shortcuts. Nothing was changed. Open the Shortcuts app, and try again.",
+      );
+    }
+    const ids = [...stdout.matchAll(/^(.*) \(([\dA-F-]{36})\)$/gim)].filter((line) => line[1] === name);
+    if (ids.length > 1) {
+      throw new ToolError(
+        "unavailable",
+        `The shortcut "${name}" is installed ${ids.length} times. Nothing was changed. ` +
+          "Delete all but one in the Shortcuts app, then run setup again.",
+      );
+    }
+    return ids[0]?.[2];
+  }
+
+  /** Runs `shortcuts`, with nothing on its stdin. A ToolError means that it could not be started. */
+  command(args: string[], kill: AbortSignal): Promise<Exit> {
+    return this.#start(this.path, args, kill);
+  }
+
+  open(file: string, kill: AbortSignal): Promise<Exit> {
+    return this.#start(join(this.#bin, "open"), [file], kill);
+  }
+
+  #start(program: string, args: string[], kill: AbortSignal): Promise<Exit> {
+    return this.launch(program, args, { kill }).catch((error) => {
+      if (!(error instanceof Deno.errors.NotFound || error instanceof Deno.errors.PermissionDenied)) {
+        throw error;
+      }
+      throw new ToolError(
+        "unsupported",
+        `${program} cannot be run. Changing notes in place needs a Mac with macOS ${FIRST_MACOS} or later.`,
+      );
+    });
+  }
+}
