@@ -22,6 +22,9 @@ import { installExecutable } from "./osascript/executable.ts";
 import { Osascript } from "./osascript/osascript.ts";
 import { unlisted } from "./osascript/specifier.ts";
 import { remindersApplication } from "./reminders/app.ts";
+import { finishSetup } from "./shortcuts/set_up.ts";
+import { Shortcuts } from "./shortcuts/shortcuts.ts";
+import { withDefaults } from "./with_defaults.ts";
 
 export { hasJsc } from "./osascript/engines.ts";
 
@@ -45,6 +48,8 @@ const DEFAULTS = {
   /** Not established either way: whether scripts see an empty trash, and whether a written body ends in a newline. */
   hidesEmptyTrash: false,
   finalNewline: false,
+  /** Gives the Mac Shortcuts, as `mac.shortcuts`: `{macOS: 26, setUp: true}`. See shortcuts/options.ts. */
+  shortcuts: undefined,
   now: Date.now,
 };
 
@@ -82,13 +87,22 @@ export function createMac(given = {}) {
   const launch = (source, kill = closed.signal) =>
     osascript.launch(source, AbortSignal.any([kill, closed.signal]));
   const executable = installExecutable(home, launch);
+  const { violations } = osascript;
+  const shortcuts = options.shortcuts &&
+    new Shortcuts(
+      { app, home, violations, afterWrite: saveInTime, closed: closed.signal },
+      options.shortcuts,
+    );
+  if (shortcuts?.setUp) finishSetup(shortcuts, dataDir);
 
   const mac = {
     home,
     notesDir,
     dataDir,
     osascript: executable.path,
-    args: ["--notes-dir", notesDir, "--osascript", executable.path, "--data-dir", dataDir],
+    args: ["--notes-dir", notesDir, "--osascript", executable.path, "--data-dir", dataDir]
+      .concat(shortcuts ? ["--shortcuts", shortcuts.path] : []),
+    shortcuts,
     launch,
     lagging: options.lagging,
     flush,
@@ -107,7 +121,7 @@ export function createMac(given = {}) {
     runs: osascript.runs,
     /** The commands sent to change something, whether or not they did. */
     changes: () => osascript.runs.flatMap(({ commands }) => commands.filter(({ changes }) => changes)),
-    violations: osascript.violations,
+    violations,
 
     /** Sets a fault, and returns the function that lifts it. */
     fault(spec) {
@@ -132,6 +146,7 @@ export function createMac(given = {}) {
       closed.abort();
       clearTimeout(lag);
       executable.close();
+      shortcuts?.programs.close();
       endIdleThreads();
       store.close();
       dir[Symbol.dispose]();
@@ -163,12 +178,6 @@ const FAULT = {
   ignore: false,
   meanwhile: undefined,
 };
-
-function withDefaults(defaults, given) {
-  const unknown = Object.keys(given).find((key) => !(key in defaults));
-  if (unknown) throw new Error(`"${unknown}" is none of ${Object.keys(defaults).join(", ")}`);
-  return Object.fromEntries(Object.entries(defaults).map(([key, value]) => [key, given[key] ?? value]));
-}
 
 function noteView(library, note) {
   const folder = library.folderOf(note);
