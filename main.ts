@@ -1,3 +1,10 @@
 import { run } from "./lib/cli/run.ts";
+import { READ_PDF } from "./lib/system/pdf/protocol.ts";
+
+if (Deno.args[0] === READ_PDF) {
+  const { printPdfText } = await import("./lib/system/pdf/extract.ts");
+  await printPdfText(Number(Deno.args[1]));
+  Deno.exit(0);
+}
 
 Deno.exit(await run(Deno.args));

@@ -1,9 +1,11 @@
 // Writes the server as one JavaScript file that needs only Deno.
 import { join } from "node:path";
+import { brotliCompressSync } from "node:zlib";
 import { PRODUCT_NAME } from "../lib/common/product.ts";
 import { deno, ROOT, runTask } from "./programs.ts";
 
 export const DIST = join(ROOT, "dist");
+const PDF_LIBRARY = "unpdf/pdfjs";
 
 export async function bundle(): Promise<string> {
   const output = join(DIST, `${PRODUCT_NAME}.js`);
@@ -14,11 +16,23 @@ export async function bundle(): Promise<string> {
     "--frozen-lockfile",
     "--minify",
     "--keep-names",
+    `--external=${PDF_LIBRARY}`,
     "--output",
     output,
     "main.ts",
   );
+  await Deno.writeTextFile(output, await withPdfLibrary(await Deno.readTextFile(output)));
   return output;
+}
+
+/** As code, PDF.js would double the bundle and slow every start. Compressed, it waits for the first PDF. */
+async function withPdfLibrary(bundled: string): Promise<string> {
+  const [before, after, ...more] = bundled.split(`import("${PDF_LIBRARY}")`);
+  if (after === undefined || more.length > 0) throw new Error(`The bundle must import ${PDF_LIBRARY} once.`);
+  const packed = brotliCompressSync(await Deno.readFile(new URL(import.meta.resolve(PDF_LIBRARY))));
+  const unpacked = `process.getBuiltinModule("node:zlib")
+    .brotliDecompressSync(Uint8Array.fromBase64("${packed.toBase64()}"))`;
+  return `${before}import("data:text/javascript;base64," + ${unpacked}.toBase64())${after}`;
 }
 
 if (import.meta.main) await runTask(async () => `Wrote ${await bundle()}`);

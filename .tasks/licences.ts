@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { deno, ROOT } from "./programs.ts";
@@ -17,9 +18,10 @@ export async function licences(): Promise<string> {
     const found = npmPackages[id];
     if (!found) throw new Error(`deno info does not describe ${id}.`);
     found.dependencies.forEach((dependency) => used.add(dependency));
-    for await (const { name } of Deno.readDir(found.localPath)) {
-      if (/^licen[cs]e/i.test(name)) {
-        texts.push(`${id}\n\n${await Deno.readTextFile(join(found.localPath, name))}`);
+    // Some lie deeper: those of the code that a package has built in, as unpdf has PDF.js.
+    for (const file of readdirSync(found.localPath, { recursive: true, withFileTypes: true })) {
+      if (file.isFile() && /^licen[cs]e/i.test(file.name)) {
+        texts.push(`${id}\n\n${await Deno.readTextFile(join(file.parentPath, file.name))}`);
       }
     }
   }

@@ -4,15 +4,23 @@ export interface Exit {
   stderr: string;
 }
 
+interface Settings {
+  stdin?: string | ReadableStream<Uint8Array>;
+  /** Added to our own. */
+  env?: Record<string, string>;
+  kill?: AbortSignal;
+}
+
 const running = new Set<Deno.ChildProcess>();
 
 /** Runs a program to its end, or kills it when `kill` aborts. It throws only if it cannot be started. */
 export async function runProgram(
   path: string,
   args: string[],
-  { stdin = "", kill }: { stdin?: string; kill?: AbortSignal } = {},
+  { stdin = "", env, kill }: Settings = {},
 ): Promise<Exit> {
-  const child = new Deno.Command(path, { args, stdin: "piped", stdout: "piped", stderr: "piped" }).spawn();
+  const child = new Deno.Command(path, { args, env, stdin: "piped", stdout: "piped", stderr: "piped" })
+    .spawn();
   endWithServer(child);
   const killed = Promise.withResolvers<Exit>();
   const stop = (): void => {
@@ -24,7 +32,7 @@ export async function runProgram(
   kill?.addEventListener("abort", stop);
   if (kill?.aborted) stop();
   // A program that exits without reading breaks the pipe; its exit tells the story.
-  new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {});
+  (typeof stdin === "string" ? new Blob([stdin]).stream() : stdin).pipeTo(child.stdin).catch(() => {});
   const decoder = new TextDecoder();
   const ended = child.output().then(({ success, stdout, stderr }) => (
     { success, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) }
