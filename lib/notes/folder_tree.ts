@@ -15,18 +15,18 @@ export class FolderTree {
   }
 
   pathOf(folder: Folder): string {
-    return this.#lineage(folder).map(({ name }) => name).reverse().join("/");
+    return this.lineageOf(folder).map(({ name }) => name).reverse().join("/");
   }
 
   /** Sharing a folder shares all that is below it. */
   isShared(folder: Folder): boolean {
-    return this.#lineage(folder).some(({ shared }) => shared);
+    return this.lineageOf(folder).some(({ shared }) => shared);
   }
 
   /** The folder and all below it, the deepest first. */
   subtreeOf(top: Folder): Folder[] {
-    return this.all.filter((folder) => this.#lineage(folder).includes(top))
-      .sort((a, b) => this.#lineage(b).length - this.#lineage(a).length);
+    return this.all.filter((folder) => this.lineageOf(folder).includes(top))
+      .sort((a, b) => this.lineageOf(b).length - this.lineageOf(a).length);
   }
 
   /** The folders directly in `parent`, or at the top of the account. */
@@ -52,7 +52,7 @@ export class FolderTree {
   }
 
   /** The folder, its parent, and so on up. */
-  #lineage(folder: Folder): Folder[] {
+  lineageOf(folder: Folder): Folder[] {
     return this.#lineages.getOrInsertComputed(folder, () => {
       const lineage = new Set([folder]);
       for (const member of lineage) lineage.add(this.withId(member.parentId) ?? member);

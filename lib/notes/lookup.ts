@@ -1,5 +1,5 @@
 import { type Candidate, ToolError } from "../common/errors.ts";
-import { allNamed, ambiguous, nameKey, type Naming, notFound } from "../common/names.ts";
+import { allNamed, ambiguous, namedAlike, nameKey, type Naming, notFound } from "../common/names.ts";
 import { formatInstant } from "../common/replies.ts";
 import { titleOf } from "./document/plain_text.ts";
 import type { Library } from "./library.ts";
@@ -26,9 +26,12 @@ export function noteWithId(library: Library, id: string): Note | undefined {
 export function findNote(library: Library, wanted: string, groups: Note[][] = [library.live]): Note {
   const byId = noteWithId(library, wanted);
   if (byId) return byId;
+  explainFreshId(library, wanted);
   const naming = noteNaming(library, wanted);
+  // A look-alike in one group must not beat the true name in the next.
+  const alike = new Set(namedAlike(groups.flat(), wanted, naming.names));
   for (const group of groups) {
-    const matches = allNamed(group, wanted, naming.names);
+    const matches = allNamed(group.filter((note) => alike.has(note)), wanted, naming.names);
     if (matches.length > 1) throw ambiguous(matches, wanted, naming);
     if (matches[0]) return matches[0];
   }
@@ -38,6 +41,17 @@ export function findNote(library: Library, wanted: string, groups: Note[][] = [l
     "not_found",
     `The only note named "${wanted}" is in the trash. Pass its id, or bring it back with notes_restore_note.`,
     trashed.slice(0, 5).map(naming.candidate),
+  );
+}
+
+/** Notes.app gives out an id at once, but another server can only find it once the store has it. */
+export function explainFreshId({ store }: Library, id: string): void {
+  const parsed = parseScriptId(id);
+  if (!parsed || parsed.store !== store.schema.uuid.toUpperCase() || store.hasRow(parsed.key)) return;
+  throw new ToolError(
+    "not_found",
+    `The Notes store does not have ${id.trim()}. If it was just made, Notes has not saved it yet, which can ` +
+      "take a few minutes: try again later, and do not make it again. Otherwise it has been erased.",
   );
 }
 
@@ -65,11 +79,16 @@ function noteNaming(library: Library, wanted: string): Naming<Note> {
   };
 }
 
+export function folderWithId({ folders }: Library, wanted: string): Folder | undefined {
+  return folders.all.find(({ id, identifier }) => isSameId(id, wanted) || isSameId(identifier, wanted));
+}
+
 /** A folder by id, path, `Account/Path` or bare name. A path wins over a nested folder's name. */
 export function findFolder(library: Library, wanted: string): Folder {
   const { folders } = library;
-  const byId = folders.all.find(({ id, identifier }) => isSameId(id, wanted) || isSameId(identifier, wanted));
+  const byId = folderWithId(library, wanted);
   if (byId) return byId;
+  explainFreshId(library, wanted);
   const naming = folderNaming(library);
   const asPath = wanted.split("/").map((name) => name.trim()).filter(Boolean).join("/");
   for (const name of [wanted, asPath]) {

@@ -13,7 +13,7 @@ import {
 } from "../common/replies.ts";
 import { getAttachment, listAttachments } from "./attachments.ts";
 import { toMarkdown } from "./document/to_markdown.ts";
-import { findNote } from "./lookup.ts";
+import { findNote, noteWithId } from "./lookup.ts";
 import type { Content, Folder, Note } from "./model.ts";
 import { revisionOf, type Revisions } from "./revisions.ts";
 import { matchesAll, ranking, snippetFor } from "./search.ts";
@@ -135,8 +135,7 @@ export class Reader {
     const link = note.identifier && `notes://showNote?identifier=${note.identifier}`;
     const shown = { ...session.showNote(note), ...withoutEmpty({ link, attachments }) };
     const reply = withBody(shown, content, window, session.warnings);
-    // Reading on in a long note must not hide an edit made since its first part was read.
-    if (!window.offset || !this.revisions.lastSeen(note)) this.#noteSeen([reply]);
+    this.#noteShown(note, content, reply, window.offset);
     return reply;
   }
 
@@ -145,7 +144,13 @@ export class Reader {
   }
 
   #listing(notes: Note[], show: (note: Note) => Reply): Listing {
-    return Listing.of(notes, show, this.session.remarks(), (results) => this.#noteSeen(results));
+    const { library } = this.session;
+    return Listing.of(notes, show, this.session.remarks(), (results) => {
+      for (const result of results) {
+        const note = "body" in result && noteWithId(library, String(result.id));
+        if (note) this.#noteShown(note, library.contentOf(note), result);
+      }
+    });
   }
 
   #withStoredBody(shown: Reply, note: Note, max_chars?: number): Reply {
@@ -154,10 +159,9 @@ export class Reader {
     return reply.truncated ? { ...reply, revision: undefined } : reply;
   }
 
-  #noteSeen(replies: Reply[]): void {
-    for (const { id, revision } of replies) {
-      if (typeof id === "string" && typeof revision === "string") this.revisions.noteSeen(id, revision);
-    }
+  #noteShown(note: Note, content: Content, { body }: Reply, offset = 0): void {
+    if (typeof body !== "string") return;
+    this.revisions.noteShown(note, content, toMarkdown(content.document), [offset, offset + body.length]);
   }
 
   async #smartCount(folder: Folder): Promise<number | undefined> {

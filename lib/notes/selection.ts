@@ -1,7 +1,7 @@
 import { counted, ToolError } from "../common/errors.ts";
 import { phraseTerm } from "../common/fold.ts";
 import { compareNames, nameKey, tagMatcher } from "../common/names.ts";
-import { findFolder, noteWithId } from "./lookup.ts";
+import { explainFreshId, findFolder, noteWithId } from "./lookup.ts";
 import type { Folder, Note } from "./model.ts";
 import type { Digest } from "./search_index.ts";
 import type { Session } from "./session.ts";
@@ -116,6 +116,7 @@ function notesWithIds({ library }: Session, ids: string[]): Note[] {
   const wanted = new Set(ids.map((id) => {
     const note = noteWithId(library, id);
     if (note) return note;
+    explainFreshId(library, id);
     throw new ToolError("not_found", `No note has the id "${id}". Leave it out; ids takes ids, not names.`);
   }));
   return [...library.live, ...library.trashed].filter((note) => wanted.has(note));

@@ -45,6 +45,10 @@ const DEFAULTS = {
   defaultAccount: undefined,
   /** The container of a note trashed since launch cannot be read. */
   unreadableTrash: true,
+  /** An error number, such as -1728 or -10000, with which `container` fails for every live note. */
+  containerError: undefined,
+  /** What a script's move into the trash does: "works", "fails" or "ignored". */
+  trashMove: "works",
   /** Not established either way: whether scripts see an empty trash, and whether a written body ends in a newline. */
   hidesEmptyTrash: false,
   finalNewline: false,

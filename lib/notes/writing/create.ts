@@ -1,16 +1,15 @@
 import { ToolError } from "../../common/errors.ts";
 import { type Reply, withoutEmpty } from "../../common/replies.ts";
 import { withTitle } from "../document/edit.ts";
-import { isHeading } from "../document/spans.ts";
-import { WARNINGS } from "../document/writable/changes.ts";
+import type { Library } from "../library.ts";
 import { noteWithId } from "../lookup.ts";
 import type { Note } from "../model.ts";
-import { editStamp } from "../revisions.ts";
 import type { Session } from "../session.ts";
 import { Draft, type Format, formatWarnings, parseBody } from "./draft.ts";
 import { findDestination } from "./destination.ts";
 import { refusalError } from "./notes_app.ts";
-import { type NoteState, RESULTS } from "./protocol.ts";
+import { type ExpectedFolder, type NoteState, RESULTS } from "./protocol.ts";
+import { viaName } from "./via.ts";
 import { showState, type Write } from "./write.ts";
 
 export interface CreateRequest {
@@ -28,20 +27,16 @@ export async function createNote(
 ): Promise<Reply> {
   const body = parseBody(request.body ?? "", request.format);
   const draft = new Draft(withTitle(request.name, body));
-  const folder = request.folder === undefined
-    ? undefined
-    : findDestination((await open(true)).library, request.folder);
+  const { folder } = request;
+  const place = folder === undefined ? {} : placeNamed((await open(true)).library, folder);
   const made = await write.app.write(
-    { op: "create", body: draft.body, folderId: folder?.id },
+    { op: "create", body: draft.body, ...place },
     RESULTS.create,
     write.call,
   );
   if ("refused" in made) throw refusalError(made, "The new note");
-  const { id } = rememberNew(write, made.note, made.note.folderId ?? "", draft);
-  // The title line is our doing: only a heading in the body was asked for.
-  const hasHeading = body.blocks.some((block) => block.kind === "paragraph" && isHeading(block));
-  const warnings = [...formatWarnings(request), ...draft.warningsFor(made.note)]
-    .filter((warning) => hasHeading || warning !== WARNINGS.heading);
+  const { id } = rememberNew(write, made.note, made.folderId, draft);
+  const warnings = [...formatWarnings(request), ...draft.warningsFor(made.note)];
   const after = await open(false).catch((error) => {
     if (!(error instanceof ToolError)) throw error;
     warnings.push(`The note was made, but notes cannot be read yet. ${error.message}`);
@@ -59,12 +54,16 @@ export async function createNote(
   return { ...shown, revision: draft.revision, ...withoutEmpty({ warnings }) };
 }
 
+function placeNamed(library: Library, folder: string): { folderId: string; via: ExpectedFolder[] } {
+  return { folderId: findDestination(library, folder).id, via: viaName(library, folder) };
+}
+
 export function rememberNew(
   { pending, revisions }: Pick<Write, "pending" | "revisions">,
   state: NoteState,
   folderId: string,
   draft: Draft,
 ): Note {
-  revisions.noteWritten(state.id, draft.revision, editStamp(state.modifiedAt, state.plaintext));
+  revisions.noteWritten(state.id, draft.versionFor(state));
   return pending.noteCreated(state, folderId, draft.contentFor(state));
 }

@@ -8,7 +8,8 @@ import { moveMany } from "./bulk_move.ts";
 import { requireOrdinary } from "./folders.ts";
 import { warnOfSharing } from "./move.ts";
 import { refusalError, stepError } from "./notes_app.ts";
-import { type FolderContents, RESULTS } from "./protocol.ts";
+import { type ExpectedFolder, type FolderContents, RESULTS } from "./protocol.ts";
+import { viaName, viaSubfolders } from "./via.ts";
 import type { Write } from "./write.ts";
 
 const MAX_SUBFOLDERS_SHOWN = 100;
@@ -35,7 +36,8 @@ export function deleteFolder(write: Write, identifier: string, asked: Confirmati
     show: (note) => session.showNote(note),
     preview: { folders: counts, ...session.remarks() },
     async apply() {
-      const { deleted, ...outcome } = await emptyAndDelete(write, subtree, notes);
+      const via = [...viaName(session.library, identifier), ...viaSubfolders(session.library, top, subtree)];
+      const { deleted, ...outcome } = await emptyAndDelete(write, subtree, via, notes);
       const folder = { id: top.id, name: top.name, path: folders.pathOf(top), deleted };
       return { ...outcome, extra: { folder }, warnings: session.warnings };
     },
@@ -45,10 +47,11 @@ export function deleteFolder(write: Write, identifier: string, asked: Confirmati
 async function emptyAndDelete(
   write: Write,
   subtree: Folder[],
+  via: ExpectedFolder[],
   notes: Note[],
 ): Promise<BulkOutcome & { deleted: boolean }> {
   // What only Notes.app knows of was not in the preview, so it stops everything before anything is changed.
-  await runOnFolders(write, subtree, {
+  await runOnFolders(write, subtree, via, {
     noteIds: notes.map(({ id }) => id),
     folderIds: subtree.map(({ id }) => id),
   });
@@ -60,7 +63,7 @@ async function emptyAndDelete(
     return { ...outcome, deleted: false };
   }
   try {
-    await runOnFolders(write, subtree);
+    await runOnFolders(write, subtree, via);
     return { ...outcome, deleted: true };
   } catch (error) {
     if (!(error instanceof ToolError) || notes.length === 0) throw error;
@@ -72,9 +75,14 @@ async function emptyAndDelete(
 }
 
 /** With `allowed`, only checks that the folders hold nothing else; without, deletes each if it is empty. */
-async function runOnFolders(write: Write, subtree: Folder[], allowed?: FolderContents): Promise<void> {
+async function runOnFolders(
+  write: Write,
+  subtree: Folder[],
+  via: ExpectedFolder[],
+  allowed?: FolderContents,
+): Promise<void> {
   const folders = subtree.map(({ id, smartQuery }) => ({ id, isSmart: smartQuery !== undefined }));
-  const request = { op: "deleteFolders", folders, allowed } as const;
+  const request = { op: "deleteFolders", folders, allowed, via } as const;
   const result =
     await (allowed
       ? write.app.read(request, RESULTS.deleteFolders, write.call)

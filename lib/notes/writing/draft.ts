@@ -6,7 +6,7 @@ import { toNotesHtml } from "../document/to_html.ts";
 import { toMarkdown } from "../document/to_markdown.ts";
 import { toWritable } from "../document/writable.ts";
 import type { Content } from "../model.ts";
-import { revisionOf } from "../revisions.ts";
+import { revisionOf, type Version, versionOf } from "../revisions.ts";
 import type { Body, NoteState } from "./protocol.ts";
 
 export type Format = "markdown" | "html" | "text";
@@ -28,6 +28,7 @@ export class Draft {
   readonly body: Body;
   readonly revision: string;
   readonly #document: Document;
+  readonly #markdown: string;
   readonly warnings: string[];
 
   constructor(wanted: Document) {
@@ -35,7 +36,8 @@ export class Draft {
     const paragraphs = document.blocks.filter((block) => block.kind === "paragraph");
     const text = paragraphs.flatMap(({ spans }) => spans.map((span) => span.text)).join("");
     this.body = { html: toNotesHtml(document), text: bare(text) };
-    this.revision = revisionOf(toMarkdown(document));
+    this.#markdown = toMarkdown(document);
+    this.revision = revisionOf(this.#markdown);
     this.#document = document;
     this.warnings = warnings;
   }
@@ -44,6 +46,10 @@ export class Draft {
   warningsFor({ plaintext }: NoteState): string[] {
     if (bare(plaintext) === this.body.text) return this.warnings;
     return [...this.warnings, "Notes stored the text otherwise than it was sent. Check the note in Notes."];
+  }
+
+  versionFor(state: NoteState): Version {
+    return versionOf(state, this.contentFor(state), this.#markdown);
   }
 
   contentFor({ plaintext }: NoteState): Content {

@@ -7,57 +7,72 @@ import { findFolder, folderNaming } from "../lookup.ts";
 import type { Account, Folder } from "../model.ts";
 import { refusalError } from "./notes_app.ts";
 import { RESULTS } from "./protocol.ts";
+import { viaName } from "./via.ts";
 import type { Write } from "./write.ts";
 
-/** Makes whichever folders of the path are missing. */
+/** Makes whichever folders of the path Notes.app lacks. The store, which can lag, only tells which account is meant. */
 export async function createFolder(write: Write, path: string): Promise<Reply> {
-  const { library } = write.session;
-  const { account, names } = splitPath(library, path);
-  let parent: Folder | undefined;
-  while (names[0] !== undefined) {
-    const [child, twin] = existingChildren(library, account, parent, names[0]);
-    if (!child) break;
-    if (twin) throw ambiguous([child, twin], names[0], folderNaming(library));
-    parent = child;
-    names.shift();
+  const { session, pending } = write;
+  const { library } = session;
+  const { account: named, names } = splitPath(library, path);
+  const stored = storedAlong(library, named, names);
+  const account = named ?? stored[0]?.account;
+  const ofAccount = library.folders.all.filter((folder) =>
+    folder.account.key === account?.key && !folder.isTrash
+  );
+  const besideId = (ofAccount.find(({ isDefault }) => isDefault) ?? ofAccount[0])?.id;
+  const last = stored.at(-1);
+  if (last && (last.isTrash || last.smartQuery !== undefined) && stored.length < names.length) {
+    throw new ToolError("invalid_argument", `"${last.name}" cannot hold folders. Name another parent.`);
   }
-  if (parent && names.length === 0) {
-    write.session.warn(
-      "This folder already exists. For one in another account, give the name as Account/Name.",
-    );
-    return showFolder(write, parent);
-  }
-  if (parent && (parent.isTrash || parent.smartQuery !== undefined)) {
-    throw new ToolError("invalid_argument", `"${parent.name}" cannot hold folders. Name another parent.`);
-  }
-  const besideId = account &&
-    library.folders.all.find((folder) => folder.account.key === account.key && !folder.isTrash)?.id;
+  // Scripts may not see the trash, and would then make a second one.
+  if (last?.isTrash) return showExisting(write, last);
+  const startedAt = Date.now();
   const made = await write.app.write(
-    { op: "createFolders", names, parentId: parent?.id, besideId },
+    { op: "createFolders", names, storedIds: stored.map(({ id }) => id), besideId },
     RESULTS.createFolders,
     write.call,
   );
   if ("refused" in made) throw refusalError(made, "The new folder");
-  const owner = parent?.account ?? library.folders.withId(made.defaultFolderId)?.account;
+  const owner = account ?? library.folders.withId(made.defaultFolderId)?.account;
   if (!owner) {
-    write.session.warn(
+    session.warn(
       "The folder is in an account that is not in the Notes store, so other tools will not find it.",
     );
-    return { ...made.folders.at(-1), ...write.session.remarks() };
+    return { ...made.folders.at(-1), ...session.remarks() };
   }
+  for (const { id } of stored) if (!made.stored.some((folder) => folder.id === id)) pending.gone(id);
+  for (const { id, name } of [...made.stored, ...made.folders]) {
+    const known = library.folders.withId(id);
+    if (known && known.name !== name) pending.folderRenamed(known, name, startedAt);
+  }
+  let folder: Folder | undefined;
   for (const { id, name } of made.folders) {
-    parent = {
-      id,
-      name,
-      parentId: parent?.id,
-      account: owner,
-      isTrash: false,
-      isDefault: false,
-      shared: false,
-    };
-    write.pending.folderCreated(parent);
+    const known = library.folders.withId(id);
+    const flags = { isTrash: false, isDefault: false, shared: false };
+    folder = known ?? { id, name, parentId: folder?.id, account: owner, ...flags };
+    if (!known) pending.folderCreated(folder);
   }
-  return parent ? showFolder(write, parent) : {};
+  return folder ? (made.existed ? showExisting : showFolder)(write, folder) : {};
+}
+
+/** The folders that the store has for the first of `names`. */
+function storedAlong(library: Library, account: Account | undefined, names: string[]): Folder[] {
+  const stored: Folder[] = [];
+  for (const name of names) {
+    const [child, twin] = existingChildren(library, account, stored.at(-1), name);
+    if (!child) break;
+    if (twin) throw ambiguous([child, twin], name, folderNaming(library));
+    stored.push(child);
+  }
+  return stored;
+}
+
+function showExisting(write: Write, folder: Folder): Promise<Reply> {
+  write.session.warn(
+    "This folder already exists. For one in another account, give the name as Account/Name.",
+  );
+  return showFolder(write, folder);
 }
 
 export async function renameFolder(write: Write, identifier: string, newName: string): Promise<Reply> {
@@ -65,13 +80,14 @@ export async function renameFolder(write: Write, identifier: string, newName: st
   const folder = findFolder(library, identifier);
   const name = oneLine(newName);
   requireOrdinary(folder, "renamed");
-  const siblings = library.folders.childrenOf(folder.account, library.folders.withId(folder.parentId));
+  const parent = library.folders.withId(folder.parentId);
+  const siblings = library.folders.childrenOf(folder.account, parent);
   if (siblings.some((other) => other !== folder && nameKey(other.name) === nameKey(name))) {
     throw new ToolError("conflict", `There is already a folder "${name}" beside it. Choose another name.`);
   }
   const startedAt = Date.now();
   const result = await write.app.write(
-    { op: "renameFolder", id: folder.id, name },
+    { op: "renameFolder", id: folder.id, name, parentId: parent?.id, via: viaName(library, identifier) },
     RESULTS.renameFolder,
     write.call,
   );

@@ -12,8 +12,9 @@ export interface NotesApplication {
 
 export interface Elements<T> {
   byId(id: string): T;
-  /** The ids of all of them. */
+  /** The ids of all of them, and their names in the same order. */
   id(): string[];
+  name(): string[];
   push(made: T): void;
 }
 

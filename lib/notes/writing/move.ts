@@ -4,13 +4,17 @@ import { findNote } from "../lookup.ts";
 import type { Folder, Note } from "../model.ts";
 import { destinationFor } from "./destination.ts";
 import { refusalError, stepError } from "./notes_app.ts";
-import { type Expected, RESULTS } from "./protocol.ts";
-import { expectation, learnFrom, showWritten, subjectOf, type Write } from "./write.ts";
+import { type Expected, type ExpectedFolder, RESULTS } from "./protocol.ts";
+import { viaName } from "./via.ts";
+import { expectation, learnFrom, learnTitle, showWritten, subjectOf, type Write } from "./write.ts";
 
 export interface Move {
   /** The trash, if absent. */
   to?: Folder;
   restoring?: boolean;
+  /** What the caller gave for the note, if there is only one. */
+  identifier?: string;
+  via?: ExpectedFolder[];
   /** What else must still be true of a note in Notes.app. */
   expect?(note: Note): Partial<Expected>;
 }
@@ -18,14 +22,18 @@ export interface Move {
 export async function moveNote(write: Write, identifier: string, folder: string): Promise<Reply> {
   const { library } = write.session;
   const note = findNote(library, identifier);
-  await moveOne(write, note, destinationFor(library, note, folder));
+  await moveOne(write, note, {
+    to: destinationFor(library, note, folder),
+    identifier,
+    via: viaName(library, folder),
+  });
   return showWritten(write, note);
 }
 
 export async function trashNote(write: Write, identifier: string): Promise<Reply> {
   const { library } = write.session;
   const note = findNote(library, identifier, [library.live, library.trashed]);
-  await moveOne(write, note, undefined);
+  await moveOne(write, note, { identifier });
   return showWritten(write, note);
 }
 
@@ -38,33 +46,32 @@ export async function restoreNote(write: Write, identifier: string, folder?: str
   if (!to) {
     throw new ToolError("not_found", "The note's account has no default folder. Give destination_folder.");
   }
-  await moveOne(write, note, to, true);
+  await moveOne(write, note, { to, restoring: true, identifier, via: viaName(library, folder) });
   return showWritten(write, note);
 }
 
-export async function moveOne(
-  write: Write,
-  note: Note,
-  to: Folder | undefined,
-  restoring = false,
-): Promise<void> {
-  const [error] = await moveBatch(write, [note], { to, restoring });
+export async function moveOne(write: Write, note: Note, move: Move): Promise<void> {
+  const [error] = await moveBatch(write, [note], move);
   if (error) throw error;
-  warnOfSharing(write, [note], to);
+  warnOfSharing(write, [note], move.to);
 }
 
 /** One error or none for each note that was tried. */
 export async function moveBatch(write: Write, notes: Note[], move: Move): Promise<(ToolError | undefined)[]> {
   const { library } = write.session;
-  const { to, restoring } = move;
+  const { to, restoring, identifier, via } = move;
   const startedAt = Date.now();
-  const expected = notes.map((note) => ({ ...expectation(library, note), ...move.expect?.(note) }));
+  const expected = notes.map((note) => ({
+    ...expectation(library, note, identifier),
+    ...move.expect?.(note),
+  }));
   const result = await write.app.write(
-    { op: "move", notes: expected, to: to?.id, restoring },
+    { op: "move", notes: expected, to: to?.id, restoring, via },
     RESULTS.move,
     write.call,
   );
   if ("refused" in result) throw refusalError(result, "The move");
+  if (notes[0] && result.note) learnTitle(write, notes[0], result.note);
   return result.steps.flatMap((step, index) => {
     const note = notes[index];
     if (!note) return [];

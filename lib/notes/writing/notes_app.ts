@@ -39,9 +39,10 @@ export function stepError(step: StepResult, subject: string): ToolError | undefi
   return undefined;
 }
 
-export function refusalError({ refused }: Refusal, subject: string): ToolError {
+export function refusalError({ refused, note, folder }: Refusal, subject: string): ToolError {
+  if (refused === "unconfirmed") return outcomeUnknown("Notes", "Notes did not confirm the change.");
   const later = "The store can lag behind Notes.app; read it again in a moment, then repeat the change.";
-  const errors: Record<Refusal["refused"], [ToolError["code"], string]> = {
+  const errors: Record<typeof refused, [ToolError["code"], string]> = {
     no_note: ["not_found", "no longer exists in Notes.app. Look for it with notes_search."],
     no_folder: ["not_found", "needs a folder that no longer exists in Notes.app. See notes_list_folders."],
     locked: ["locked", "is locked, and can only be read or changed in Notes."],
@@ -51,6 +52,29 @@ export function refusalError({ refused }: Refusal, subject: string): ToolError {
     edited: [
       "conflict",
       `has an edit in Notes.app that the store does not have yet, and was left as it is. ${later}`,
+    ],
+    renamed: [
+      "conflict",
+      `is now named "${note?.name}" in Notes.app, and was left as it is. If it is still the one meant, pass its id, ${note?.id}.`,
+    ],
+    folder_changed: [
+      "conflict",
+      `was stopped, because a folder that it relies on was renamed or moved in Notes.app: "${folder?.name}", ` +
+      `${folder?.id}. Nothing was changed. ${later}`,
+    ],
+    name_taken: [
+      "conflict",
+      "was stopped, because a folder beside it already has that name. Choose another.",
+    ],
+    unplaced: [
+      "unavailable",
+      "was left as it is, because Notes does not tell which folder it is in, or whether it is in the trash. " +
+      "Try again; if that fails, quit Notes and open it again.",
+    ],
+    copy_not_trashed: [
+      "unavailable",
+      "was left as it is, because a copy of its old text could not be put in the trash first. " +
+      "Use find and replace_with, or change it in Notes.",
     ],
     shared: [
       "unsupported",

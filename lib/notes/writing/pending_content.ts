@@ -29,6 +29,8 @@ export class PendingContent {
     const stamp = editStamp(stored.modifiedAt, content.text);
     if (!original && content.state === "not_downloaded") return false;
     if (!this.#earlier.includes(stamp)) return true;
+    // An edit of a table cell within the second of our write has that write's stamp.
+    if (this.content.state === "awaiting_store") return stamp === this.#stamp;
     // Two writes in one second that differ only in style have one stamp.
     return stamp === this.#stamp && toMarkdown(content.document) === toMarkdown(this.content.document);
   }

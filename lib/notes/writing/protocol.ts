@@ -2,16 +2,46 @@ import { z } from "zod";
 
 /** What the server and the Notes script say to each other. Times are Unix milliseconds. */
 
-/** A note as the server believes it to be. The script refuses to change one that differs. */
-export interface Expected {
-  id: string;
+/** Where to look for a note that does not tell its folder. */
+export interface Place {
+  /** The folder that it is believed to be in. */
+  homeId?: string;
   /** Its account's trash. */
   trashId?: string;
-  /** Checked only when given, as are the next two. */
+}
+
+/** A note as the server believes it to be. The script refuses to change one that differs. */
+export interface Expected extends Place {
+  id: string;
+  /** Checked only when given, as is all that follows. */
   folderId?: string;
+  name?: string;
   modifiedAt?: number;
   /** Without white space. */
   text?: string;
+  cells?: Cells;
+}
+
+/** The text of each cell of a note's tables. */
+export interface Cells {
+  texts: string[];
+  inAnyOrder: boolean;
+}
+
+/** A folder as the server believes it to be. Only what is given is checked. */
+export interface ExpectedFolder {
+  id: string;
+  name?: string;
+  parentId?: string;
+}
+
+/** A path from the top of an account, of which the script makes what Notes.app lacks. */
+export interface NewPath {
+  names: string[];
+  /** The folders that the store has for the first of the names. */
+  storedIds: string[];
+  /** Any folder of the account; without it, the default account is meant. */
+  besideId?: string;
 }
 
 /** HTML to write, and the text that it should come out as, without white space or attachments. */
@@ -31,7 +61,10 @@ export interface FolderTarget {
   isSmart: boolean;
 }
 
-export type Request =
+/** `via`: the folders through which the request found its target. If one differs, nothing is done. */
+export type Request = Operation & { via?: ExpectedFolder[] };
+
+type Operation =
   | { op: "ping" }
   | { op: "accounts" }
   | { op: "read"; id: string }
@@ -41,9 +74,8 @@ export type Request =
   | { op: "supersede"; note: Expected; body: Body }
   /** Without `to`, into the trash. */
   | { op: "move"; notes: Expected[]; to?: string; restoring?: boolean }
-  /** `besideId` is any folder of the account; without it, the default account is meant. */
-  | { op: "createFolders"; names: string[]; parentId?: string; besideId?: string }
-  | { op: "renameFolder"; id: string; name: string }
+  | { op: "createFolders" } & NewPath
+  | { op: "renameFolder"; id: string; name: string; parentId?: string }
   /** Deletes those that are empty. With `allowed`, it only checks that they hold nothing else. */
   | { op: "deleteFolders"; folders: FolderTarget[]; allowed?: FolderContents };
 
@@ -53,12 +85,14 @@ const noteState = z.object({
   plaintext: z.string(),
   createdAt: z.number(),
   modifiedAt: z.number(),
-  /** Absent for a note in the trash. */
+  /** It may be the trash. Absent if Notes did not tell. */
   folderId: z.string().optional(),
 });
 export type NoteState = z.infer<typeof noteState>;
 
-/** A precondition that failed. The note or folder was left as it was. */
+const folderState = z.object({ id: z.string(), name: z.string() });
+
+/** A precondition that failed. The note or folder was left as it was, unless it is `unconfirmed`. */
 export const refusal = z.object({
   refused: z.enum([
     "no_note",
@@ -68,15 +102,23 @@ export const refusal = z.object({
     "not_trashed",
     "moved",
     "edited",
+    "renamed",
+    "folder_changed",
+    "name_taken",
+    "unplaced",
+    "unconfirmed",
+    "copy_not_trashed",
     "shared",
     "no_trash",
     "not_empty",
     "copy_differs",
     "no_effect",
   ]),
-  /** The note as it is, after `moved` or `edited`. */
+  /** The note as it is, after `moved`, `edited` or `renamed`. */
   note: noteState.optional(),
-  /** A note that this run made, and then put in the trash. */
+  /** The folder as it is, after `folder_changed`. */
+  folder: folderState.optional(),
+  /** A copy of the old text that this run made. */
   copy: noteState.optional(),
 });
 export type Refusal = z.infer<typeof refusal>;
@@ -89,8 +131,6 @@ const stepResult = z.union([
 ]);
 export type StepResult = z.infer<typeof stepResult>;
 
-const folderState = z.object({ id: z.string(), name: z.string() });
-
 const accountInApp = z.object({ name: z.string(), folderIds: z.array(z.string()) });
 export type AccountInApp = z.infer<typeof accountInApp>;
 
@@ -98,12 +138,23 @@ export const RESULTS = {
   accounts: z.array(accountInApp),
   read: z.object({ html: z.string(), plaintext: z.string() }),
   check: z.object({ note: noteState }),
-  create: z.object({ note: noteState, folderName: z.string(), accountName: z.string().optional() }),
+  create: z.object({
+    note: noteState,
+    folderId: z.string(),
+    folderName: z.string(),
+    accountName: z.string().optional(),
+  }),
   rewrite: z.object({ note: noteState, copy: noteState.optional() }),
   supersede: z.object({ note: noteState, original: stepResult }),
-  /** One for each note, in order; fewer if the script stopped early. */
-  move: z.object({ steps: z.array(stepResult) }),
-  createFolders: z.object({ folders: z.array(folderState), defaultFolderId: z.string() }),
+  /** One for each note, in order; fewer if the script stopped early. A single note is read back. */
+  move: z.object({ steps: z.array(stepResult), note: noteState.optional() }),
+  createFolders: z.object({
+    folders: z.array(folderState),
+    /** Those of `storedIds` that still exist. */
+    stored: z.array(folderState),
+    defaultFolderId: z.string(),
+    existed: z.boolean(),
+  }),
   renameFolder: z.object({ folder: folderState }),
   deleteFolders: z.object({ steps: z.array(stepResult) }),
 };

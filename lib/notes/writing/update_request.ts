@@ -36,7 +36,11 @@ export interface Edit {
 }
 
 /** What an update does to a note's content; nothing if it only moves the note. */
-export function editOf(request: UpdateRequest): Edit | undefined {
+export function editOf(asked: UpdateRequest): Edit | undefined {
+  // Some models fill every field.
+  const request = asked.find === undefined && !asked.replace_with?.trim()
+    ? { ...asked, replace_with: undefined }
+    : asked;
   const { name, body, find, replace_with, mode = "replace" } = request;
   const problem = problemWith(request);
   if (problem) throw new ToolError("invalid_argument", problem);

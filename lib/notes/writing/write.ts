@@ -27,8 +27,14 @@ export function subjectOf({ name }: Note): string {
   return `The note "${name}"`;
 }
 
-export function expectation(library: Library, note: Note): Expected {
-  return { id: note.id, trashId: library.folders.trashOf(library.folderOf(note).account)?.id };
+/** `identifier` is what the caller gave. If that was a name, the note must still have it. */
+export function expectation(library: Library, note: Note, identifier: string = note.id): Expected {
+  return {
+    id: note.id,
+    homeId: note.folderId,
+    trashId: library.folders.trashOf(library.folderOf(note).account)?.id,
+    name: noteWithId(library, identifier) ? undefined : note.name,
+  };
 }
 
 /** The note as the next read will show it. */
@@ -60,8 +66,24 @@ export function learnFrom({ pending, session }: Write, note: Note, refusal: Refu
   if (folderId !== note.folderId && session.library.folders.withId(folderId) && folderId) {
     pending.noteMoved(note, folderId, Date.now());
   }
-  if (refused === "edited" && state && note.pending) pending.noteRewritten(note, state, awaitingStore(state));
+  const isEdited = refused === "edited" || refused === "renamed";
+  if (isEdited && state && note.pending) pending.noteRewritten(note, state, awaitingStore(state));
   return refusalError(refusal, subjectOf(note));
+}
+
+/** Where Notes.app has the note, which the user or another server may have changed unseen. */
+export function learnState({ pending, session }: Write, note: Note, { folderId }: NoteState): void {
+  if (folderId && folderId !== note.folderId && session.library.folders.withId(folderId)) {
+    pending.noteMoved(note, folderId, Date.now());
+  }
+}
+
+/** A note that was moved by its id may have another title by now. */
+export function learnTitle({ pending }: Write, note: Note, state: NoteState): void {
+  const isEdited = Math.floor(state.modifiedAt / 1000) !== Math.floor((note.modifiedAt ?? 0) / 1000);
+  if (state.name !== note.name && (isEdited || !note.name.endsWith("…")) && !note.locked) {
+    pending.noteRewritten(note, state, awaitingStore(state));
+  }
 }
 
 function awaitingStore({ plaintext }: NoteState): Content {

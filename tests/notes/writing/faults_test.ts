@@ -117,6 +117,6 @@ Deno.test("Notes not running gives advice, not the raw error", async () => {
 
 Deno.test("without osascript, a write says that it needs a Mac", async () => {
   using mac = createMac({ library: LIBRARY });
-  await using server = await connect(["--notes-dir", mac.notesDir, "--osascript", `${mac.home}/absent`]);
+  await using server = await connect([...mac.args, "--osascript", `${mac.home}/absent`]);
   await server.fails("notes_create", { name: "A" }, "unsupported", /needs a Mac/);
 });

@@ -122,7 +122,7 @@ Deno.test("a note that arrives while a folder is being emptied keeps the folder 
 
 Deno.test("a folder whose note did not reach the trash is kept", async () => {
   await using notes = await openNotes(LIBRARY);
-  notes.mac.fault({ on: "move", ignore: true });
+  for (const on of ["move", "delete note"]) notes.mac.fault({ on, ignore: true });
   const { done, failed, folder } = await notes.call("notes_delete_folder", {
     identifier: "Work",
     confirm: true,

@@ -41,10 +41,12 @@ export function notesApplication(app) {
       modificationDate: ({ modified }) => wholeSeconds(modified),
       passwordProtected: ({ locked }) => Boolean(locked),
       shared: (record) => app.isShared(record),
-      container: (record) =>
-        app.options.unreadableTrash && app.trashedSinceLaunch.has(record)
-          ? folder({}, () => [])
-          : folder(library.folderOf(record)),
+      container(record) {
+        const { unreadableTrash, containerError } = app.options;
+        const holder = library.folderOf(record);
+        if (containerError && holder.role !== "trash") fail(containerError);
+        return unreadableTrash && app.trashedSinceLaunch.has(record) ? folder({}, () => []) : folder(holder);
+      },
     },
   };
 
@@ -146,10 +148,11 @@ export function notesApplication(app) {
     Note: draft(note, ["name", "body"]),
     Folder: draft(folder, ["name"]),
     move(what, { to } = {}) {
-      app.move(
-        resolved(what, "note", "Moving anything but a note"),
-        resolved(to, "folder", "Moving to no folder"),
-      );
+      const moved = resolved(what, "note", "Moving anything but a note");
+      const destination = resolved(to, "folder", "Moving to no folder");
+      const outcome = destination.role === "trash" ? app.options.trashMove : "works";
+      if (outcome === "fails") fail(-10000);
+      if (outcome !== "ignored") app.move(moved, destination);
     },
     delete(what) {
       if (what?.[ABOUT]?.kind === "folder") app.deleteFolder(what[ABOUT].resolve());
