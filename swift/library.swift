@@ -5,7 +5,11 @@ import Foundation
 final class Library: @unchecked Sendable {
   private let store = EKEventStore()
 
-  func perform(_ request: Request) throws -> Outcome {
+  func perform(_ request: Request, beforeSave: @escaping () -> Void) throws -> Outcome {
+    let deadline = request.workMs.map { Date(timeIntervalSinceNow: Double($0) / 1000) } ?? .distantFuture
+    func batch(_ put: @escaping Batch.Put) throws -> Batch {
+      try Batch(required(request.edits, "edits"), put, until: deadline, beforeSave: beforeSave)
+    }
     try requireAccess(to: store, waitingMs: request.accessWaitMs)
     // Forgets what was fetched earlier or before the grant, and whatever a failure left unsaved.
     store.reset()
@@ -36,8 +40,31 @@ final class Library: @unchecked Sendable {
       return Outcome()
     case .addSubtask:
       let parent = try reminder(request.parentId).calendarItemIdentifier
-      return Outcome(createdId: try ReminderKit().addSubtask(required(request.title, "title"), to: parent))
+      return Outcome(createdId: try addSubtask(request.title, to: parent))
+    case .inspect:
+      return try ReminderKit().inspect(request.ids ?? [], listIds: request.listIds ?? [])
+    case .setDetails:
+      return try batch { try $0.setDetails($1) }.saveTogether()
+    case .addSubtasks:
+      return try batch { try $0.addSubtask($1) }.saveTogether()
+    case .nest:
+      return try batch { try $0.nest($1) }.saveEach()
+    case .moveFamily:
+      return try batch { try $0.moveFamily($1) }.saveEach()
+    case .restore:
+      return try batch { try $0.restore($1) }.saveEach()
     }
+  }
+
+  /// Without a notice before the save, which an older server would take for a fault.
+  private func addSubtask(_ title: String?, to parentId: String) throws -> String {
+    let edit = Edit(parentId: parentId, title: title)
+    let outcome = try Batch([edit], { try $0.addSubtask($1) }, until: .distantFuture, beforeSave: {}).saveEach()
+    if let failure = outcome.failures.first { throw failure }
+    guard let made = outcome.edited?.first?.after, made.parentId == parentId.uppercased() else {
+      throw Failure(.unknown, "The subtask was saved, but could not be read back under its parent.")
+    }
+    return made.id
   }
 
   private func lists() -> [ListRecord] {

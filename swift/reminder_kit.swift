@@ -1,93 +1,156 @@
 import Foundation
 
-/// Makes subtasks, which neither EventKit nor scripting can, through Apple's private ReminderKit.
-/// It can raise exceptions, so the server uses a daemon of its own for each subtask; that short life
-/// is also why nothing here is released.
-struct ReminderKit {
-  private typealias Object = UnsafeMutableRawPointer
-  private typealias LookUp = @convention(c) (UnsafePointer<CChar>) -> Object?
-  private typealias Send = @convention(c) (Object, Object?, Object?, Object?) -> Object?
-  private typealias Ask = @convention(c) (Object, Object?, Object?) -> Int8
+/// Reads through Apple's private ReminderKit what EventKit does not show. It can raise exceptions, so the
+/// server starts a daemon of its own for each request. What one store has fetched, it does not fetch again.
+final class ReminderKit {
+  enum Entity: String {
+    case reminder = "Reminder", list = "List", section = "ListSection"
+    var fetchSelector: String { "fetch\(rawValue)WithObjectID:error:" }
+  }
+  typealias Section = (name: String, objectId: Object)
 
-  private static let path = "/System/Library/PrivateFrameworks/ReminderKit.framework/ReminderKit"
-  private let classNamed: LookUp
-  private let selectorNamed: LookUp
-  private let sendMessage: Send
-  private let askMessage: Ask
+  static let errorDomain = "com.apple.reminderkit"
+  static let undelete = "undeleteReminderWithID:usingUndo:"
+  private static let fetchEvenDeleted = "fetchReminderIncludingMarkedForDeleteWithObjectID:error:"
+  private static let noSuchObject = -3000
 
-  init() throws {
-    guard dlopen(ReminderKit.path, RTLD_NOW) != nil,
-      let classNamed = cFunction("objc_getClass", as: LookUp.self),
-      let selectorNamed = cFunction("sel_registerName", as: LookUp.self),
-      let sendMessage = cFunction("objc_msgSend", as: Send.self),
-      let askMessage = cFunction("objc_msgSend", as: Ask.self)
-    else { throw Failure(.unsupported, "ReminderKit cannot be loaded on this system.") }
-    self.classNamed = classNamed
-    self.selectorNamed = selectorNamed
-    self.sendMessage = sendMessage
-    self.askMessage = askMessage
+  let store: Object
+  private var fetched: [String: Object] = [:]
+  private var detailsById: [String: Details] = [:]
+  private var sectionsByList: [String: [Section]] = [:]
+
+  init() throws { store = try Object.make("REMStore", "init") }
+
+  func inspect(_ ids: [String], listIds: [String]) throws -> Outcome {
+    let found = try ids.compactMap(details)
+    let deleted = try ids.filter { try details($0) == nil && isInRecentlyDeleted($0) }
+    let lists = try Set(listIds.map { $0.uppercased() } + found.map { $0.listId }).compactMap(listDetails)
+    return Outcome(inspection: Inspection(reminders: found, deletedIds: deleted, lists: lists))
   }
 
-  /// Returns the EventKit id of the subtask, once a second store shows it under its parent.
-  func addSubtask(_ title: String, to parentId: String) throws -> String {
-    let store = try newStore()
-    let parent = try fetch(parentId, from: store)
-    let capabilities = try? send(send(parent, "account"), "capabilities")
-    if let capabilities = capabilities, (try? ask(capabilities, "supportsSubtasks")) == false {
-      throw Failure(.unsupported, "The account of this list has no subtasks.")
+  /// Nil only if there is no such thing: any other failure is thrown.
+  func find(_ entity: Entity, _ id: String) throws -> Object? {
+    let key = entity.rawValue + id
+    if fetched[key] == nil { fetched[key] = try fetch(entity.fetchSelector, entity, id) }
+    return fetched[key]
+  }
+
+  func get(_ entity: Entity, _ id: String) throws -> Object {
+    guard let found = try find(entity, id) else {
+      throw Failure(.missing, "The \(entity == .list ? "list" : "reminder") is gone.")
     }
-    let request = try send(send(classNamed("REMSaveRequest"), "alloc"), "initWithStore:", store)
-    let context = try send(send(request, "updateReminder:", parent), "subtaskContext")
-    let name = retained(NSString(string: title))
-    let child = try send(request, "addReminderWithTitle:toReminderSubtaskContextChangeItem:", name, context)
-    let childId = try uuid(of: send(child, "remObjectID"))
-    guard try ask(request, "saveSynchronouslyWithError:") else {
-      throw Failure(.refused, "ReminderKit did not save the subtask.")
+    return found
+  }
+
+  func findEvenDeleted(_ id: String) throws -> Object? {
+    try fetch(ReminderKit.fetchEvenDeleted, .reminder, id)
+  }
+
+  func details(_ id: String) throws -> Details? {
+    if let known = detailsById[id] { return known }
+    guard let reminder = try find(.reminder, id) else { return nil }
+    detailsById[id] = Details(
+      id: try reminder.id(),
+      listId: try reminder.object("listID").uuid(),
+      parentId: try reminder.optional("parentReminderID")?.uuid(),
+      subtaskIds: try? subtaskIds(of: reminder),
+      flagged: try? reminder.integer("flagged") != 0,
+      tags: try? tags(of: reminder).map { $0.name }.sorted(),
+      links: try? links(of: reminder),
+      section: try? sectionName(of: reminder))
+    return detailsById[id]
+  }
+
+  /// Completed ones too.
+  func subtaskIds(of reminder: Object) throws -> [String] {
+    let parents = Object(array: [try reminder.object("remObjectID")])
+    return try all("fetchRemindersWithParentReminderIDs:error:", parents).map { try $0.id() }.sorted()
+  }
+
+  func tags(of reminder: Object) throws -> [(name: String, object: Object)] {
+    let all = try reminder.optional("hashtags")?.elements() ?? []
+    return try all.map { (name: try $0.read("name", as: String.self), object: $0) }
+  }
+
+  func links(of reminder: Object) throws -> [String] {
+    let all = try reminder.optional("attachmentContext")?.optional("urlAttachments")?.elements() ?? []
+    return try all.map { try $0.read("url", as: URL.self).absoluteString }
+  }
+
+  func sections(ofList id: String) throws -> [Section] {
+    if let known = sectionsByList[id] { return known }
+    let sections: [Section] = try all("fetchListSectionsWithListObjectID:error:", objectId(.list, id)).map {
+      (name: try $0.read("displayName", as: String.self), objectId: try $0.object("remObjectID"))
     }
-    let savedParent = try? uuid(of: send(fetch(childId, from: newStore()), "parentReminderID"))
-    guard savedParent?.uppercased() == parentId.uppercased() else {
-      throw Failure(.unknown, "The subtask was saved, but could not be read back under its parent.")
+    sectionsByList[id] = sections
+    return sections
+  }
+
+  /// Of the account of a reminder or a list. Nil if this macOS does not tell.
+  func supports(_ capability: String, _ owner: Object) -> Bool? {
+    try? owner.object("account").object("capabilities").bool("supports" + capability)
+  }
+
+  private func isInRecentlyDeleted(_ id: String) throws -> Bool {
+    try (try? store.require(ReminderKit.fetchEvenDeleted)) != nil && findEvenDeleted(id) != nil
+  }
+
+  private func listDetails(_ id: String) throws -> ListDetails? {
+    guard let list = try find(.list, id) else { return nil }
+    func can(_ capability: String) -> Bool { supports(capability, list) == true }
+    let groupId = try? list.optional("parentListID")?.uuid()
+    return ListDetails(
+      id: id,
+      shared: try? list.bool("isShared"),
+      group: groupId.flatMap { try? get(.list, $0).read("name", as: String.self) },
+      sections: can("Sections") ? (try? sections(ofList: id).map { $0.name }) : [],
+      can: Capabilities(
+        flags: can("Flagged"), tags: can("Hashtags"), links: can("Attachments"), subtasks: can("Subtasks"),
+        sections: can("Sections"), restore: can("RecentlyDeletedList") && (try? requireRestoring(list)) != nil))
+  }
+
+  private func requireRestoring(_ list: Object) throws {
+    try store.require(ReminderKit.fetchEvenDeleted)
+    try SaveRequest(self).item(.list, list.id()).require(ReminderKit.undelete)
+  }
+
+  private func sectionName(of reminder: Object) throws -> String {
+    let view = try Object.make("REMListSectionsDataView", "initWithStore:", store)
+    do {
+      let section = try view.fetch("fetchListSectionWithReminderID:error:", reminder.object("remObjectID"))
+      return try section?.read("displayName", as: String.self) ?? ""
+    } catch let failure as Failure where failure.domain == ReminderKit.errorDomain {
+      // Having no section can be reported as an error, whose code nobody has published.
+      return ""
     }
-    return childId
   }
 
-  private func newStore() throws -> Object {
-    try send(send(classNamed("REMStore"), "alloc"), "init")
-  }
-
-  private func fetch(_ id: String, from store: Object) throws -> Object {
-    let url = try required(NSURL(string: "x-apple-reminderkit://REMCDReminder/\(id)"), "parentId")
-    let objectId = try send(classNamed("REMObjectID"), "objectIDWithURL:", retained(url))
-    return try send(store, "fetchReminderWithObjectID:error:", objectId)
-  }
-
-  private func uuid(of objectId: Object) throws -> String {
-    let text = try send(send(send(objectId, "uuid"), "UUIDString"), "UTF8String")
-    return String(cString: text.assumingMemoryBound(to: CChar.self))
-  }
-
-  /// A nil answer is an error, because a message to nil would silently do nothing.
-  private func send(_ target: Object?, _ name: String, _ first: Object? = nil, _ second: Object? = nil) throws
-    -> Object
-  {
-    guard let answer = sendMessage(try responder(target, name), selectorNamed(name), first, second) else {
-      throw Failure(.unsupported, "ReminderKit gave no answer to \(name).")
+  private func all(_ selector: String, _ argument: Object) throws -> [Object] {
+    guard let found = try store.fetch(selector, argument) else {
+      throw Failure(.refused, "ReminderKit gave no answer to \(selector).")
     }
-    return answer
+    return try found.elements()
   }
 
-  private func ask(_ target: Object, _ name: String) throws -> Bool {
-    askMessage(try responder(target, name), selectorNamed(name), nil) != 0
+  private func fetch(_ selector: String, _ entity: Entity, _ id: String) throws -> Object? {
+    if UUID(uuidString: id) == nil { return nil }
+    do {
+      return try store.fetch(selector, objectId(entity, id))
+    } catch let failure as Failure where failure.code == ReminderKit.noSuchObject {
+      return nil
+    }
   }
 
-  private func responder(_ target: Object?, _ name: String) throws -> Object {
-    guard let target = target,
-      askMessage(target, selectorNamed("respondsToSelector:"), selectorNamed(name)) != 0
-    else { throw Failure(.unsupported, "ReminderKit has no \(name) on this version of macOS.") }
-    return target
+  private func objectId(_ entity: Entity, _ id: String) throws -> Object {
+    let url = try required(NSURL(string: "x-apple-reminderkit://REMCD\(entity.rawValue)/\(id)"), "id")
+    return try Object(className: "REMObjectID").object("objectIDWithURL:", Object(url))
   }
+}
 
-  private func retained(_ object: NSObject) -> Object {
-    Unmanaged.passRetained(object).toOpaque()
-  }
+extension Object {
+  /// Of a REMObjectID. It is EventKit's identifier too.
+  func uuid() throws -> String { try read("uuid", as: UUID.self).uuidString }
+
+  /// Of a reminder, list, section or account, or of a change item.
+  func id() throws -> String { try object("remObjectID").uuid() }
 }

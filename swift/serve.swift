@@ -6,7 +6,7 @@ func serveStandardInput() {
   let library = Library()
   Thread.detachNewThread {
     while let line = readLine() {
-      worker.async { FileHandle.standardOutput.write(answer(Data(line.utf8), library) + [0x0A]) }
+      worker.async { send(answer(Data(line.utf8), library)) }
     }
     worker.async { exit(0) }
     Thread.sleep(forTimeInterval: 2)
@@ -14,17 +14,22 @@ func serveStandardInput() {
   }
 }
 
-private func answer(_ line: Data, _ library: Library) -> Data {
+private func answer(_ line: Data, _ library: Library) -> Reply {
   struct Addressed: Decodable { let id: Int }
   var reply = Reply(id: (try? JSONDecoder().decode(Addressed.self, from: line))?.id ?? 0)
   do {
     guard let request = try? JSONDecoder().decode(Request.self, from: line) else {
       throw Failure(.invalid, "The request is not one that this daemon knows.")
     }
-    reply.result = try library.perform(request)
+    let notice = Reply(id: reply.id, saving: true)
+    reply.result = try library.perform(request) { send(notice) }
   } catch {
     reply.error = Failure(error)
   }
+  return reply
+}
+
+private func send(_ reply: Reply) {
   // A reply that JSON cannot hold becomes an empty line, which the server treats as a fault.
-  return (try? JSONEncoder().encode(reply)) ?? Data()
+  FileHandle.standardOutput.write(((try? JSONEncoder().encode(reply)) ?? Data()) + [0x0A])
 }

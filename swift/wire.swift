@@ -4,6 +4,7 @@ import Foundation
 struct Request: Decodable {
   enum Operation: String, Decodable {
     case lists, fetch, create, update, remove, createList, renameList, removeList, addSubtask
+    case inspect, setDetails, addSubtasks, nest, moveFamily, restore
   }
   let op: Operation
   /// Sent every time, because a long-lived process can keep a stale system zone.
@@ -15,12 +16,18 @@ struct Request: Decodable {
   let changes: [Change]?
   let title: String?
   let parentId: String?
+  let listIds: [String]?
+  let edits: [Edit]?
+  /// How long ReminderKit may go on starting saves.
+  let workMs: Int?
 }
 
 struct Reply: Encodable {
   let id: Int
   var result: Outcome?
   var error: Failure?
+  /// A notice before each of ReminderKit's saves: a crash without one has changed nothing.
+  var saving: Bool?
 }
 
 struct Outcome: Encodable {
@@ -28,11 +35,15 @@ struct Outcome: Encodable {
   var reminders: [ReminderRecord] = []
   var failures: [Failure] = []
   var createdId: String?
+  var inspection: Inspection?
+  var edited: [Edited]?
 }
 
 struct Failure: Error, Encodable {
   /// After any kind but `unknown`, nothing has changed.
-  enum Kind: String, Encodable { case denied, unanswered, invalid, missing, refused, unsupported, unknown }
+  enum Kind: String, Encodable {
+    case denied, unanswered, invalid, missing, refused, unsupported, conflict, late, unknown
+  }
   let kind: Kind
   let message: String
   var domain: String?
@@ -153,7 +164,6 @@ struct Rule: Codable {
   let count: Int?
   let until: Int?
   let weekdays: [Weekday]?
-  // Read, but never written.
   let monthDays: [Int]?
   let months: [Int]?
   let setPositions: [Int]?

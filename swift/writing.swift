@@ -59,12 +59,13 @@ extension Rule {
     guard interval > 0, (count ?? 1) > 0 else {
       throw Failure(.invalid, "A rule's interval and count must be above 0.")
     }
+    let lastWeek = ["monthly": 5, "yearly": 53][frequency] ?? 0
     let days: [EKRecurrenceDayOfWeek]? = try weekdays?.map { weekday in
       // An imported enum accepts any raw value, so the range is checked here.
-      guard (1...7).contains(weekday.day), weekday.week == 0, let day = EKWeekday(rawValue: weekday.day) else {
-        throw Failure(.invalid, "A weekday must be 1 to 7, in every week.")
-      }
-      return EKRecurrenceDayOfWeek(day)
+      guard (1...7).contains(weekday.day), (-lastWeek...lastWeek).contains(weekday.week),
+        let day = EKWeekday(rawValue: weekday.day)
+      else { throw Failure(.invalid, "A weekday must be 1 to 7, in a week that its rule has.") }
+      return EKRecurrenceDayOfWeek(dayOfTheWeek: day, weekNumber: weekday.week)
     }
     var end: EKRecurrenceEnd?
     if let count = count {
@@ -74,7 +75,15 @@ extension Rule {
     }
     return EKRecurrenceRule(
       recurrenceWith: try required(frequencies[frequency], "frequency"), interval: interval,
-      daysOfTheWeek: days, daysOfTheMonth: nil, monthsOfTheYear: nil, weeksOfTheYear: nil,
-      daysOfTheYear: nil, setPositions: nil, end: end)
+      daysOfTheWeek: days, daysOfTheMonth: try numbers(monthDays, in: -31...31, "day of the month"),
+      monthsOfTheYear: try numbers(months, in: 1...12, "month"), weeksOfTheYear: nil, daysOfTheYear: nil,
+      setPositions: try numbers(setPositions, in: -366...366, "position"), end: end)
+  }
+
+  private func numbers(_ values: [Int]?, in range: ClosedRange<Int>, _ noun: String) throws -> [NSNumber]? {
+    try values?.map { value in
+      guard value != 0, range.contains(value) else { throw Failure(.invalid, "A rule has no \(noun) \(value).") }
+      return NSNumber(value: value)
+    }
   }
 }

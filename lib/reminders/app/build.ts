@@ -1,13 +1,17 @@
 import { join } from "node:path";
 import access from "../../../swift/access.swift" with { type: "text" };
+import batch from "../../../swift/batch.swift" with { type: "text" };
 import entitlements from "../../../swift/daemon.entitlements" with { type: "text" };
 import dates from "../../../swift/dates.swift" with { type: "text" };
 import disclaim from "../../../swift/disclaim.swift" with { type: "text" };
 import plist from "../../../swift/Info.plist" with { type: "text" };
+import kitWire from "../../../swift/kit_wire.swift" with { type: "text" };
 import library from "../../../swift/library.swift" with { type: "text" };
 import main from "../../../swift/main.swift" with { type: "text" };
+import objc from "../../../swift/objc.swift" with { type: "text" };
 import reading from "../../../swift/reading.swift" with { type: "text" };
 import reminderKit from "../../../swift/reminder_kit.swift" with { type: "text" };
+import saveRequest from "../../../swift/save_request.swift" with { type: "text" };
 import serve from "../../../swift/serve.swift" with { type: "text" };
 import wire from "../../../swift/wire.swift" with { type: "text" };
 import writing from "../../../swift/writing.swift" with { type: "text" };
@@ -20,14 +24,18 @@ import { scratchFolder } from "../../system/scratch.ts";
 /** The files of `swift/`, imported as text so that a bundle carries them too. */
 export const DAEMON_SOURCES: Record<string, string> = {
   "access.swift": access,
+  "batch.swift": batch,
   "daemon.entitlements": entitlements,
   "dates.swift": dates,
   "disclaim.swift": disclaim,
   "Info.plist": plist,
+  "kit_wire.swift": kitWire,
   "library.swift": library,
   "main.swift": main,
+  "objc.swift": objc,
   "reading.swift": reading,
   "reminder_kit.swift": reminderKit,
+  "save_request.swift": saveRequest,
   "serve.swift": serve,
   "wire.swift": wire,
   "writing.swift": writing,
@@ -37,6 +45,7 @@ export const DAEMON_SOURCES: Record<string, string> = {
 export const DAEMON_ID = `${PRODUCT_NAME}.reminders-daemon`;
 export const AD_HOC = "-";
 export const THIS_ARCH = Deno.build.arch === "aarch64" ? "arm64" : "x86_64";
+export const COMPILER_FLAGS = ["-O", "-wmo", "-swift-version", "5", "-module-name", "RemindersDaemon"];
 const SHOWN_OUTPUT_CHARS = 2_000;
 
 export interface BuildOptions {
@@ -54,7 +63,7 @@ export async function buildDaemon(output: string, options: BuildOptions = {}): P
   for (const [name, text] of Object.entries(DAEMON_SOURCES)) await Deno.writeTextFile(path(name), text);
   const built = path("reminders-daemon");
   await runTool(join(toolsDir, "swiftc"), [
-    ...["-O", "-wmo", "-swift-version", "5", "-module-name", "RemindersDaemon"],
+    ...COMPILER_FLAGS,
     ...["-target", `${THIS_ARCH}-apple-macos13.0`],
     ...["-sectcreate", "__TEXT", "__info_plist", path("Info.plist")].flatMap((word) => ["-Xlinker", word]),
     ...Object.keys(DAEMON_SOURCES).filter((name) => name.endsWith(".swift")).map(path),

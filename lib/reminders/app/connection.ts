@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type DaemonReply, parseReply } from "./protocol.ts";
 
 const EXIT_GRACE_MS = 1_000;
@@ -13,6 +14,8 @@ export class Connection {
   #waiting?: PromiseWithResolvers<DaemonReply>;
   #lastId = 0;
   #isOpen = true;
+  #hasAnnouncedSave = false;
+  #isReadToEnd = false;
 
   constructor(path: string, env: Record<string, string> = {}) {
     // What it prints on stderr can quote reminders, so it goes nowhere.
@@ -23,6 +26,11 @@ export class Connection {
 
   get isOpen(): boolean {
     return this.#isOpen;
+  }
+
+  /** After `close`: it is certain that it never announced a save. */
+  get endedBeforeSaving(): boolean {
+    return this.#isReadToEnd && !this.#hasAnnouncedSave;
   }
 
   async ask(request: object, deadline: AbortSignal): Promise<DaemonReply> {
@@ -49,8 +57,13 @@ export class Connection {
   }
 
   async #listen(): Promise<void> {
-    this.#readLines().catch(() => this.#break("printed something that is not a reply"));
+    const reading = this.#readLines().catch(() => this.#break("printed something that is not a reply"));
     const { code, signal } = await this.#child.status;
+    this.#isOpen = false;
+    // Its last lines can still be in the pipe.
+    const read = new AbortController();
+    await Promise.race([reading, sleep(EXIT_GRACE_MS, undefined, { signal: read.signal }).catch(() => {})]);
+    read.abort();
     this.#break(`ended (${signal ?? `exit code ${code}`})`);
   }
 
@@ -61,8 +74,12 @@ export class Connection {
       const [first = "", ...others] = chunk.split("\n");
       const lines = [unfinished + first, ...others];
       unfinished = lines.pop() ?? "";
-      for (const line of lines) this.#receive(parseReply(line));
+      for (const message of lines.map(parseReply)) {
+        if ("saving" in message) this.#hasAnnouncedSave = true;
+        else this.#receive(message);
+      }
     }
+    this.#isReadToEnd = unfinished === "";
   }
 
   #receive(reply: DaemonReply): void {

@@ -36,7 +36,18 @@ export class Daemon {
 
   /** Sent once, whatever happens. */
   write(request: WriteRequest, call: Call): Promise<Outcome> {
-    return this.#ask(request, call, (cause) => outcomeUnknown("Reminders", `The Reminders daemon ${cause}.`));
+    return this.#ask(
+      request,
+      call,
+      (cause) =>
+        "edits" in request && this.#connection?.endedBeforeSaving
+          ? new ToolError(
+            "unavailable",
+            `The Reminders daemon ${cause} in ReminderKit, before it saved. Nothing was changed. ` +
+              "If this goes on, do it in Reminders instead.",
+          )
+          : outcomeUnknown("Reminders", `The Reminders daemon ${cause}.`),
+    );
   }
 
   async close(): Promise<void> {
@@ -64,8 +75,9 @@ export class Daemon {
 
   async #exchange(request: Request, call: Call, broken: OnBreak, env?: Environment): Promise<DaemonReply> {
     const connection = await this.#connect(call, env);
-    const accessWaitMs = Math.floor(call.msUntilStopping() * SHARE_FOR_PROMPT);
-    const message = { ...request, zone: call.now.timeZoneId, accessWaitMs };
+    const workMs = Math.floor(call.msUntilStopping());
+    const accessWaitMs = Math.floor(workMs * SHARE_FOR_PROMPT);
+    const message = { ...request, zone: call.now.timeZoneId, accessWaitMs, workMs };
     const reply = await connection.ask(message, call.expired).catch(async (error) => {
       await connection.close();
       const pause = Math.min(FIRST_PAUSE_MS * 2 ** this.#faultsInARow++, LONGEST_PAUSE_MS);

@@ -1,3 +1,4 @@
+import { notStarted } from "../../common/call.ts";
 import { type ErrorCode, outcomeUnknown, ToolError } from "../../common/errors.ts";
 import type { Failure } from "./protocol.ts";
 
@@ -45,7 +46,11 @@ export function explain({ kind, message, domain, code }: Failure): ToolError {
     case "missing":
       return new ToolError("not_found", `${message} It was deleted or moved a moment ago; look it up again.`);
     case "unsupported":
-      return new ToolError("unsupported", `${message} Nothing was made. Do this in Reminders instead.`);
+      return new ToolError("unsupported", `${message} Nothing was changed. Do this in Reminders instead.`);
+    case "conflict":
+      return new ToolError("conflict", `${message} Nothing was changed.`);
+    case "late":
+      return notStarted();
     case "unknown":
       return outcomeUnknown("Reminders", message);
     case "refused": {

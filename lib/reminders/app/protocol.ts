@@ -1,5 +1,6 @@
 // The messages on the daemon's pipe. swift/wire.swift is the other end. Instants are Unix milliseconds.
 import { z } from "zod";
+import { edited, type Inspected, inspection, type KitWrite } from "./kit_protocol.ts";
 
 const list = z.object({
   id: z.string(),
@@ -34,8 +35,9 @@ const rule = z.object({
   interval: z.number(),
   count: z.number().optional(),
   until: z.number().optional(),
-  /** Day 1 is Sunday; week 0 is every week. */
+  /** Day 1 is Sunday; week 0 is every week, and -1 the last of the month or year. */
   weekdays: z.array(z.object({ day: z.number(), week: z.number() })).optional(),
+  /** -1 is the last. */
   monthDays: z.array(z.number()).optional(),
   months: z.array(z.number()).optional(),
   setPositions: z.array(z.number()).optional(),
@@ -59,7 +61,17 @@ const record = z.object({
 
 const failure = z.object({
   /** After any kind but `unknown`, nothing has changed. */
-  kind: z.enum(["denied", "unanswered", "invalid", "missing", "refused", "unsupported", "unknown"]),
+  kind: z.enum([
+    "denied",
+    "unanswered",
+    "invalid",
+    "missing",
+    "refused",
+    "unsupported",
+    "conflict",
+    "late",
+    "unknown",
+  ]),
   message: z.string(),
   domain: z.string().optional(),
   code: z.number().optional(),
@@ -74,17 +86,21 @@ const outcome = z.object({
   reminders: z.array(record),
   failures: z.array(failure),
   createdId: z.string().optional(),
+  inspection: inspection.optional(),
+  edited: z.array(edited).optional(),
 });
 
-const daemonReply = z.compile(z.union([
+const message = z.compile(z.union([
   z.object({ id: z.number(), result: outcome }),
   z.object({ id: z.number(), error: failure }),
+  // A notice before each of ReminderKit's saves: a crash without one has changed nothing.
+  z.object({ id: z.number(), saving: z.literal(true) }),
 ]));
 
 /** Checks in place: `parse` would copy every reminder of a fetch. */
-export function parseReply(line: string): DaemonReply {
+export function parseReply(line: string): z.infer<typeof message> {
   const reply: unknown = JSON.parse(line);
-  if (!z.validate(daemonReply, reply)) throw new Error("not a reply");
+  if (!z.validate(message, reply)) throw new Error("not a reply");
   return reply;
 }
 
@@ -95,7 +111,7 @@ export type Rule = z.infer<typeof rule>;
 export type ReminderRecord = z.infer<typeof record>;
 export type Failure = z.infer<typeof failure>;
 export type Outcome = z.infer<typeof outcome>;
-export type DaemonReply = z.infer<typeof daemonReply>;
+export type DaemonReply = Exclude<z.infer<typeof message>, { saving: true }>;
 /** "2027-01-16" for a whole day, or an instant. */
 export type Due = string | number;
 
@@ -122,7 +138,7 @@ export interface Scope {
   openOnly?: boolean;
 }
 
-export type ReadRequest = { op: "lists" } | ({ op: "fetch" } & Scope);
+export type ReadRequest = { op: "lists" } | ({ op: "fetch" } & Scope) | ({ op: "inspect" } & Inspected);
 
 export type WriteRequest =
   /** One commit for all. */
@@ -134,4 +150,5 @@ export type WriteRequest =
   | { op: "createList"; title: string }
   | { op: "renameList"; listId: string; title: string }
   | { op: "removeList"; listId: string }
-  | { op: "addSubtask"; parentId: string; title: string };
+  | { op: "addSubtask"; parentId: string; title: string }
+  | KitWrite;

@@ -1,12 +1,10 @@
 // The daemon's protocol over the simulated library, for the demo and for machines without Swift.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { Failure, instantOf, listOf, refusal, remove, save, sourceOf } from "./event_kit.ts";
+import { commit, failureOf, folder, misbehave } from "./commit.ts";
+import { Failure, instantOf, listOf, refusal, reminderOf, remove, save, sourceOf } from "./event_kit.ts";
+import { KIT_OPERATIONS } from "./reminder_kit.ts";
 import { loadState, newId, saveState } from "./state.ts";
-
-const folder = Deno.env.get("SIMULATED_REMINDERS");
 
 const OPERATIONS = {
   lists: (state) => ({ lists: listRecords(state, state.lists) }),
@@ -93,25 +91,8 @@ const OPERATIONS = {
     await commit(state);
   },
 
-  async addSubtask(state, { parentId, title }) {
-    const { listId } = reminderOf(state, parentId);
-    if (state.withoutReminderKit) {
-      throw new Failure("unsupported", "ReminderKit cannot be loaded on this system.");
-    }
-    if (sourceOf(state, listOf(state, listId)).withoutSubtasks) {
-      throw new Failure("unsupported", "The account of this list has no subtasks.");
-    }
-    const { id } = save(state, { id: newId(), listId, title, parentId });
-    await commit(state);
-    return { createdId: id };
-  },
+  ...KIT_OPERATIONS,
 };
-
-function reminderOf(state, id) {
-  const row = state.reminders.find((candidate) => candidate.id === id);
-  if (!row) throw new Failure("missing", "The reminder is gone.");
-  return row;
-}
 
 function changed(
   old,
@@ -119,12 +100,7 @@ function changed(
   zone,
 ) {
   const row = { ...old, ...plain };
-  if (
-    rule?.interval < 1 || rule?.count < 1 ||
-    rule?.weekdays?.some(({ day, week }) => week || day < 1 || day > 7)
-  ) {
-    throw new Failure("invalid", "The rule is not valid.");
-  }
+  if (rule && !isValid(rule)) throw new Failure("invalid", "The rule is not valid.");
   for (const field of ["notes", "url"]) row[field] ||= undefined;
   if (rule || clearRule) row.rule = rule;
   if (due !== undefined || clearDue) row.start = row.due = componentsOf(due, zone);
@@ -138,6 +114,15 @@ function changed(
     Object.assign(row, { completed, completedAt: completed ? Date.now() : undefined });
   }
   return row;
+}
+
+function isValid({ frequency, interval, count = 1, weekdays = [], monthDays, months, setPositions }) {
+  const lastWeek = { monthly: 5, yearly: 53 }[frequency] ?? 0;
+  const within = (values = [], least, most) =>
+    values.every((value) => value && value >= least && value <= most);
+  return interval > 0 && count > 0 &&
+    weekdays.every(({ day, week }) => day >= 1 && day <= 7 && Math.abs(week) <= lastWeek) &&
+    within(monthDays, -31, 31) && within(months, 1, 12) && within(setPositions, -366, 366);
 }
 
 function componentsOf(due, zone) {
@@ -173,33 +158,6 @@ function listRecords(state, lists) {
 function reportedKind({ kind = "icloud", title }) {
   if (kind === "local" || kind === "exchange") return kind;
   return title === "iCloud" ? "icloud" : "caldav";
-}
-
-function failureOf(error) {
-  if (!(error instanceof Failure)) throw error;
-  return { kind: error.kind, message: error.message, ...error.details };
-}
-
-async function commit(state) {
-  state.commits++;
-  await misbehave("commit");
-  saveState(folder, state);
-  // The Swift daemon sees that the library changed despite the error.
-  await misbehave("committed").catch((error) => {
-    throw new Failure("unknown", error.message);
-  });
-}
-
-/** Acts out the fault that a test has planned for this step, once. */
-async function misbehave(step) {
-  const file = join(folder, `fault-${step}`);
-  if (!existsSync(file)) return;
-  const fault = Deno.readTextFileSync(file);
-  Deno.removeSync(file);
-  if (fault === "error") throw refusal(5);
-  if (fault === "hang") await sleep(3_600_000);
-  else if (fault === "garbage") console.log("CoreData: annotation: not JSON");
-  else Deno.exit(70);
 }
 
 async function requireAccess(state, waitMs) {

@@ -1,6 +1,7 @@
 // The Reminders database as it is described for macOS 13 and for 26. No real one was at hand.
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { newId, sectionsOf } from "./state.ts";
 
 export const LIVE_FILE = "Data-7C1B2E54-30AA-4F0D-9B6E-5D2A81C4F913.sqlite";
 
@@ -22,7 +23,8 @@ export function openDatabase(path, generation) {
     CREATE TABLE IF NOT EXISTS ZREMCDOBJECT (${COMMON}, ZNAME VARCHAR, ZHASHTAGLABEL INTEGER, ZURL VARCHAR,
       ZREMINDER INTEGER, ZREMINDER1 INTEGER, ZREMINDER2 INTEGER, ZREMINDER3 INTEGER, ZREMINDER4 INTEGER);`);
   if (!GENERATIONS[generation].hasSections) return db;
-  db.exec(`CREATE TABLE IF NOT EXISTS ZREMCDBASELIST (${COMMON}, ZNAME VARCHAR,
+  db.exec(`CREATE TABLE IF NOT EXISTS ZREMCDBASELIST (${COMMON}, ZNAME VARCHAR, ZISGROUP INTEGER,
+      ZPARENTLIST INTEGER, ZPARENTLIST1 INTEGER, ZSHARINGSTATUS INTEGER, ZSMARTLISTTYPE VARCHAR,
       ZMEMBERSHIPSOFREMINDERSINSECTIONSASDATA BLOB);
     CREATE TABLE IF NOT EXISTS ZREMCDBASESECTION (${COMMON}, ZDISPLAYNAME VARCHAR, ZLIST INTEGER, ZSMARTLIST INTEGER);`);
   return db;
@@ -34,7 +36,7 @@ export function saveDatabase(folder, state) {
   db.close();
 }
 
-export function fillDatabase(db, { generation, lists, reminders }) {
+export function fillDatabase(db, { generation, lists, reminders, deleted = [], removedTags = [] }) {
   const { hashtag, link, alarm, tagged, linked, hasSections } = GENERATIONS[generation];
   const statements = new Map();
   function insert(table, row) {
@@ -51,29 +53,43 @@ export function fillDatabase(db, { generation, lists, reminders }) {
   const entities = { REMCDList: 3, REMCDAlarm: alarm, REMCDHashtag: hashtag, REMCDURLAttachment: link };
   for (const [Z_NAME, Z_ENT] of Object.entries(entities)) insert("Z_PRIMARYKEY", { Z_ENT, Z_NAME });
 
-  const listKeys = new Map(lists.map(({ id, title }, index) => {
+  const groups = hasSections ? [...new Set(lists.flatMap(({ group }) => group ?? []))] : [];
+  const groupKeys = new Map(groups.map((ZNAME, index) => {
+    const row = { Z_PK: lists.length + index + 1, Z_ENT: 3, ...identity(newId()), ZNAME, ZISGROUP: 1 };
+    return [ZNAME, insert("ZREMCDBASELIST", row)];
+  }));
+  const listKeys = new Map(lists.map((list, index) => {
+    const { id, title, group, shared } = list;
     const row = { Z_PK: index + 1, Z_ENT: 3, ...identity(id), ZNAME: title };
     if (!hasSections) return [id, insert("ZREMCDOBJECT", row)];
-    const sections = new Map();
-    const memberships = reminders.filter(({ listId, section }) => listId === id && section).map((
-      reminder,
-    ) => ({
-      memberID: reminder.id,
-      modifiedOn: 800021991.15,
-      groupID: sections.getOrInsertComputed(reminder.section, (ZDISPLAYNAME) => {
-        const sectionId = crypto.randomUUID().toUpperCase();
+    Object.assign(row, { ZISGROUP: 0, ZPARENTLIST: groupKeys.get(group), ZSHARINGSTATUS: shared ? 1 : 0 });
+    const sections = new Map(
+      sectionsOf({ reminders }, list).map((ZDISPLAYNAME) => {
+        const sectionId = newId();
         insert("ZREMCDBASESECTION", { ...identity(sectionId), ZDISPLAYNAME, ZLIST: row.Z_PK });
-        return sectionId;
+        return [ZDISPLAYNAME, sectionId];
       }),
-    }));
+    );
+    const memberships = reminders.filter(({ listId, section }) => listId === id && section).map((
+      { id: memberID, section },
+    ) => ({ memberID, modifiedOn: 800021991.15, groupID: sections.get(section) }));
     const json = new TextEncoder().encode(JSON.stringify({ minimumSupportedVersion: 20230430, memberships }));
     const blob = memberships.length > 0 ? json : null;
     return [id, insert("ZREMCDBASELIST", { ...row, ZMEMBERSHIPSOFREMINDERSINSECTIONSASDATA: blob })];
   }));
 
-  const keys = new Map(reminders.map(({ id }, index) => [id, index + 1]));
+  const rows = [...reminders, ...deleted];
+  const keys = new Map(rows.map(({ id }, index) => [id, index + 1]));
   const labels = new Map();
-  for (const reminder of reminders) {
+  function insertTag(key, ZNAME, ZMARKEDFORDELETION) {
+    const ZHASHTAGLABEL = labels.getOrInsertComputed(
+      ZNAME,
+      () => insert("ZREMCDHASHTAGLABEL", { ZNAME, ZCANONICALNAME: ZNAME.toLowerCase() }),
+    );
+    insert("ZREMCDOBJECT", { Z_ENT: hashtag, ZHASHTAGLABEL, [tagged]: key, ZMARKEDFORDELETION });
+  }
+  for (const { id, name } of removedTags) insertTag(keys.get(id), name, 1);
+  for (const reminder of rows) {
     const key = insert("ZREMCDREMINDER", {
       Z_PK: keys.get(reminder.id),
       ...identity(reminder.id),
@@ -81,18 +97,15 @@ export function fillDatabase(db, { generation, lists, reminders }) {
       ZNOTES: reminder.notes,
       ZFLAGGED: reminder.flagged ? 1 : 0,
       ZCOMPLETED: reminder.completed ? 1 : 0,
-      ZLIST: listKeys.get(reminder.listId),
+      ZMARKEDFORDELETION: reminder.deletedFrom ? 1 : 0,
+      ZLIST: reminder.deletedFrom ? null : listKeys.get(reminder.listId),
       ZPARENTREMINDER: keys.get(reminder.parentId),
       ZLASTMODIFIEDDATE: reminder.modifiedAt / 1000 - 978_307_200,
     });
-    for (const ZNAME of reminder.tags ?? []) {
-      const ZHASHTAGLABEL = labels.getOrInsertComputed(
-        ZNAME,
-        () => insert("ZREMCDHASHTAGLABEL", { ZNAME, ZCANONICALNAME: ZNAME.toLowerCase() }),
-      );
-      insert("ZREMCDOBJECT", { Z_ENT: hashtag, ZHASHTAGLABEL, [tagged]: key });
+    for (const name of reminder.tags ?? []) insertTag(key, name, 0);
+    for (const ZURL of [reminder.link ?? [], reminder.moreLinks ?? []].flat()) {
+      insert("ZREMCDOBJECT", { Z_ENT: link, ZURL, [linked]: key });
     }
-    if (reminder.link) insert("ZREMCDOBJECT", { Z_ENT: link, ZURL: reminder.link, [linked]: key });
     for (const _ of reminder.alarms ?? []) insert("ZREMCDOBJECT", { Z_ENT: alarm, ZREMINDER: key });
   }
   db.exec("COMMIT");

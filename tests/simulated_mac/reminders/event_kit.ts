@@ -1,5 +1,5 @@
 // What EventKit does on a save, for the TypeScript daemon. swift/event_kit_store.swift is its twin.
-import { newId } from "./state.ts";
+import { discard, newId } from "./state.ts";
 
 const UNITS = { daily: "days", weekly: "weeks", monthly: "months", yearly: "years" };
 
@@ -19,6 +19,12 @@ export function listOf(state, id) {
   const list = state.lists.find((candidate) => candidate.id === id);
   if (!list) throw new Failure("missing", "The list is gone.");
   return list;
+}
+
+export function reminderOf(state, id) {
+  const row = state.reminders.find((candidate) => candidate.id === id);
+  if (!row) throw new Failure("missing", "The reminder is gone.");
+  return row;
 }
 
 export function sourceOf(state, list) {
@@ -42,7 +48,13 @@ export function save(state, row, old) {
     if (isParent && !copies) throw failedValidation("A subtask is not in the list of its parent");
     Object.assign(row, { parentId: undefined, section: undefined });
     if (copies) {
-      Object.assign(row, { id: newId(), flagged: undefined, tags: undefined, link: undefined });
+      Object.assign(row, {
+        id: newId(),
+        flagged: undefined,
+        tags: undefined,
+        link: undefined,
+        moreLinks: undefined,
+      });
       remove(state, old);
     }
   }
@@ -54,7 +66,7 @@ export function save(state, row, old) {
 
 export function remove(state, row) {
   if (listOf(state, row.listId).readOnly) throw refusal(6);
-  state.reminders = state.reminders.filter(({ id, parentId }) => id !== row.id && parentId !== row.id);
+  discard(state, row.id);
 }
 
 export function instantOf(components, floatingZone) {
@@ -62,14 +74,22 @@ export function instantOf(components, floatingZone) {
     .epochMilliseconds;
 }
 
+function nextDay(today, { frequency, interval, weekdays, monthDays }) {
+  const isMonthly = frequency === "monthly" && (weekdays || monthDays);
+  if (!isMonthly && !(frequency === "weekly" && weekdays)) return today.add({ [UNITS[frequency]]: interval });
+  const fits = ({ year, month, day, dayOfWeek, daysInMonth }) => {
+    const weeks = [0, Math.ceil(day / 7), -Math.ceil((daysInMonth - day + 1) / 7)];
+    return (!isMonthly || ((year - today.year) * 12 + month - today.month) % interval === 0) &&
+      (monthDays?.some((wanted) => wanted === day || wanted === day - daysInMonth - 1) ||
+        weekdays?.some((wanted) => wanted.day === dayOfWeek % 7 + 1 && weeks.includes(wanted.week)));
+  };
+  return Array.from({ length: 1500 }, (_, index) => today.add({ days: index + 1 })).find(fits);
+}
+
 function advanced(row) {
   const { rule, due } = row;
   if (!rule || rule.count === 1) return undefined;
-  const today = Temporal.PlainDate.from(due);
-  const { year, month, day } = rule.frequency === "weekly" && rule.weekdays
-    ? [1, 2, 3, 4, 5, 6, 7].map((days) => today.add({ days }))
-      .find(({ dayOfWeek }) => rule.weekdays.some(({ day }) => day === dayOfWeek % 7 + 1))
-    : today.add({ [UNITS[rule.frequency]]: rule.interval });
+  const { year, month, day } = nextDay(Temporal.PlainDate.from(due), rule);
   const next = { ...due, year, month, day };
   if (instantOf(next, "UTC") > rule.until) return undefined;
   const count = rule.count && rule.count - 1;

@@ -11,6 +11,7 @@ import { fileURLToPath } from "node:url";
 import sample from "../../../fixtures/reminders/library.json" with { type: "json" };
 import { LIVE_FILE, openDatabase, saveDatabase } from "./database.ts";
 import { folderIn, loadState, saveState, stateOf } from "./state.ts";
+import { userOf } from "./user.ts";
 
 const TYPESCRIPT_DAEMON = [
   Deno.execPath(),
@@ -31,9 +32,18 @@ export function installReminders(home, {
   database = "readable",
   /** The database's schema: 13 or 26. */
   generation = 26,
-  /** The database changes only on `flush()`. */
+  /** The database changes only on `flush()`. What the Swift daemon writes always waits for that. */
   lagging = false,
   withoutReminderKit = false,
+  /**
+   * "working"; "crashes_before_save", "crashes_in_save" or "crashes_after_save"; "unreachable", where every
+   * fetch fails; or a save that reports success and "saves_nothing", or "deletes" what it touched.
+   */
+  reminderKit = "working",
+  /** Classes and selectors that ReminderKit lacks, such as "setFlagged:". */
+  withoutSelectors = [],
+  /** What every account lacks: "flags", "tags", "links", "subtasks", "sections", or "restore" (Recently Deleted). */
+  withoutCapabilities = [],
   /** The command that runs the daemon, and its further environment. */
   daemon = TYPESCRIPT_DAEMON,
   env = {},
@@ -45,6 +55,7 @@ export function installReminders(home, {
   Deno.mkdirSync(storesDir, { recursive: true });
 
   const state = { ...stateOf(library, now), access, generation, withoutReminderKit };
+  Object.assign(state, { reminderKit, withoutSelectors, withoutCapabilities });
   state.lagging = lagging || database !== "readable";
   saveState(folder, state);
   if (database !== "missing") {
@@ -62,6 +73,12 @@ export function installReminders(home, {
   }\n`;
   Deno.writeTextFileSync(daemonPath, launcher, { mode: 0o755 });
 
+  function edit(change) {
+    const current = loadState(folder);
+    change(current);
+    saveState(folder, current);
+  }
+
   return {
     args: ["--reminders-dir", storesDir, "--reminders-daemon", daemonPath],
     folder,
@@ -72,11 +89,8 @@ export function installReminders(home, {
     state: () => loadState(folder),
     reminder: (title) => loadState(folder).reminders.find((reminder) => reminder.title === title),
     /** A change made in the app, or on another device. */
-    edit(change) {
-      const current = loadState(folder);
-      change(current);
-      saveState(folder, current);
-    },
+    edit,
+    user: userOf(edit),
     flush: () => saveDatabase(storesDir, loadState(folder)),
     /** Once, at "fetch", before a "commit" or when "committed": "crash", "hang", "garbage" or "error". */
     fault: (step, kind) => Deno.writeTextFileSync(join(folder, `fault-${step}`), kind),

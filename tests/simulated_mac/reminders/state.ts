@@ -26,6 +26,7 @@ export function saveState(folder, state) {
 /**
  * A library from a spec such as fixtures/reminders/library.json. A list or reminder may be just its title, and
  * the first list is the default. `due` is "2027-01-16", "2027-01-16T09:00" (floating) or that with "[zone]".
+ * A list can have `group`, `shared` and `sections`; a source `kind`, and `without`, the capabilities it lacks.
  */
 export function stateOf(spec, now) {
   const titled = (item) => typeof item === "string" ? { title: item } : item;
@@ -55,6 +56,10 @@ export function stateOf(spec, now) {
       due,
     };
   });
+  for (const list of lists) {
+    const sections = sectionsOf({ reminders }, list);
+    if (sections.length > 0) list.sections = sections;
+  }
   return {
     commits: 0,
     defaultListId: lists[0]?.id,
@@ -64,6 +69,41 @@ export function stateOf(spec, now) {
   };
 }
 
+/** A capability is "flags", "tags", "links", "subtasks", "sections" or "restore". Only iCloud has any. */
+export function can(state, capability, listId) {
+  const { sourceId } = state.lists.find(({ id }) => id === listId);
+  const { kind = "icloud", without = [], withoutSubtasks } = state.sources.find(({ id }) => id === sourceId);
+  const lacking = [
+    state.withoutCapabilities,
+    without,
+    withoutSubtasks && "subtasks",
+    state.generation < 14 && "sections",
+  ];
+  return kind === "icloud" && !lacking.flat().includes(capability);
+}
+
+export function sectionsOf({ reminders }, { id, sections = [] }) {
+  const used = reminders.filter(({ listId, section }) => listId === id && section).map(({ section }) =>
+    section
+  );
+  return [...sections, ...new Set(used).difference(new Set(sections))];
+}
+
+/** Deletes a reminder with its subtasks, into `state.deleted` if the account has Recently Deleted. */
+export function discard(state, id) {
+  const isFamily = (row) => row.id === id || row.parentId === id;
+  for (const row of state.reminders.filter((row) => isFamily(row) && can(state, "restore", row.listId))) {
+    (state.deleted ??= []).push({
+      ...row,
+      deletedFrom: state.lists.find((list) => list.id === row.listId).sourceId,
+      parentId: row.id === id ? undefined : id,
+      section: undefined,
+      modifiedAt: Date.now(),
+    });
+  }
+  state.reminders = state.reminders.filter((row) => !isFamily(row));
+}
+
 /** "icloud", "local", "caldav" or "exchange", for a source whose spec gives no `kind`. */
 function kindOf({ title, withoutSubtasks }) {
   if (/exchange/i.test(title)) return "exchange";
@@ -71,7 +111,7 @@ function kindOf({ title, withoutSubtasks }) {
   return withoutSubtasks && title !== "iCloud" ? "caldav" : "icloud";
 }
 
-function componentsOf(text) {
+export function componentsOf(text) {
   if (!text) return undefined;
   const { year, month, day, hour, minute, second } = Temporal.PlainDateTime.from(text);
   const zone = /\[(.+)\]/.exec(text)?.[1];

@@ -7,11 +7,13 @@ struct State: Codable {
     var kind: String?
     var calendarsOnly, withoutPlaces, withoutSubtasks: Bool?
     var maxAlarms: Int?
+    var without: [String]?
   }
   struct List: Codable {
     var id, title, sourceId: String
     var readOnly, immutable, shared: Bool?
     var group: String?
+    var sections: [String]?
   }
   struct Components: Codable {
     var year, month, day, hour, minute, second: Int?
@@ -38,15 +40,16 @@ struct State: Codable {
   }
   struct Reminder: Codable {
     var id, listId, title: String
-    var notes, url, parentId, section, link: String?
+    var notes, url, parentId, section, link, deletedFrom: String?
     var priority: Int?
     var completed, flagged: Bool?
     var completedAt, modifiedAt: Double?
     var start, due: Components?
     var alarms: [Alarm]?
     var rule: Rule?
-    var tags: [String]?
+    var tags, moreLinks: [String]?
   }
+  struct RemovedTag: Codable { var id, name: String }
   var access: String
   var withoutReminderKit, lagging: Bool?
   var generation, commits: Int
@@ -54,6 +57,10 @@ struct State: Codable {
   var sources: [Source]
   var lists: [List]
   var reminders: [Reminder]
+  var deleted: [Reminder]?
+  var removedTags: [RemovedTag]?
+  var reminderKit: String?
+  var withoutSelectors, withoutCapabilities: [String]?
 
   static let folder = URL(fileURLWithPath: ProcessInfo.processInfo.environment["SIMULATED_REMINDERS"]!)
   private static let file = folder.appendingPathComponent("state.json")
@@ -128,9 +135,17 @@ extension State.Reminder {
     let calendar = due.calendar
     let units: [String: Calendar.Component] = ["daily": .day, "weekly": .weekOfYear, "monthly": .month]
     var next = calendar.date(byAdding: units[rule.frequency] ?? .year, value: rule.interval, to: due.instant)!
-    if rule.frequency == "weekly", let weekdays = rule.weekdays {
-      next = (1...7).map { calendar.date(byAdding: .day, value: $0, to: due.instant)! }
-        .first { day in weekdays.contains { $0.day == calendar.component(.weekday, from: day) } }!
+    let isMonthly = rule.frequency == "monthly" && (rule.weekdays != nil || rule.monthDays != nil)
+    if isMonthly || (rule.frequency == "weekly" && rule.weekdays != nil) {
+      next = (1...1500).lazy.map { calendar.date(byAdding: .day, value: $0, to: due.instant)! }.first { date in
+        let parts = calendar.dateComponents([.year, .month, .day, .weekday], from: date)
+        let (day, last) = (parts.day!, calendar.range(of: .day, in: .month, for: date)!.count)
+        let weeks = [0, (day + 6) / 7, -((last - day + 7) / 7)]
+        let months = (parts.year! - due.year!) * 12 + parts.month! - due.month!
+        if isMonthly && months % rule.interval != 0 { return false }
+        if rule.monthDays?.contains(where: { $0 == day || $0 == day - last - 1 }) == true { return true }
+        return rule.weekdays?.contains { $0.day == parts.weekday && weeks.contains($0.week) } == true
+      }!
     }
     if let until = date(rule.until), next > until { return nil }
     var moved = self

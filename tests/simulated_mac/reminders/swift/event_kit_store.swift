@@ -93,7 +93,7 @@ open class EKEventStore: NSObject {
       }
       if isParent && !copies { throw failedValidation("A subtask is not in the list of its parent") }
       (row.parentId, row.section) = (nil, nil)
-      if copies { (row.id, row.flagged, row.tags, row.link) = (UUID().uuidString, nil, nil, nil) }
+      if copies { (row.id, row.flagged, row.tags, row.link, row.moreLinks) = (UUID().uuidString, nil, nil, nil, nil) }
     }
     var rows = [row]
     if row.completed == true, old?.completed != true, let next = row.advanced {
@@ -101,7 +101,7 @@ open class EKEventStore: NSObject {
       rows.append(next)
     }
     try stage(reminder, commit: commit) { state in
-      if let old = old, old.id != row.id { state.reminders.removeAll { $0.parentId == old.id } }
+      if let old = old, old.id != row.id { state.delete(old.id) }
       if let old = old { state.reminders.removeAll { $0.id == old.id } }
       state.reminders += rows
     }
@@ -111,7 +111,7 @@ open class EKEventStore: NSObject {
   open func remove(_ reminder: EKReminder, commit: Bool) throws {
     if reminder.calendar.row.readOnly == true { throw refusal(6) }
     let id = reminder.row.id
-    try stage(reminder, commit: commit) { $0.reminders.removeAll { $0.id == id || $0.parentId == id } }
+    try stage(reminder, commit: commit) { $0.delete(id) }
   }
 
   open func saveCalendar(_ calendar: EKCalendar, commit: Bool) throws {

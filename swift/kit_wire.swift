@@ -1,0 +1,49 @@
+// The messages for ReminderKit. kit_protocol.ts, beside the server's protocol.ts, says what each field means.
+
+struct Edit: Decodable {
+  var id: String?
+  var listId: String?
+  var parentId: String?
+  var title: String?
+  var flagged: Bool?
+  var addTags: [String]?
+  var removeTags: [String]?
+  var link: String?
+  var ownLink: String?
+  var section: String?
+}
+
+struct Edited: Encodable {
+  let index: Int
+  let before: Details?
+  let after: Details
+}
+
+struct Details: Encodable, Equatable {
+  let id: String
+  let listId: String
+  let parentId: String?
+  let subtaskIds: [String]?
+  let flagged: Bool?
+  let tags: [String]?
+  let links: [String]?
+  let section: String?
+}
+
+struct Inspection: Encodable {
+  let reminders: [Details]
+  let deletedIds: [String]
+  let lists: [ListDetails]
+}
+
+struct ListDetails: Encodable {
+  let id: String
+  let shared: Bool?
+  let group: String?
+  let sections: [String]?
+  let can: Capabilities
+}
+
+struct Capabilities: Encodable {
+  let flags, tags, links, subtasks, sections, restore: Bool
+}

@@ -1,0 +1,276 @@
+// The ReminderKit requests, for the TypeScript daemon. swift/reminder_kit_*.swift are its twins.
+import { commit, failureOf, folder } from "./commit.ts";
+import { failedValidation, Failure, listOf, refusal, reminderOf } from "./event_kit.ts";
+import { can, discard, loadState, newId, sectionsOf } from "./state.ts";
+
+const RESTORING = [
+  "supportsRecentlyDeletedList",
+  "fetchReminderIncludingMarkedForDeleteWithObjectID:error:",
+  "undeleteReminderWithID:usingUndo:",
+];
+const SUBTASKS = "fetchRemindersWithParentReminderIDs:error:";
+const SAVING = ["REMSaveRequest", "initWithStore:", "saveSynchronouslyWithError:"];
+
+/** Each checks an edit, and returns its reminder's id and a function that makes it, unless nothing is to do. */
+const EDITS = {
+  setDetails(state, { id, flagged, addTags, removeTags, link, ownLink, section }) {
+    const row = reminderOf(state, id.toUpperCase());
+    const fields = {};
+    if (flagged !== undefined) {
+      need(state, "flags", row, "flagged", "flaggedContext", "setFlagged:");
+      fields.flagged = flagged;
+    }
+    const removed = row.tags?.filter((tag) => removeTags?.some(named(tag))) ?? [];
+    if (addTags || removeTags) {
+      need(state, "tags", row, "hashtags", "hashtagContext", removed.length > 0 && "removeHashtag:");
+      const added = (addTags ?? []).filter((tag, index, all) =>
+        !row.tags?.some(named(tag)) && all.findIndex(named(tag)) === index
+      );
+      if (added.length > 0) need(state, "tags", row, "addHashtagWithType:name:");
+      const kept = row.tags?.filter((tag) => !removed.includes(tag)) ?? [];
+      if (added.length + removed.length > 0) fields.tags = [...kept, ...added];
+    }
+    if (link !== undefined) need(state, "links", row, "attachmentContext", "urlAttachments");
+    if (link !== undefined && !linksOf(row).includes(link)) {
+      if (linksOf(row).some((old) => old !== ownLink)) {
+        throw new Failure("conflict", "The reminder has another link, which stays.");
+      }
+      need(state, "links", row, link ? "setURLAttachmentWithURL:" : "removeURLAttachments");
+      Object.assign(fields, { link: link || undefined, moreLinks: undefined });
+    }
+    const assign = section !== undefined && assignment(state, row, section);
+    return [row.id, () => {
+      if (Object.keys(fields).length > 0) change(row, fields);
+      (state.removedTags ??= []).push(...removed.map((name) => ({ id: row.id, name })));
+      if (assign) assign();
+    }];
+  },
+
+  addSubtasks(state, { parentId, title }) {
+    const parent = reminderOf(state, parentId.toUpperCase());
+    needParent(state, parent, "addReminderWithTitle:toReminderSubtaskContextChangeItem:");
+    const row = { id: newId(), listId: parent.listId, title, parentId: parent.id };
+    return [row.id, () => state.reminders.push(change(row, {})), parent.listId];
+  },
+
+  nest(state, { id, parentId }) {
+    const row = reminderOf(state, id.toUpperCase());
+    const parent = parentId === undefined ? undefined : reminderOf(state, parentId.toUpperCase());
+    if (parent?.id === row.parentId) return [row.id];
+    need(state, "subtasks", row, "addReminderChangeItem:", parent && SUBTASKS);
+    if (parent === row) throw new Failure("invalid", "A reminder cannot be its own parent.");
+    if (parent && parent.listId !== row.listId) {
+      throw new Failure("invalid", "A subtask must be in the list of its parent.");
+    }
+    if (subtasksOf(state, row).length > 0) {
+      throw new Failure("invalid", "The reminder has subtasks of its own, and Reminders has one level.");
+    }
+    if (parent) needParent(state, parent);
+    return [row.id, () => change(row, { parentId: parent?.id })];
+  },
+
+  moveFamily(state, { id, listId }) {
+    const row = reminderOf(state, id.toUpperCase());
+    const [from, to] = [listOf(state, row.listId), listOf(state, listId.toUpperCase())];
+    if (from === to) return [row.id];
+    if (from.shared || to.shared) {
+      throw new Failure("unsupported", "A reminder cannot be moved into or out of a shared list.");
+    }
+    if (from.sourceId !== to.sourceId) throw new Failure("unsupported", "That list is in another account.");
+    need(state, "subtasks", row, "isShared", "updateList:", "addReminderChangeItem:", SUBTASKS);
+    const subtasks = subtasksOf(state, row);
+    if (subtasks.length > 0) needParent(state, row);
+    return [row.id, () => {
+      change(row, { parentId: undefined });
+      for (const member of [row, ...subtasks]) change(member, { listId: to.id, section: undefined });
+    }, to.id];
+  },
+
+  /** The worse cases: only the original list brings the family back, and a subtask alone loses its parent. */
+  restore(state, edit) {
+    const id = edit.id.toUpperCase();
+    if (find(state, id)) return [id];
+    const list = listOf(state, edit.listId.toUpperCase());
+    need(state, "restore", { listId: list.id }, ...RESTORING);
+    const head = state.deleted?.find((row) => row.id === id);
+    if (!head) throw new Failure("missing", "The reminder is not in Recently Deleted.");
+    if (head.deletedFrom !== list.sourceId) {
+      throw new Failure("unsupported", "That list is in another account.");
+    }
+    const family = state.deleted.filter((row) =>
+      row === head || (row.parentId === id && head.listId === list.id)
+    );
+    return [id, () => {
+      state.deleted = state.deleted.filter((row) => !family.includes(row));
+      head.parentId = undefined;
+      for (const row of family.reverse()) {
+        state.reminders.push(change(row, { listId: list.id, deletedFrom: undefined }));
+      }
+    }, list.id];
+  },
+};
+
+export const KIT_OPERATIONS = {
+  inspect(state, { ids = [], listIds = [] }) {
+    load(state);
+    const reminders = ids.flatMap((id) => detailsOf(state, id.toUpperCase()) ?? []);
+    const missing = ids.filter((id) => !find(state, id.toUpperCase()));
+    const deletedIds = has(state, RESTORING[1])
+      ? missing.filter((id) => state.deleted?.some((row) => row.id === id.toUpperCase()))
+      : [];
+    const wanted = new Set([
+      ...listIds.map((id) => id.toUpperCase()),
+      ...reminders.map(({ listId }) => listId),
+    ]);
+    const lists = state.lists.filter(({ id }) => wanted.has(id)).map((list) => listDetailsOf(state, list));
+    return { inspection: { reminders, deletedIds, lists } };
+  },
+
+  async addSubtask(state, { parentId, title }) {
+    const { edited, failures: [failure] } = await run(state, {
+      op: "addSubtasks",
+      edits: [{ parentId, title }],
+    });
+    if (failure) throw new Failure(failure.kind, failure.message, failure);
+    return { createdId: edited[0].after.id };
+  },
+
+  ...Object.fromEntries(
+    Object.keys(EDITS).map((op) => [
+      op,
+      (state, request) =>
+        run(state, request, () => console.log(JSON.stringify({ id: request.id, saving: true }))),
+    ]),
+  ),
+};
+
+async function run(state, { op, edits, workMs = Infinity }, announce = () => {}) {
+  load(state);
+  const deadline = performance.now() + workMs;
+  const outcome = { edited: [], failures: [] };
+  const fail = (index, error) => outcome.failures.push({ ...failureOf(error), index });
+  const all = [...edits.keys()];
+  for (const indices of ["setDetails", "addSubtasks"].includes(op) ? [all] : all.map((index) => [index])) {
+    const [made, old] = [[], { ...state, reminders: state.reminders.map((row) => ({ ...row })) }];
+    for (const index of indices) {
+      try {
+        if (performance.now() >= deadline) throw new Failure("late", "The time ran out.");
+        needSelectors(state, ...SAVING, op !== "restore" && "updateReminder:");
+        const [id, make, listId = find(state, id).listId] = EDITS[op](state, edits[index]);
+        if (make && listOf(state, listId).readOnly) throw failedValidation("The list is read-only");
+        make?.();
+        made.push({ index, id, isChange: Boolean(make) });
+      } catch (error) {
+        fail(index, error);
+      }
+    }
+    try {
+      if (made.some(({ isChange }) => isChange)) state = await save(state, made, announce);
+      for (const { index, id } of made) {
+        outcome.edited.push({ index, before: detailsOf(old, id), after: detailsOf(state, id) });
+      }
+    } catch (error) {
+      for (const { index } of made) fail(index, error);
+      state = loadState(folder);
+    }
+  }
+  return outcome;
+}
+
+async function save(state, made, announce) {
+  const { reminderKit } = state;
+  announce();
+  if (reminderKit === "crashes_in_save") Deno.exit(134);
+  if (reminderKit === "deletes") made.forEach(({ id }) => discard(state, id));
+  if (reminderKit === "saves_nothing") state = loadState(folder);
+  else await commit(state);
+  if (reminderKit === "crashes_after_save") Deno.exit(134);
+  const gone = made.find(({ id }) => !find(state, id));
+  if (!gone) return state;
+  throw new Failure("unknown", `After the save, the reminder ${gone.id} is not there. See Recently Deleted.`);
+}
+
+function assignment(state, row, name) {
+  need(state, "sections", row, "updateList:", "sectionsContextChangeItem", "REMMembership", "REMMemberships");
+  needSelectors(
+    state,
+    "fetchListSectionsWithListObjectID:error:",
+    "setUnsavedMembershipsOfRemindersInSections:",
+  );
+  const list = listOf(state, row.listId);
+  const all = sectionsOf(state, list);
+  const fitting = all.filter(all.includes(name) ? (other) => other === name : named(name));
+  if (fitting.length > 1) {
+    throw new Failure("invalid", "Several sections have this name. Rename one in Reminders.");
+  }
+  if (fitting.length === 0) {
+    const adding = "addListSectionWithDisplayName:toListSectionContextChangeItem:";
+    needSelectors(state, adding, "setUnsavedSectionIDsOrdering:", "setShouldUpdateSectionsOrdering:");
+  }
+  // A membership belongs to the list, so the reminder's modification date stays.
+  return () => {
+    if (fitting.length === 0) list.sections = [...all, name];
+    row.section = fitting[0] ?? name;
+  };
+}
+
+function detailsOf(state, id) {
+  const row = find(state, id);
+  const ifHas = (selector, value) => has(state, selector) ? value : undefined;
+  return row && {
+    id,
+    listId: row.listId,
+    parentId: row.parentId,
+    subtaskIds: ifHas(SUBTASKS, subtasksOf(state, row).map(({ id }) => id).sort()),
+    flagged: ifHas("flagged", Boolean(row.flagged)),
+    tags: ifHas("hashtags", row.tags?.toSorted() ?? []),
+    links: ifHas("urlAttachments", linksOf(row)),
+    section: state.generation < 14
+      ? undefined
+      : ifHas("REMListSectionsDataView", ifHas("fetchListSectionWithReminderID:error:", row.section ?? "")),
+  };
+}
+
+function listDetailsOf(state, list) {
+  const names = ["flags", "tags", "links", "subtasks", "sections", "restore"];
+  const able = Object.fromEntries(names.map((name) => [name, can(state, name, list.id)]));
+  able.restore &&= RESTORING.every((selector) => has(state, selector));
+  const sections = able.sections ? sectionsOf(state, list) : [];
+  return { id: list.id, shared: Boolean(list.shared), group: list.group, sections, can: able };
+}
+
+function load(state) {
+  if (state.withoutReminderKit) {
+    throw new Failure("unsupported", "ReminderKit cannot be loaded on this system.");
+  }
+  if (state.reminderKit === "crashes_before_save") Deno.exit(134);
+  if (state.reminderKit === "unreachable") throw refusal(4097, "NSCocoaErrorDomain");
+  needSelectors(state, "REMStore", "REMObjectID", "objectIDWithURL:", "fetchReminderWithObjectID:error:");
+}
+
+function need(state, capability, { listId }, ...selectors) {
+  if (!can(state, capability, listId)) {
+    const noun = capability === "restore" ? "Recently Deleted" : capability;
+    throw new Failure("unsupported", `The account of this list has no ${noun}.`);
+  }
+  needSelectors(state, ...selectors);
+}
+
+function needParent(state, parent, ...selectors) {
+  if (parent.parentId) {
+    throw new Failure("invalid", "The parent is itself a subtask, and Reminders has one level.");
+  }
+  need(state, "subtasks", parent, "subtaskContext", ...selectors);
+}
+
+function needSelectors(state, ...selectors) {
+  const absent = selectors.find((selector) => !has(state, selector));
+  if (absent) throw new Failure("unsupported", `ReminderKit has no ${absent} on this version of macOS.`);
+}
+
+const has = (state, selector) => !state.withoutSelectors?.includes(selector);
+const find = (state, id) => state.reminders.find((row) => row.id === id);
+const subtasksOf = (state, { id }) => state.reminders.filter(({ parentId }) => parentId === id);
+const linksOf = ({ link, moreLinks = [] }) => link ? [link, ...moreLinks] : moreLinks;
+const named = (name) => (other) => other.toLowerCase() === name.toLowerCase();
+const change = (row, fields) => Object.assign(row, fields, { modifiedAt: Date.now() });
