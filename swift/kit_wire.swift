@@ -1,4 +1,4 @@
-// The messages for ReminderKit. kit_protocol.ts, beside the server's protocol.ts, says what each field means.
+// The messages for ReminderKit. lib/reminders/app/kit_protocol.ts is the other end, and explains them.
 
 struct Edit: Decodable {
   var id: String?

@@ -1,5 +1,5 @@
 // The Reminders daemon: one JSON request per line on stdin, one JSON reply per line on stdout.
-// It only translates between JSON and EventKit. Every decision is made by the server.
+// It only translates between JSON and EventKit or ReminderKit. Every decision is made by the server.
 import Foundation
 
 restartDisclaimed()

@@ -1,4 +1,4 @@
-// The messages on the pipe. lib/reminders/daemon/protocol.ts is the other end.
+// The messages on the pipe. lib/reminders/app/protocol.ts is the other end.
 import Foundation
 
 struct Request: Decodable {

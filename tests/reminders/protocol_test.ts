@@ -84,3 +84,26 @@ onBoth("an all-day reminder that is given a time gets the zone of that request",
     assert.deepEqual(world.reminder("Call").due, { year: 2027, month: 1, day: 16 });
   }
 });
+
+onBoth("monthly rules by day of the month or week of the month are written, read back and followed", {
+  reminders: [{ title: "Rent", due: "2027-01-01" }],
+}, async ({ update }) => {
+  for (
+    const [days, next] of [
+      [{ monthDays: [1, 15] }, "2027-01-15"],
+      [{ monthDays: [-1] }, "2027-01-31"],
+      [{ weekdays: [{ day: 3, week: 2 }] }, "2027-01-12"],
+      [{ weekdays: [{ day: 6, week: -1 }] }, "2027-01-29"],
+    ]
+  ) {
+    const rule = { frequency: "monthly", interval: 1, ...days };
+    const { reminders: [saved] } = await update("Rent", { title: "Next", due: "2027-01-01", rule });
+    assert.deepEqual(saved.rule, rule);
+    assert.equal((await update("Next", { id: saved.id, completed: true })).reminders[0].due, next);
+    await update("Next", { id: saved.id, title: "Rent" });
+  }
+  for (const days of [{ monthDays: [0] }, { monthDays: [32] }, { weekdays: [{ day: 2, week: 6 }] }]) {
+    const { failures } = await update("Rent", { rule: { frequency: "monthly", interval: 1, ...days } });
+    assert.equal(failures[0].kind, "invalid");
+  }
+});

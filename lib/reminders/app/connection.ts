@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { endWithServer } from "../../system/process.ts";
 import { type DaemonReply, parseReply } from "./protocol.ts";
 
 const EXIT_GRACE_MS = 1_000;
@@ -20,6 +21,7 @@ export class Connection {
   constructor(path: string, env: Record<string, string> = {}) {
     // What it prints on stderr can quote reminders, so it goes nowhere.
     this.#child = new Deno.Command(path, { env, stdin: "piped", stdout: "piped", stderr: "null" }).spawn();
+    endWithServer(this.#child);
     this.#stdin = this.#child.stdin.getWriter();
     this.#ended = this.#listen();
   }

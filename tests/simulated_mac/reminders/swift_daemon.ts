@@ -5,7 +5,7 @@ import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { COMPILER_FLAGS } from "../../../lib/reminders/daemon/build.ts";
+import { COMPILER_FLAGS } from "../../../lib/reminders/app/build.ts";
 import { lockFolder } from "../../../lib/system/atomic_file.ts";
 import { canTestWith } from "../../support/programs.ts";
 
