@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { ACCOUNTS, test, testOnBoth, testOnSwift } from "./support.ts";
+import { ACCOUNTS, testOnBoth } from "./support.ts";
 
-test(
+testOnBoth(
   "a subtask is a real one, made by a daemon that is gone afterwards",
   { lagging: true },
   async (session) => {
@@ -24,7 +24,7 @@ test(
   },
 );
 
-test(
+testOnBoth(
   "an account without subtasks gets no imitation",
   {
     library: { ...ACCOUNTS, reminders: [{ title: "Task", list: "Job" }] },
@@ -33,9 +33,9 @@ test(
     unchanged(() => fails("reminders_add_subtask", { parent: "Task", name: "x" }, "unsupported")),
 );
 
-testOnSwift(
+testOnBoth(
   "without ReminderKit, a subtask is unsupported and nothing is made",
-  {},
+  { withoutReminderKit: true },
   ({ fails, unchanged }) =>
     unchanged(() =>
       fails("reminders_add_subtask", { parent: "Lemons", name: "x" }, "unsupported", /ReminderKit/)
