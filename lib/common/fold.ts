@@ -82,12 +82,18 @@ export function phraseTerm(phrase: string): Term {
 
 /** The words and "quoted phrases" of a query, all of which must occur. */
 export function queryTerms(query: string): Term[] {
-  const parts = [...foldQuery(query).matchAll(/"([^"]*)"|[^\s"]+/g)].map(([whole, quoted]) =>
-    quoted ?? whole
-  );
-  const terms = [...new Set(parts)].filter((part) => part.trim()).map(phraseTerm);
+  const terms = termsOf(query, ([whole, quoted]) => quoted ?? whole);
   if (terms.length === 0) throw nothingToSearchFor();
   return terms;
+}
+
+export function quotedPhrases(query: string): Term[] {
+  return termsOf(query, ([, quoted]) => quoted ?? "");
+}
+
+function termsOf(query: string, textOf: (part: RegExpExecArray) => string): Term[] {
+  const parts = foldQuery(query).matchAll(/"([^"]*)"|[^\s"]+/g).map(textOf);
+  return [...new Set(parts)].filter((part) => part.trim()).map(phraseTerm);
 }
 
 /** Scores a folded title: 2 if it is the query, quoted or not; 1 if only signs set it apart; else 0. */

@@ -1,0 +1,106 @@
+import { stemmer as dutch } from "@orama/stemmers/dutch";
+import { stemmer as english } from "@orama/stemmers/english";
+import { stemmer as german } from "@orama/stemmers/german";
+import { isFunctionWord } from "./words.ts";
+
+const SHORTEST_STEM = 3;
+export const SHORTEST_PART = 4;
+export const LONGEST_WORD = 64;
+const LIKENESS = { same: 1, otherForm: 0.8, compound: 0.5, inside: 0.2 };
+
+// Nothing says which language a word is in, so each is tried.
+const STEMMERS: ((word: string) => string)[] = [
+  english,
+  german,
+  dutch,
+  // What those leave: "autos" and "kaartjes"; "gekauft" and "flessen".
+  (word) => word.replace(/(t?je)?s?$/, ""),
+  (word) => word.replace(/^ge(.{4,})(t|d|en)$|(.)\3?en$/, "$1$3"),
+];
+
+/** A word with its other forms, and the compounds that hold it. */
+export interface Forms {
+  /** Global. It matches within each of them, and within other words too. */
+  pattern: RegExp;
+  /** From 1 for the word itself down to 0, for a word in which `pattern` matches. */
+  likeness(word: string): number;
+}
+
+export function isWholeWord(likeness: number): boolean {
+  return likeness >= LIKENESS.otherForm;
+}
+
+/** One stem for each stemmer. */
+export function stemsOf(word: string): string[] {
+  return STEMMERS.map((stemmer) => {
+    const stem = word.length > LONGEST_WORD || /\d/.test(word) ? word : stemmer(word);
+    return stem.length >= SHORTEST_STEM || (stem.length === 2 && word === `${stem}s`) ? stem : word;
+  });
+}
+
+export function formsOf(word: string): Forms {
+  const stems = stemsOf(word).map(inOneSpelling);
+  const parts = stems.map((stem) => stem.length < SHORTEST_PART ? undefined : stem);
+  const starts = [word, ...stemsOf(word)].filter((start) => start.length >= SHORTEST_PART);
+  const known = new Map<string, number>();
+
+  function likeness(other: string): number {
+    if (other === word) return LIKENESS.same;
+    if (isFunctionWord(other)) return 0;
+    const otherStems = stemsOf(other).map(inOneSpelling);
+    if (otherStems.some((stem, index) => stem === stems[index])) return LIKENESS.otherForm;
+    const isCompound = starts.some((start) => other.startsWith(start)) ||
+      parts.some((part, index) => part && otherStems[index]?.endsWith(part));
+    if (isCompound) return LIKENESS.compound;
+    return [word, ...starts].some((part) => other.includes(part)) ? LIKENESS.inside : 0;
+  }
+
+  return {
+    pattern: patternOf([word, ...stemsOf(word)]),
+    likeness: (other) => known.getOrInsertComputed(other, likeness),
+  };
+}
+
+/** The forms of any of these words. */
+export function formsOfAny(words: string[]): Forms {
+  const all = words.map(formsOf);
+  return {
+    pattern: new RegExp(all.map(({ pattern }) => pattern.source).join("|"), "g"),
+    likeness: (word) => Math.max(...all.map(({ likeness }) => likeness(word))),
+  };
+}
+
+/** Exactly this text, wherever it stands. */
+export function literal(text: string): Forms {
+  return { pattern: new RegExp(RegExp.escape(text), "g"), likeness: () => LIKENESS.same };
+}
+
+function patternOf(stems: string[]): RegExp {
+  const roots = [...new Set(stems.map(rootOf))];
+  const long = roots.filter((root) => root.length >= SHORTEST_STEM);
+  const needed = roots.filter((root) => !long.some((other) => other !== root && root.includes(other)));
+  return new RegExp(needed.map((root) => long.includes(root) ? spellings(root) : alone(root)).join("|"), "g");
+}
+
+/** Without the last letter where an ending changes it: "battery", "batteries". */
+function rootOf(stem: string): string {
+  return stem.length > SHORTEST_STEM ? stem.replace(/[eiy]$/, "") : stem;
+}
+
+/** An ending can also change the letters before it: "afspraak", "afspraken"; "huis", "huizen". */
+function spellings(root: string): string {
+  return root
+    .replace(/([aeou])\1?(?=[^aeiou]$)/, "$1$1?")
+    .replace(/[sz]$/, "[sz]")
+    .replace(/[fv]$/, "[fv]")
+    .replace(/[iy]$/, "[iy]");
+}
+
+function inOneSpelling(stem: string): string {
+  return stem.replace(/z$/, "s").replace(/v$/, "f").replace(/y$/, "i");
+}
+
+/** One or two letters are inside too many words to mean anything there. */
+function alone(word: string): string {
+  return `${word}(?<![a-z\\d]${word})s?(?![a-z\\d])`;
+}

@@ -1,0 +1,60 @@
+import { stopwords as dutch } from "@orama/stopwords/dutch";
+import { stopwords as english } from "@orama/stopwords/english";
+import { stopwords as german } from "@orama/stopwords/german";
+import { fold } from "../fold.ts";
+
+// The lists lack some pronouns, question words and forms of the helping verbs.
+const UNLISTED = `also just whose whether
+  beim bitte dafür darf darüber darum davon hast hätte können kannst konnte müssen seid seit unser unsere
+  unserem unseren unserer unseres wann wäre warum wem wen wer weshalb wessen wieso wofür woher wohin womit
+  worden worüber wurde wurden
+  bent hadden hebt hen hoeveel jij jou jouw jullie kun kunt mag moeten onze sinds tussen waar waarom waarover
+  wanneer wel welk welke wij zullen`.split(/\s+/);
+const FUNCTION_WORDS = new Set([...english, ...german, ...dutch, ...UNLISTED].map(fold));
+
+// These scripts put no space between words.
+const UNSPACED = /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/v;
+const LETTER = new RegExp(`[[\\p{L}\\p{M}\\p{N}]--${UNSPACED.source}]`, "v");
+const WORD = new RegExp(`${LETTER.source}+(?:'${LETTER.source}+)*`, "gv");
+const UNSPACED_RUN = new RegExp(`[[\\p{L}\\p{M}]&&${UNSPACED.source}]+`, "gv");
+
+export function isFunctionWord(word: string): boolean {
+  return FUNCTION_WORDS.has(word);
+}
+
+/** The words of a folded query that say what it is about. */
+export function tellingWords(query: string): string[] {
+  const words = (query.match(WORD) ?? [])
+    .filter((word) => !isFunctionWord(word))
+    .flatMap((word) => word.replace(/'(s|ll|re|ve)$/, "").split("'"))
+    .filter((word) => !isFunctionWord(word) && (word.length > 1 || /\d/.test(word)));
+  return [...new Set(words)];
+}
+
+/** Each two neighbouring characters of unspaced text, where words cannot be told apart. */
+export function unspacedPairs(query: string): string[] {
+  const pairs = (query.match(UNSPACED_RUN) ?? []).flatMap(([first = "", ...rest]) =>
+    rest.length === 0 ? [first] : rest.map((char, index) => (rest[index - 1] ?? first) + char)
+  );
+  return [...new Set(pairs)];
+}
+
+/** Calls `visit` with each whole word of a folded text in which the global `pattern` matches. */
+export function eachWord(text: string, pattern: RegExp, visit: (word: string, index: number) => void): void {
+  for (pattern.lastIndex = 0; pattern.test(text);) {
+    let end = pattern.lastIndex;
+    let start = end - 1;
+    if (isLetterAt(text, start)) {
+      while (start > 0 && isLetterAt(text, start - 1)) start--;
+      while (end < text.length && isLetterAt(text, end)) end++;
+    }
+    visit(text.slice(start, end), start);
+    pattern.lastIndex = end;
+  }
+}
+
+function isLetterAt(text: string, index: number): boolean {
+  const code = text.charCodeAt(index);
+  if (code > 127) return LETTER.test(text.charAt(index));
+  return (code >= 97 && code <= 122) || (code >= 48 && code <= 57);
+}
