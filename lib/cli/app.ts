@@ -8,7 +8,11 @@ import { launchProgram, Osascript, SAFE_PACE } from "../system/osascript.ts";
 import { doctorTool } from "../tools/doctor.ts";
 import { notesReadTools } from "../tools/notes_read.ts";
 import { notesWriteTools } from "../tools/notes_write.ts";
-import { remindersTools } from "../tools/reminders.ts";
+import { remindersBulkTools } from "../tools/reminders_bulk.ts";
+import { remindersListTools } from "../tools/reminders_lists.ts";
+import { remindersReadTools } from "../tools/reminders_read.ts";
+import { remindersSavedTools } from "../tools/reminders_saved.ts";
+import { remindersWriteTools } from "../tools/reminders_write.ts";
 import type { Options } from "./options.ts";
 
 /** What the server takes from the machine it runs on. */
@@ -61,7 +65,12 @@ export function createApp(options: Options, { now, limitMs, osascript }: Host): 
   const tools = [
     ...bind(notesReadTools, async (call, work) => work(await (await loadNotes()).reader(call))),
     ...bind(notesWriteTools, async (_, work) => work(await (await loadNotes()).writer())),
-    ...bind(remindersTools, (_, work) => loadReminders().then(work)),
+    ...bind(remindersReadTools, async (call, work) => (await loadReminders()).read(call, work)),
+    ...bind(
+      [...remindersWriteTools, ...remindersBulkTools, ...remindersListTools],
+      async (call, work) => (await loadReminders()).write(call, work),
+    ),
+    ...bind(remindersSavedTools, async (call, work) => (await loadReminders()).save(call, work)),
     ...bind([doctorTool], (_, work) =>
       Promise.all([
         ...options.tools === "reminders" ? [] : [loadNotes()],

@@ -1,5 +1,70 @@
+import { z } from "zod";
 import type { When } from "../common/dates/dates.ts";
-import type { Due, List, ReminderRecord } from "./app/protocol.ts";
+
+// What EventKit knows, as the daemon sends it. Instants are Unix milliseconds.
+export const listSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  account: z.string(),
+  /** Absent from an older daemon, like `accountKind`. */
+  accountId: z.string().optional(),
+  /** An iCloud account that the user has renamed reads as "caldav". */
+  accountKind: z.enum(["icloud", "local", "caldav", "exchange", "other"]).optional(),
+  isDefault: z.boolean(),
+  /** Its reminders cannot be changed. */
+  readOnly: z.boolean(),
+  /** It cannot be renamed or deleted. */
+  immutable: z.boolean(),
+});
+
+/** One of: seconds from the due date, an instant, or a place. */
+const alarmSchema = z.object({
+  offset: z.number().optional(),
+  at: z.number().optional(),
+  place: z.object({
+    title: z.string().optional(),
+    latitude: z.number().optional(),
+    longitude: z.number().optional(),
+    radius: z.number(),
+    leaving: z.boolean(),
+  }).optional(),
+});
+
+const ruleSchema = z.object({
+  frequency: z.string(),
+  interval: z.number(),
+  count: z.number().optional(),
+  until: z.number().optional(),
+  /** Day 1 is Sunday; week 0 is every week, and -1 the last of the month or year. */
+  weekdays: z.array(z.object({ day: z.number(), week: z.number() })).optional(),
+  /** -1 is the last. */
+  monthDays: z.array(z.number()).optional(),
+  months: z.array(z.number()).optional(),
+  setPositions: z.array(z.number()).optional(),
+});
+
+export const recordSchema = z.object({
+  id: z.string(),
+  listId: z.string(),
+  title: z.string(),
+  notes: z.string().optional(),
+  url: z.string().optional(),
+  priority: z.number(),
+  completed: z.boolean(),
+  completedAt: z.number().optional(),
+  modifiedAt: z.number().optional(),
+  // Not a union, which builds an error for every value of its second type.
+  due: z.custom<Due>((due) => typeof due === "number" || typeof due === "string").optional(),
+  alarms: z.array(alarmSchema).optional(),
+  rule: ruleSchema.optional(),
+});
+
+export type List = z.infer<typeof listSchema>;
+export type Alarm = z.infer<typeof alarmSchema>;
+export type Rule = z.infer<typeof ruleSchema>;
+export type ReminderRecord = z.infer<typeof recordSchema>;
+/** "2027-01-16" for a whole day, or an instant. */
+export type Due = string | number;
 
 /** What only the Reminders database knows. `undefined` is "not known"; `null` is "has none". */
 export interface Extras {
@@ -68,6 +133,11 @@ export interface Filter {
   ids?: string[];
 }
 
+export const CONDITIONS = [
+  ...["list", "completed", "search", "due_before", "due_after", "priority", "priority_at_most"] as const,
+  ...["priority_at_least", "has_due_date", "flagged", "tag", "completed_after", "ids"] as const,
+];
+
 /** The word that clears a field. */
 export function isNone(text: string | undefined): boolean {
   return text?.trim().toLowerCase() === "none";
@@ -89,6 +159,11 @@ export function dueOf(when: When): Due {
     : Math.floor(when.epochMilliseconds / 1000) * 1000;
 }
 
+/** The alarm at the due time, which the app gives every timed reminder in one of two forms. */
+export function isDueAlarm({ offset, at }: Alarm, due: Due | undefined): boolean {
+  return typeof due === "number" && (offset === 0 || at === due);
+}
+
 /** When due dates begin, in Unix milliseconds. Many reminders share a day, so each is worked out once. */
 export function dueStarts(timeZone: string): (due: Due) => number {
   const days = new Map<string, number>();
@@ -97,8 +172,17 @@ export function dueStarts(timeZone: string): (due: Due) => number {
   return (due) => typeof due === "number" ? due : days.getOrInsertComputed(due, startOf);
 }
 
+/** `old` as it reads back after a save that left it in its list. */
+export function asSaved(old: Reminder, saved: ReminderRecord): Reminder {
+  return inList(saved, { name: old.listName }, old.extras);
+}
+
 /** Written out, so that all reminders have one shape: a spread makes every later scan several times slower. */
-export function inList(record: ReminderRecord, list: List | undefined, extras: Extras): Reminder {
+export function inList(
+  record: ReminderRecord,
+  list: Pick<List, "name"> | undefined,
+  extras: Extras,
+): Reminder {
   const { id, listId, title, notes, url, priority, completed, completedAt, modifiedAt, due, alarms, rule } =
     record;
   const listName = list?.name ?? "";

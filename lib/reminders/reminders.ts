@@ -1,69 +1,75 @@
 import type { Call } from "../common/call.ts";
 import type { Check } from "../common/check.ts";
-import type { Osascript } from "../system/osascript.ts";
-import { checkReminders } from "./checks.ts";
-import { Daemon } from "./app/daemon.ts";
-import { Installer } from "./app/install.ts";
-import { Bulk } from "./edit/bulk.ts";
-import { Editor } from "./edit/editor.ts";
-import { Lists } from "./edit/lists.ts";
-import { Subtasks } from "./edit/subtasks.ts";
-import { Writer } from "./edit/writer.ts";
-import { Selector } from "./filter.ts";
-import { Flags } from "./flags.ts";
-import { Library } from "./library.ts";
-import { LongBodies } from "./long_bodies.ts";
-import { Queries } from "./queries.ts";
-import { Templates } from "./saved/templates.ts";
-import { Views } from "./saved/views.ts";
+import type { Reply } from "../common/replies.ts";
+import { SharedQueue } from "../system/shared_queue.ts";
+import { type AppSettings, RemindersApp } from "./app/app.ts";
+import type { ReadContext, WriteContext } from "./context.ts";
+import { formatReminder } from "./format/reminder.ts";
+import { formatWritten } from "./format/written.ts";
+import { LongBodies, mayBeCut } from "./library/long_bodies.ts";
+import { PendingWrites } from "./library/pending.ts";
+import { LibrarySource } from "./library/source.ts";
+import { checkReminders } from "./read/checks.ts";
+import { templateShelf } from "./saved/templates.ts";
+import { viewShelf } from "./saved/views.ts";
 import { Stores } from "./store/stores.ts";
+import type { Written } from "./written.ts";
 
-export interface RemindersSettings {
-  storesDir?: string;
-  dataDir: string;
-  daemonPath?: string;
-  osascript: Osascript;
-}
-
-/** Everything that the Reminders tools call, wired to the daemon, the database and the script. */
+/** Holds what outlives a call, and hands each call its context. */
 export class Reminders {
-  readonly queries: Queries;
-  readonly editor: Editor;
-  readonly subtasks: Subtasks;
-  readonly lists: Lists;
-  readonly bulk: Bulk;
-  readonly templates: Templates;
-  readonly views: Views;
-  readonly #daemon: Daemon;
+  readonly #app: RemindersApp;
   readonly #stores: Stores;
-  readonly #flags: Flags;
+  readonly #lock: SharedQueue;
+  readonly #pending = new PendingWrites();
+  readonly #shared: Pick<ReadContext, "longBodies" | "templates" | "views">;
 
-  constructor({ storesDir, dataDir, daemonPath, osascript }: RemindersSettings) {
-    const installer = new Installer(dataDir);
-    const newDaemon = (): Daemon =>
-      new Daemon(async (call) => daemonPath ?? await installer.executable(call));
-    this.#daemon = newDaemon();
+  constructor(settings: AppSettings & { storesDir?: string }) {
+    const { dataDir, storesDir } = settings;
+    this.#app = new RemindersApp(settings);
     this.#stores = new Stores(storesDir);
-    this.#flags = new Flags(osascript);
-    const library = new Library(this.#daemon, this.#stores);
-    const selector = new Selector(library, this.#flags);
-    const writer = new Writer(library, this.#daemon, dataDir);
-    const longBodies = new LongBodies();
-    this.queries = new Queries(library, selector, longBodies);
-    this.editor = new Editor(writer, this.#flags, longBodies);
-    this.subtasks = new Subtasks(writer, newDaemon);
-    this.lists = new Lists(writer);
-    this.bulk = new Bulk(writer, selector);
-    this.templates = new Templates(dataDir, this.editor, longBodies);
-    this.views = new Views(dataDir, this.queries);
+    this.#lock = new SharedQueue(dataDir, "reminders");
+    this.#shared = {
+      longBodies: new LongBodies(),
+      templates: templateShelf(dataDir),
+      views: viewShelf(dataDir),
+    };
+  }
+
+  read<Result>(call: Call, work: (context: ReadContext) => Promise<Result>): Promise<Result> {
+    return work(this.#context(call));
+  }
+
+  /** A write reads, decides and saves without another write, of any server, in between. */
+  write(call: Call, work: (context: WriteContext) => Promise<Written>): Promise<Reply> {
+    return this.#lock.run(call, async () => {
+      const context: WriteContext = {
+        ...this.#context(call),
+        app: this.#app,
+        pending: this.#pending,
+        mayBeCut: (reminder) => mayBeCut(formatReminder(reminder, call.now.timeZoneId)),
+      };
+      return formatWritten(context, await work(context));
+    });
+  }
+
+  /** A write to the templates or views. Their files have their own lock, so it never waits for the app. */
+  save(call: Call, work: (context: ReadContext) => Promise<Written>): Promise<Reply> {
+    return this.read(call, async (context) => formatWritten(context, await work(context)));
   }
 
   check(call: Call): Promise<Check[]> {
-    return checkReminders(this.#daemon, this.#stores, this.#flags, call);
+    return checkReminders(this.#context(call), this.#stores, this.#app.flags);
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#daemon.close(), this.subtasks.close()]);
+    await this.#app.close();
     this.#stores.close();
+  }
+
+  #context(call: Call): ReadContext {
+    const warnings: string[] = [];
+    const warn: ReadContext["warn"] = (...said) => void warnings.push(...said.filter((one) => one !== false));
+    const source = new LibrarySource(call, this.#app, this.#stores, this.#pending);
+    return { call, source, warnings, warn, ...this.#shared };
   }
 }

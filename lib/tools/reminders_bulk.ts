@@ -1,19 +1,21 @@
 import { z } from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
-import type { Reminders } from "../reminders/reminders.ts";
+import type { WriteContext } from "../reminders/context.ts";
+import type { Written } from "../reminders/written.ts";
 import { confirmation, flag, shortText } from "./fields.ts";
 import { conditions, filter, text } from "./reminders_fields.ts";
 
-export const bulkTools: Tool<Reminders>[] = [
+export const remindersBulkTools: Tool<WriteContext, Written>[] = [
   defineTool({
     name: "reminders_delete_completed",
     title: "Delete completed reminders",
-    description: "Delete completed reminders: at once in a given list, or in all lists with confirm.",
+    description: "Delete completed reminders. With list it deletes at once, unless confirm is false. " +
+      "Without list it covers all lists, and only previews until confirm is true.",
     effect: "delete",
     idempotent: true,
     conditions: ["list"],
     input: { list: text, ...confirmation, confirm: flag },
-    run: ({ list, ...asked }, { bulk }, call) => bulk.deleteCompleted(list, asked, call),
+    operation: async () => (await import("../reminders/write/delete.ts")).deleteCompleted,
   }),
   defineTool({
     name: "reminders_delete_where",
@@ -23,8 +25,7 @@ export const bulkTools: Tool<Reminders>[] = [
     idempotent: true,
     conditions,
     input: { ...filter, ...confirmation },
-    run: ({ confirm, expect_count, ...where }, { bulk }, call) =>
-      bulk.deleteWhere(where, { confirm, expect_count }, call),
+    operation: async () => (await import("../reminders/write/delete.ts")).deleteWhere,
   }),
   defineTool({
     name: "reminders_complete_where",
@@ -32,19 +33,17 @@ export const bulkTools: Tool<Reminders>[] = [
     description: "Complete or reopen the reminders that a reminders_query_where filter selects.",
     effect: "modify",
     conditions,
-    input: { ...filter, set_completed: z.boolean().default(true), ...confirmation },
-    run: ({ set_completed, confirm, expect_count, ...where }, { bulk }, call) =>
-      bulk.completeWhere(where, set_completed, { confirm, expect_count }, call),
+    input: { ...filter, set_completed: z.boolean().default(true).describe("false reopens"), ...confirmation },
+    operation: async () => (await import("../reminders/write/complete.ts")).completeWhere,
   }),
   defineTool({
     name: "reminders_move_where",
     title: "Move by filter",
-    description: "Move the reminders that a reminders_query_where filter selects.",
+    description: "Move the reminders that a reminders_query_where filter selects to another list.",
     effect: "modify",
     idempotent: true,
     conditions,
     input: { ...filter, destination_list: shortText, ...confirmation },
-    run: ({ destination_list, confirm, expect_count, ...where }, { bulk }, call) =>
-      bulk.moveWhere(where, destination_list, { confirm, expect_count }, call),
+    operation: async () => (await import("../reminders/write/move.ts")).moveWhere,
   }),
 ];

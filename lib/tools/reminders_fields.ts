@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { flag, ids, longText, shortText } from "./fields.ts";
 
-/** Arguments that several Reminders tools take. Each description is repeated for every one, so few have one. */
+/** Arguments that several Reminders tools take. To keep tools/list small, only the first describes them. */
 
 const MINUTES_IN_TEN_YEARS = 5_259_600;
 
 export const text = shortText.optional();
-export const priority = z.int().min(0).max(9).optional();
+export const identifier = shortText.describe("Id or name");
+const priority = z.int().min(0).max(9).optional();
 // Checked, not advertised: bounds that no sensible call meets would only cost tokens.
 const count = (most: number) => z.int().refine((n) => n >= 1 && n <= most, `must be 1 to ${most}`);
 const degrees = (most: number) =>
@@ -21,6 +22,12 @@ const rule = z.object({
     .optional(),
 });
 
+// A bare word, such as "none", is taken as the frequency.
+const recurrence = z.preprocess(
+  (value) => typeof value === "string" ? { frequency: value.trim().toLowerCase() } : value,
+  rule,
+).optional();
+
 export const fields = {
   name: text,
   body: longText.optional(),
@@ -29,20 +36,27 @@ export const fields = {
   priority,
   url: longText.optional(),
   flagged: flag,
-  // A bare word, such as "none", is taken as the frequency.
-  recurrence: z.preprocess(
-    (value) => typeof value === "string" ? { frequency: value.trim().toLowerCase() } : value,
-    rule,
-  ).optional(),
-  early_reminders: z.array(count(MINUTES_IN_TEN_YEARS)).max(20).optional().describe("Minutes before"),
+  recurrence,
+  early_reminders: z.array(count(MINUTES_IN_TEN_YEARS)).max(20).optional(),
   location_alarm: z.object({
     latitude: degrees(90),
     longitude: degrees(180),
-    radius: z.number().min(1).optional().describe("Metres"),
+    radius: z.number().min(1).optional(),
     proximity: z.enum(["arrive", "leave"]).optional(),
     title: text,
   }).optional(),
 };
+
+export const describedFields = described({ ...fields, name: shortText }, {
+  list: "Name, Account/Name or id; else the default list",
+  due_date: 'ISO 8601, or English, German or Dutch words ("Friday 9am"). A day without a time is all-day',
+  priority: "0 none, 1 high, 5 medium, 9 low",
+  recurrence:
+    "Needs due_date. Repeats every interval days, weeks etc. Ends after count times, or on the day until. " +
+    "weekdays needs weekly",
+  early_reminders: "Extra alarms, in minutes before due_date",
+  location_alarm: "Alarm at a place; radius in metres",
+});
 
 export const filter = {
   list: text,
@@ -60,4 +74,23 @@ export const filter = {
   ids: ids.optional(),
 };
 
+export const describedFilter = described(filter, {
+  completed: "Leave out for both open and completed",
+  search: "One phrase, in the name or body",
+  due_before: "ISO 8601 or words. A day without a time is itself excluded",
+  due_after: "As due_before: for today onwards, give yesterday",
+  priority: "0 none, 1 high, 5 medium, 9 low",
+  priority_at_most: "By number, never 0: 5 selects medium and high",
+  priority_at_least: "By number, never 0: 5 selects medium and low",
+  completed_after: "When it was completed; as due_after",
+});
+
 export const conditions = Object.keys(filter);
+
+function described<Shape extends Record<string, z.ZodType>>(
+  shape: Shape,
+  texts: { [Name in keyof Shape]?: string },
+): Shape {
+  const entries = Object.entries(texts).map(([name, text = ""]) => [name, shape[name]?.describe(text)]);
+  return { ...shape, ...Object.fromEntries(entries) };
+}

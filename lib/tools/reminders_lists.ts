@@ -1,17 +1,9 @@
 import { defineTool, type Tool } from "../mcp/tool.ts";
-import type { Reminders } from "../reminders/reminders.ts";
+import type { WriteContext } from "../reminders/context.ts";
+import type { Written } from "../reminders/written.ts";
 import { confirmation, shortText } from "./fields.ts";
 
-export const listTools: Tool<Reminders>[] = [
-  defineTool({
-    name: "reminders_list_lists",
-    title: "List reminder lists",
-    description: "List the reminder lists of all accounts.",
-    effect: "read",
-    pageSize: 50,
-    input: {},
-    run: (_, { lists }, call) => lists.all(call),
-  }),
+export const remindersListTools: Tool<WriteContext, Written>[] = [
   defineTool({
     name: "reminders_create_list",
     title: "Create a list",
@@ -19,7 +11,7 @@ export const listTools: Tool<Reminders>[] = [
     effect: "add",
     idempotent: true,
     input: { name: shortText },
-    run: ({ name }, { lists }, call) => lists.create(name, call),
+    operation: async () => (await import("../reminders/write/lists.ts")).createList,
   }),
   defineTool({
     name: "reminders_rename_list",
@@ -28,7 +20,7 @@ export const listTools: Tool<Reminders>[] = [
     effect: "modify",
     idempotent: true,
     input: { name: shortText, new_name: shortText },
-    run: ({ name, new_name }, { lists }, call) => lists.rename(name, new_name, call),
+    operation: async () => (await import("../reminders/write/lists.ts")).renameList,
   }),
   defineTool({
     name: "reminders_delete_list",
@@ -36,6 +28,6 @@ export const listTools: Tool<Reminders>[] = [
     description: "Delete a list and its reminders. An empty one needs no confirm.",
     effect: "delete",
     input: { name: shortText, ...confirmation },
-    run: ({ name, ...asked }, { lists }, call) => lists.delete(name, asked, call),
+    operation: async () => (await import("../reminders/write/lists.ts")).deleteList,
   }),
 ];

@@ -1,10 +1,19 @@
 import { z } from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
-import type { Reminders } from "../reminders/reminders.ts";
+import type { ReadContext } from "../reminders/context.ts";
 import { flag, shortText } from "./fields.ts";
-import { filter, text } from "./reminders_fields.ts";
+import { describedFilter, identifier, text } from "./reminders_fields.ts";
 
-export const readTools: Tool<Reminders>[] = [
+export const remindersReadTools: Tool<ReadContext>[] = [
+  defineTool({
+    name: "reminders_list_lists",
+    title: "List reminder lists",
+    description: "List the reminder lists of all accounts.",
+    effect: "read",
+    pageSize: 50,
+    input: {},
+    operation: async () => (await import("../reminders/read/queries.ts")).listLists,
+  }),
   defineTool({
     name: "reminders_list",
     title: "List reminders",
@@ -17,16 +26,16 @@ export const readTools: Tool<Reminders>[] = [
       sort: z.enum(["modified_desc", "modified_asc", "due_asc", "due_desc", "name_asc", "name_desc"])
         .default("modified_desc"),
     },
-    run: ({ list, include_completed = false, sort }, { queries }, call) =>
-      queries.list(list, include_completed, sort, call),
+    operation: async () => (await import("../reminders/read/queries.ts")).listReminders,
   }),
   defineTool({
     name: "reminders_get",
     title: "Get a reminder",
-    description: "Get a reminder, by id or name, with its subtasks. If truncated, go on at nextOffset.",
+    description:
+      "Get a reminder with its subtasks. If it is truncated, pass nextOffset as offset for the rest.",
     effect: "read",
-    input: { identifier: shortText, offset: z.int().min(0).optional() },
-    run: ({ identifier, offset = 0 }, { queries }, call) => queries.get(identifier, offset, call),
+    input: { identifier, offset: z.int().min(0).optional() },
+    operation: async () => (await import("../reminders/read/get.ts")).getReminder,
   }),
   defineTool({
     name: "reminders_search",
@@ -35,30 +44,53 @@ export const readTools: Tool<Reminders>[] = [
     effect: "read",
     pageSize: 20,
     input: { query: shortText },
-    run: ({ query }, { queries }, call) => queries.search(query, call),
+    operation: async () => (await import("../reminders/read/search.ts")).searchReminders,
   }),
   defineTool({
     name: "reminders_view",
     title: "Show a built-in view",
     description:
-      "Reminders due today, after today (planned) or before (overdue); of priority 1-4 (urgent); " +
-      "flagged; or completed.",
+      "Open reminders due today, after today (planned) or before today (overdue), of priority 1-4 (urgent), " +
+      "or flagged; or the completed ones.",
     effect: "read",
     pageSize: 50,
     input: { view: z.enum(["today", "planned", "overdue", "urgent", "flagged", "completed"]), list: text },
-    run: ({ view, list }, { queries }, call) => queries.view(view, list, call),
+    operation: async () => (await import("../reminders/read/queries.ts")).showBuiltInView,
   }),
   defineTool({
     name: "reminders_query_where",
     title: "Filter reminders",
-    description:
-      "List or count the reminders, open and completed, that meet every condition. search is one " +
-      "phrase. Dates are ISO or words; before and after exclude a bare day itself. " +
-      "priority_at_* compare the number (1 is high, 9 low) and skip 0.",
+    description: "List or count the reminders that meet every given condition.",
     effect: "read",
     pageSize: 50,
-    input: { ...filter, count_only: flag },
-    run: ({ count_only, ...where }, { queries }, call) =>
-      count_only ? queries.count(where, call) : queries.where(where, call),
+    input: { ...describedFilter, count_only: flag },
+    operation: async () => (await import("../reminders/read/queries.ts")).queryWhere,
+  }),
+  defineTool({
+    name: "reminders_list_templates",
+    title: "List templates",
+    description: "List the saved templates.",
+    effect: "read",
+    pageSize: 50,
+    input: {},
+    operation: async () => (await import("../reminders/read/saved.ts")).listTemplates,
+  }),
+  defineTool({
+    name: "reminders_list_views",
+    title: "List saved views",
+    description: "List the saved views.",
+    effect: "read",
+    pageSize: 50,
+    input: {},
+    operation: async () => (await import("../reminders/read/saved.ts")).listViews,
+  }),
+  defineTool({
+    name: "reminders_run_view",
+    title: "Run a saved view",
+    description: "List the reminders that a saved view selects now.",
+    effect: "read",
+    pageSize: 50,
+    input: { view_name: shortText },
+    operation: async () => (await import("../reminders/read/saved.ts")).runView,
   }),
 ];

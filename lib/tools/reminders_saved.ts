@@ -1,26 +1,19 @@
 import { defineTool, type Tool } from "../mcp/tool.ts";
-import type { Reminders } from "../reminders/reminders.ts";
+import type { ReadContext } from "../reminders/context.ts";
+import type { Written } from "../reminders/written.ts";
 import { shortText } from "./fields.ts";
 import { fields, filter } from "./reminders_fields.ts";
 
-export const savedTools: Tool<Reminders>[] = [
+/** The tools that change the files of templates and views, and nothing in Reminders. */
+export const remindersSavedTools: Tool<ReadContext, Written>[] = [
   defineTool({
     name: "reminders_save_template",
     title: "Save a template",
-    description: "Save reminders_create fields under a name. Date words are read anew at each use.",
+    description: "Save reminders_create fields as a template. A date such as tomorrow counts from each use.",
     effect: "modify",
     idempotent: true,
     input: { template_name: shortText, ...fields, name: shortText },
-    run: ({ template_name, ...given }, { templates }, call) => templates.save(template_name, given, call),
-  }),
-  defineTool({
-    name: "reminders_list_templates",
-    title: "List templates",
-    description: "List the saved templates.",
-    effect: "read",
-    pageSize: 50,
-    input: {},
-    run: (_, { templates }) => templates.shelf.list(),
+    operation: async () => (await import("../reminders/write/saved.ts")).saveTemplate,
   }),
   defineTool({
     name: "reminders_delete_template",
@@ -28,15 +21,7 @@ export const savedTools: Tool<Reminders>[] = [
     description: "Delete a saved template.",
     effect: "delete",
     input: { template_name: shortText },
-    run: ({ template_name }, { templates }, call) => templates.delete(template_name, call),
-  }),
-  defineTool({
-    name: "reminders_create_from_template",
-    title: "Create from a template",
-    description: "Create a reminder from a template; given fields override it.",
-    effect: "add",
-    input: { template_name: shortText, ...fields },
-    run: ({ template_name, ...given }, { templates }, call) => templates.create(template_name, given, call),
+    operation: async () => (await import("../reminders/write/saved.ts")).deleteTemplate,
   }),
   defineTool({
     name: "reminders_save_view",
@@ -45,16 +30,7 @@ export const savedTools: Tool<Reminders>[] = [
     effect: "modify",
     idempotent: true,
     input: { view_name: shortText, ...filter },
-    run: ({ view_name, ...where }, { views }, call) => views.save(view_name, where, call),
-  }),
-  defineTool({
-    name: "reminders_list_views",
-    title: "List saved views",
-    description: "List the saved views.",
-    effect: "read",
-    pageSize: 50,
-    input: {},
-    run: (_, { views }) => views.shelf.list(),
+    operation: async () => (await import("../reminders/write/saved.ts")).saveView,
   }),
   defineTool({
     name: "reminders_delete_view",
@@ -62,15 +38,6 @@ export const savedTools: Tool<Reminders>[] = [
     description: "Delete a saved view, not its reminders.",
     effect: "delete",
     input: { view_name: shortText },
-    run: ({ view_name }, { views }, call) => views.shelf.delete(view_name, call),
-  }),
-  defineTool({
-    name: "reminders_run_view",
-    title: "Run a saved view",
-    description: "List the reminders that a saved view selects now.",
-    effect: "read",
-    pageSize: 50,
-    input: { view_name: shortText },
-    run: ({ view_name }, { views }, call) => views.run(view_name, call),
+    operation: async () => (await import("../reminders/write/saved.ts")).deleteView,
   }),
 ];

@@ -33,7 +33,7 @@ testOnBoth("by name, completing prefers the open one, reopening the completed on
 
 testOnBoth("delete returns the reminder as it was, with the subtasks that went too", {}, async (session) => {
   const gone = await session.call("reminders_delete", { identifier: "Pack for Porto" });
-  assert.deepEqual([gone.subtasks.length, gone.warnings], [3, ["3 subtasks went with it."]]);
+  assert.deepEqual([gone.subtasks.length, gone.warnings], [3, ["Also deleted: its 3 subtasks."]]);
   assert.equal(session.world.state().reminders.length, 16);
   await session.fails("reminders_delete", { identifier: gone.id }, "not_found");
 });

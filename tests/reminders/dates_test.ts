@@ -75,7 +75,7 @@ testOnBoth(
       asked.map((due_date) => call("reminders_create", { name: "x", due_date })),
     );
     assert.equal(made[0].dueDate, made[1].dueDate);
-    const warned = made.map(({ warnings = [] }) => /another due date/.test(warnings.join()));
+    const warned = made.map(({ warnings = [] }) => /a different due date/.test(warnings.join()));
     assert.deepEqual(warned, asked.map((date) => date !== made[0].dueDate));
   },
 );

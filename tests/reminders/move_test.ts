@@ -125,7 +125,7 @@ test("where subtasks cannot be read, only an account without any lets a reminder
   library: COPYING,
   database: "missing",
 }, async (s) => {
-  await refusesMove(s, "Parent", "Job", /cannot be told.*no Reminders database/);
+  await refusesMove(s, "Parent", "Job", /is not known.*no Reminders database/);
   assert.equal((await s.call("reminders_update", { identifier: "Task", list: "Twin" })).list, "Twin");
 });
 
@@ -144,7 +144,7 @@ test("a subtask or tag that the database does not show yet stops a copy", {
   const { reminders } = s.world.state();
   for (const edit of edits) {
     s.world.edit(edit);
-    await refusesMove(s, "Plain", "Job", /behind/);
+    await refusesMove(s, "Plain", "Job", /not caught up/);
     s.world.edit((state) => state.reminders = reminders);
   }
   await s.call("reminders_create", { name: "Fresh" });

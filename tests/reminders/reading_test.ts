@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
+import { allTools } from "../../.tasks/generate.ts";
 import { listed } from "../../lib/mcp/server.ts";
-import { remindersTools } from "../../lib/tools/reminders.ts";
 import { EXCHANGE, stable, test, testOnBoth } from "./support.ts";
 
 Deno.test("the 28 tools take at most 20,000 bytes of tools/list", () => {
+  const remindersTools = allTools().filter(({ name }) => name.startsWith("reminders_"));
   assert.equal(new Set(remindersTools.map(({ name }) => name)).size, 28);
   const bytes = JSON.stringify(remindersTools.map(listed)).length;
   assert.ok(bytes <= 20_000, `${bytes} bytes`);

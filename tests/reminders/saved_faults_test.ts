@@ -3,11 +3,11 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { ToolError } from "../../lib/common/errors.ts";
-import { planChange } from "../../lib/reminders/edit/change.ts";
-import { compileFilter } from "../../lib/reminders/filter.ts";
+import { planFields } from "../../lib/reminders/write/plan.ts";
+import { compileFilter } from "../../lib/reminders/library/selection.ts";
 import { parseEntries } from "../../lib/reminders/saved/file.ts";
-import { fieldsOf, Templates } from "../../lib/reminders/saved/templates.ts";
-import { filterOf, Views } from "../../lib/reminders/saved/views.ts";
+import { fieldsOf, templateShelf } from "../../lib/reminders/saved/templates.ts";
+import { filterOf, viewShelf } from "../../lib/reminders/saved/views.ts";
 import { RUN_MAIN, spawnServer } from "../support/client.ts";
 import { tempDir } from "../support/temp.ts";
 import { NOW, test } from "./support.ts";
@@ -43,9 +43,9 @@ function spoiled(name) {
 }
 
 for (
-  const [name, { shelf }, use] of [
-    [TEMPLATES, new Templates("data"), (value) => planChange(fieldsOf(value), {}, NOW)],
-    [VIEWS, new Views("data"), (value) => compileFilter(filterOf(value), NOW)],
+  const [name, shelf, use] of [
+    [TEMPLATES, templateShelf("data"), (value) => planFields(fieldsOf(value), {}, NOW)],
+    [VIEWS, viewShelf("data"), (value) => compileFilter(filterOf(value), NOW)],
   ]
 ) {
   Deno.test(`10,000 spoiled copies of ${name} each give a result or a clear error`, async () => {

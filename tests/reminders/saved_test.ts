@@ -146,7 +146,7 @@ test("a name in another spelling never replaces an entry, and the reply names it
     name: "Second",
   });
   assert.deepEqual(warnings, [
-    'The template "Müll" stays beside it. Tell them apart by their exact spelling.',
+    'There is also a template "Müll". Use the exact spelling to tell them apart.',
   ]);
   assert.equal((await s.call("reminders_create_from_template", { template_name: "Müll" })).name, "First");
 });

@@ -16,7 +16,7 @@ testOnBoth(
       "reminders_add_subtask",
       { parent: made.id, name: "Deeper" },
       "invalid_argument",
-      /one level/,
+      /cannot have subtasks/,
     );
     world.fault("committed", "crash");
     await fails("reminders_add_subtask", { parent: parent.id, name: "Crash" }, "outcome_unknown");

@@ -53,7 +53,7 @@ testOnBoth('"none" clears the url, the rule, and the due date with what depends 
   const { warnings } = await call("reminders_update", { identifier: "Second", due_date: "none" });
   const { due, start, rule, alarms } = world.reminder("Second");
   assert.deepEqual([due, start, rule, alarms], [undefined, undefined, undefined, RICH.alarms.slice(2)]);
-  assert.match(warnings.join(), /count from the due date went with it/);
+  assert.match(warnings.join(), /count from the due date were removed/);
 });
 
 testOnBoth("a bare day keeps the time of day, unless all_day", {

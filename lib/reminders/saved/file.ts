@@ -4,6 +4,7 @@ import type { Call } from "../../common/call.ts";
 import { messageOf, ToolError } from "../../common/errors.ts";
 import { LIMITS } from "../../common/limits.ts";
 import { Queue } from "../../common/queue.ts";
+import { isRecord } from "../../common/replies.ts";
 import { lockFolder } from "../../system/atomic_file.ts";
 
 /** A map, so that a name such as "constructor" is only a name. */
@@ -61,13 +62,9 @@ export function parseEntries(bytes: Uint8Array, path: string): Entries {
     throw new ToolError(
       "unavailable",
       `${path} is damaged, or is not JSON in UTF-8: ${messageOf(error)}. It was left as it is; ` +
-        "mend it, or move it away to start afresh.",
+        "correct it, or move it away to start with an empty one.",
     );
   }
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** An optional field of an entry. In a file, `null` and a blank text mean "not set". */

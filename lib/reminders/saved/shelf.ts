@@ -2,9 +2,8 @@ import type { z } from "zod";
 import type { Call } from "../../common/call.ts";
 import { messageOf, ToolError } from "../../common/errors.ts";
 import { compareNames, nameKey, oneNamed } from "../../common/names.ts";
-import { Listing, type Reply } from "../../common/replies.ts";
-import { withWarnings } from "../show.ts";
-import { type Entries, isRecord, SavedFile } from "./file.ts";
+import { isRecord } from "../../common/replies.ts";
+import { type Entries, SavedFile } from "./file.ts";
 
 /** How one kind of entry is stored. */
 export interface Format<Shape extends z.ZodRawShape> {
@@ -13,15 +12,16 @@ export interface Format<Shape extends z.ZodRawShape> {
   schema: z.ZodObject<Shape>;
 }
 
-export interface Entry<Value> {
+/** A template or view as it is stored, with its name and any `problem`. */
+export type Entry = Record<string, unknown>;
+
+export interface Parsed<Value> {
   value: Value;
   /** Where it is, for messages. */
   origin: string;
   /** Says which fields this version does not know. */
   warnings: string[];
 }
-
-export type Remarks = Reply & { warnings?: string[] };
 
 /** The templates or the views. A bad entry costs only itself, and unknown fields are kept. */
 export class Shelf<Shape extends z.ZodRawShape> {
@@ -35,26 +35,27 @@ export class Shelf<Shape extends z.ZodRawShape> {
     return this.#file.path;
   }
 
-  async list(): Promise<Listing> {
+  async all(): Promise<Entry[]> {
     const entries = [...await this.#file.read()].sort(([a], [b]) => compareNames(a, b));
-    return Listing.of(entries, ([name, stored]) => this.#show(name, stored));
+    return entries.map(([name, stored]) => this.#entry(name, stored));
   }
 
-  async get(name: string): Promise<Entry<z.output<z.ZodObject<Shape>>>> {
+  async get(name: string): Promise<Parsed<z.output<z.ZodObject<Shape>>>> {
     const entries = await this.#file.read();
     const key = this.#keyFor(name, entries);
     return this.parse(key, entries.get(key));
   }
 
-  /**
-   * Names are case-sensitive in the file, so only the very same name is replaced. `review` sees any
-   * earlier entry first: it may refuse, or return warnings and further fields for the reply.
-   */
-  save(name: string, value: Reply, call: Call, review?: (old: Reply | undefined) => Remarks): Promise<Reply> {
+  /** Only the very same name is replaced, since the file's are case-sensitive. `review` may refuse that. */
+  save(
+    name: string,
+    value: Entry,
+    call: Call,
+    review?: (old: Entry) => void,
+  ): Promise<{ entry: Entry; warnings: string[] }> {
     return this.#file.change(call, (entries) => {
       const old = entries.get(name);
-      const { warnings: said = [], ...remarks } =
-        review?.(old === undefined ? undefined : this.#show(name, old)) ?? {};
+      if (old !== undefined) review?.(this.#entry(name, old));
       const kept = isRecord(old) ? this.#unknownFields(old).map((field) => [field, old[field]]) : [];
       const stored = { ...value, ...Object.fromEntries(kept) };
       entries.set(name, stored);
@@ -62,25 +63,22 @@ export class Shelf<Shape extends z.ZodRawShape> {
       const warnings = [...entries.keys()].filter((other) =>
         other !== name && nameKey(other) === nameKey(name)
       )
-        .map((twin) => `The ${noun} "${twin}" stays beside it. Tell them apart by their exact spelling.`);
+        .map((twin) => `There is also a ${noun} "${twin}". Use the exact spelling to tell them apart.`);
       if (old !== undefined) warnings.push(`It replaces the earlier ${noun} of this name.`);
-      return withWarnings({ ...this.#show(name, stored), ...remarks }, [
-        ...warnings,
-        ...said,
-      ]);
+      return { entry: this.#entry(name, stored), warnings };
     });
   }
 
-  delete(name: string, call: Call): Promise<Reply> {
+  delete(name: string, call: Call): Promise<Entry> {
     return this.#file.change(call, (entries) => {
       const key = this.#keyFor(name, entries);
-      const shown = this.#show(key, entries.get(key));
+      const entry = this.#entry(key, entries.get(key));
       entries.delete(key);
-      return shown;
+      return entry;
     });
   }
 
-  parse(name: string, stored: unknown): Entry<z.output<z.ZodObject<Shape>>> {
+  parse(name: string, stored: unknown): Parsed<z.output<z.ZodObject<Shape>>> {
     const origin = `The ${this.format.noun} "${name}" in ${this.#file.path}`;
     const parsed = this.format.schema.safeParse(stored);
     if (!parsed.success) {
@@ -99,14 +97,14 @@ export class Shelf<Shape extends z.ZodRawShape> {
     return { value: parsed.data, origin, warnings };
   }
 
-  #show(name: string, stored: unknown): Reply {
+  #entry(name: string, stored: unknown): Entry {
     const label = { [`${this.format.noun}Name`]: name };
-    const shown = { ...label, ...(isRecord(stored) ? stored : { stored }), ...label };
+    const entry = { ...label, ...(isRecord(stored) ? stored : { stored }), ...label };
     try {
       this.parse(name, stored);
-      return shown;
+      return entry;
     } catch (error) {
-      return { ...shown, problem: messageOf(error) };
+      return { ...entry, problem: messageOf(error) };
     }
   }
 

@@ -1,11 +1,7 @@
 import { z } from "zod";
-import type { Call } from "../../common/call.ts";
-import type { Listing, Reply } from "../../common/replies.ts";
-import { compileFilter } from "../filter.ts";
 import type { Filter } from "../model.ts";
-import type { Queries } from "../queries.ts";
 import { numeric, unset } from "./file.ts";
-import { blaming, Shelf } from "./shelf.ts";
+import { type Entry, Shelf } from "./shelf.ts";
 
 /** The original's format, with `tag`, `completedAfter` and `ids` added. */
 const schema = z.object({
@@ -25,24 +21,13 @@ const schema = z.object({
 });
 
 /** Saved filters. Their date words are stored as typed and read at each use. */
-export class Views {
-  readonly shelf: Shelf<typeof schema.shape>;
+export function viewShelf(dataDir: string): Shelf<typeof schema.shape> {
+  return new Shelf({ noun: "view", fileName: "reminder-saved-views.json", schema }, dataDir);
+}
 
-  constructor(dataDir: string, private readonly queries: Queries) {
-    this.shelf = new Shelf({ noun: "view", fileName: "reminder-saved-views.json", schema }, dataDir);
-  }
-
-  save(name: string, filter: Filter, call: Call): Promise<Reply> {
-    compileFilter(filter, call.now);
-    const camelCase = (field: string): string => field.replace(/_./g, (pair) => pair.slice(1).toUpperCase());
-    const stored = Object.entries(filter).map(([field, value]) => [camelCase(field), value]);
-    return this.shelf.save(name, Object.fromEntries(stored), call);
-  }
-
-  async run(name: string, call: Call): Promise<Listing> {
-    const { value, origin, warnings } = await this.shelf.get(name);
-    return blaming(origin, () => this.queries.where(filterOf(value), call, warnings));
-  }
+export function viewOf(filter: Filter): Entry {
+  const camelCase = (field: string): string => field.replace(/_./g, (pair) => pair.slice(1).toUpperCase());
+  return Object.fromEntries(Object.entries(filter).map(([field, value]) => [camelCase(field), value]));
 }
 
 export function filterOf(view: z.output<typeof schema>): Filter {

@@ -1,24 +1,25 @@
 import { boundOf } from "../../common/dates/dates.ts";
 import { readDue } from "../../common/dates/due.ts";
 import { counted, ToolError } from "../../common/errors.ts";
-import type { Change, Due, ReminderRecord, Rule } from "../app/protocol.ts";
-import { dueOf, dueStarts, type Fields, isNone, type Recurrence, type Reminder, WEEKDAYS } from "../model.ts";
-import { showRule } from "../show.ts";
+import type { Change as Patch } from "../app/protocol.ts";
+import { formatRule } from "../library/wording.ts";
+import type { Due, Fields, Recurrence, Reminder, ReminderRecord, Rule } from "../model.ts";
+import { dueOf, dueStarts, isNone, WEEKDAYS } from "../model.ts";
 import { planAlarms } from "./alarms.ts";
 import { planLink } from "./link.ts";
 
 export interface Plan {
-  change: Change;
+  patch: Patch;
   warnings: string[];
   /** What came out other than planned. */
   surprises(saved: ReminderRecord): string[];
 }
 
 /**
- * Turns fields into the smallest change that gives them to `old`, which is empty for a new reminder.
+ * Turns fields into the smallest patch that gives them to `old`, which is empty for a new reminder.
  * `prefix` goes before a field's name in errors.
  */
-export function planChange(
+export function planFields(
   fields: Fields,
   old: Partial<Reminder>,
   now: Temporal.ZonedDateTime,
@@ -28,7 +29,7 @@ export function planChange(
   const due = planDue(fields, old.due, now, `${prefix}due_date`, warnings);
   const losesDue = due === undefined && old.due !== undefined;
   const rule = fields.recurrence && ruleOf(fields.recurrence, due, now, warnings);
-  const change: Change = {
+  const patch: Patch = {
     title: fields.name,
     priority: fields.priority,
     ...planLink(fields, old, `${prefix}url`, warnings),
@@ -36,22 +37,22 @@ export function planChange(
     ...(rule ? { rule } : (fields.recurrence || losesDue) && { clearRule: true }),
     ...planAlarms(fields, old, due, warnings),
   };
-  warnings.push(...ruleWarnings(old.rule, change, now.timeZoneId));
+  warnings.push(...ruleWarnings(old.rule, patch, now.timeZoneId));
   if (fields.all_day === false && typeof due === "string") {
     warnings.push("It is all-day, since due_date has no time.");
   }
-  const alarms = (old.alarms?.length ?? 0) + (change.addAlarms?.length ?? 0) -
-    (change.removeAlarms?.length ?? 0);
+  const alarms = (old.alarms?.length ?? 0) + (patch.addAlarms?.length ?? 0) -
+    (patch.removeAlarms?.length ?? 0);
   const surprises = (saved: ReminderRecord): string[] => {
     const dropped = alarms - (saved.alarms?.length ?? 0);
     return [
-      saved.due !== due && "Reminders stored another due date than was asked for; see dueDate.",
+      saved.due !== due && "Reminders saved a different due date from the one given; see dueDate.",
       dropped > 0 && `This account keeps fewer alarms, and dropped ${counted(dropped, "alarm")}.`,
       rule && !saved.rule && "This account did not keep the recurrence.",
-      Boolean(change.url) && !saved.url && "This account did not keep the url.",
+      Boolean(patch.url) && !saved.url && "This account did not keep the url.",
     ].filter((warning) => typeof warning === "string");
   };
-  return { change, warnings: [...new Set(warnings)], surprises };
+  return { patch, warnings: [...new Set(warnings)], surprises };
 }
 
 /** The due date that the reminder will have. */
@@ -91,13 +92,13 @@ function ruleOf(
     throw invalid("recurrence.until is before the due date. Give a later end, or an earlier due_date.");
   }
   if (rule.count && recurrence.until) {
-    warnings.push("A series has one end: count was used, and until was not.");
+    warnings.push("recurrence takes either count or until: count was used, and until was ignored.");
   }
   return rule;
 }
 
-/** What a change does to the old series without naming it. */
-function ruleWarnings(old: Rule | undefined, { rule, clearRule, due }: Change, timeZone: string): string[] {
+/** What a patch does to the old series without naming it. */
+function ruleWarnings(old: Rule | undefined, { rule, clearRule, due }: Patch, timeZone: string): string[] {
   if (!old || clearRule) return [];
   if (!rule) {
     if (due === undefined) return [];
@@ -111,7 +112,7 @@ function ruleWarnings(old: Rule | undefined, { rule, clearRule, due }: Change, t
   const keepsAll = (old.interval === 1 || rule.interval > 1) && (!hasEnd(old) || hasEnd(rule)) &&
     (!old.weekdays || rule.weekdays) && !old.monthDays && !old.months;
   if (keepsAll) return [];
-  const shown = JSON.stringify(showRule(old, timeZone));
+  const shown = JSON.stringify(formatRule(old, timeZone));
   return [`The new recurrence replaces the whole of the old one, which was ${shown}.`];
 }
 
@@ -124,7 +125,7 @@ export function parseRecurrence(
   const { frequency, interval = 1, count, until, weekdays = [] } = recurrence;
   if (frequency === "none") return undefined;
   if (weekdays.length > 0 && frequency !== "weekly") {
-    throw invalid('weekdays go with the frequency "weekly".');
+    throw invalid('recurrence.weekdays needs the frequency "weekly".');
   }
   const read = until === undefined || count ? undefined : readDue(until, now, "recurrence.until");
   const end = read?.when;

@@ -1,45 +1,47 @@
-import type { Call } from "../common/call.ts";
-import type { Check } from "../common/check.ts";
-import { counted, messageOf, ToolError } from "../common/errors.ts";
-import type { Daemon } from "./app/daemon.ts";
-import type { Flags } from "./flags.ts";
-import { idKey } from "./model.ts";
-import type { Stores } from "./store/stores.ts";
+import type { Call } from "../../common/call.ts";
+import type { Check } from "../../common/check.ts";
+import { counted, messageOf, ToolError } from "../../common/errors.ts";
+import type { FlagScript } from "../app/flags.ts";
+import type { ReadContext } from "../context.ts";
+import type { LibrarySource } from "../library/source.ts";
+import { idKey } from "../model.ts";
+import type { Stores } from "../store/stores.ts";
 
 /** What `doctor` reports of Reminders. It holds counts, and never a name or text. */
 export async function checkReminders(
-  daemon: Daemon,
+  { call, source }: ReadContext,
   stores: Stores,
-  flags: Flags,
-  call: Call,
+  flags: FlagScript,
 ): Promise<Check[]> {
   // Side by side, since each can wait for a prompt of its own.
-  const [eventKit, automation] = await Promise.all([
-    checkEventKit(daemon, call),
-    checkAutomation(flags, call),
-  ]);
+  const [eventKit, automation] = await Promise.all([checkEventKit(source), checkAutomation(flags, call)]);
   return [...eventKit.checks, await checkStore(stores, eventKit.ids), automation];
 }
 
-async function checkEventKit(daemon: Daemon, call: Call): Promise<{ checks: Check[]; ids: string[] }> {
+async function checkEventKit(source: LibrarySource): Promise<{ checks: Check[]; ids: string[] }> {
   const [running, access] = ["Reminders daemon", "Reminders access"];
   try {
-    const { lists, reminders } = await daemon.read({ op: "fetch" }, call);
-    const ids = [...new Set(reminders.map(({ id }) => idKey(id)))];
+    const { lists, reminders } = await source.fetch();
+    const ids = reminders.map(({ id }) => idKey(id));
     const detail = `${counted(lists.length, "list")}, ${counted(ids.length, "reminder")}`;
     return { checks: [{ name: running, ok: true }, { name: access, ok: true, detail }], ids };
   } catch (error) {
     const fix = messageOf(error);
     const checks = error instanceof ToolError && error.code === "permission_denied"
       ? [{ name: running, ok: true }, { name: access, ok: false, fix }]
-      : [{ name: running, ok: false, fix }, { name: access, ok: false, fix: "Mend the daemon first." }];
+      : [{ name: running, ok: false, fix }, {
+        name: access,
+        ok: false,
+        fix: `Not checked: fix "${running}" first.`,
+      }];
     return { checks, ids: [] };
   }
 }
 
 async function checkStore(stores: Stores, ids: string[]): Promise<Check> {
   const name = "Reminders store";
-  const needed = "Needed for subtasks, sections, tags and fast flags; all else works without it.";
+  const needed =
+    "Needed to read subtasks, sections and tags, and to read flags quickly. All else works without it.";
   const { problem, row } = await stores.view();
   if (problem) return { name, ok: false, detail: needed, fix: problem.message };
   if (ids.length === 0) return { name, ok: true };
@@ -50,7 +52,7 @@ async function checkStore(stores: Stores, ids: string[]): Promise<Check> {
   return { name, ok: false, detail: `${detail} ${needed}`, fix };
 }
 
-async function checkAutomation(flags: Flags, call: Call): Promise<Check> {
+async function checkAutomation(flags: FlagScript, call: Call): Promise<Check> {
   const name = "Automation for Reminders";
   try {
     await flags.ping(call);

@@ -1,5 +1,5 @@
-import { compareNames } from "../common/names.ts";
-import { dueStarts, type Reminder } from "./model.ts";
+import { compareNames } from "../../common/names.ts";
+import { dueStarts, type Reminder } from "../model.ts";
 
 export type Order =
   | "modified_desc"

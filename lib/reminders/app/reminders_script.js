@@ -10,7 +10,7 @@
 
 /**
  * @param {Request} request
- * @param {import("../system/script_run.ts").ScriptRun} run
+ * @param {import("../../system/script_run.ts").ScriptRun} run
  */
 function handle(request, run) {
   const NO_SUCH_OBJECT = -1728;

@@ -1,6 +1,6 @@
 import { ToolError } from "../../common/errors.ts";
 import { cut } from "../../common/replies.ts";
-import type { Change } from "../app/protocol.ts";
+import type { Change as Patch } from "../app/protocol.ts";
 import { type Fields, isNone, type Reminder } from "../model.ts";
 
 // What a strict parser, such as Foundation's URL on macOS 13, does not accept.
@@ -36,7 +36,7 @@ export function planLink(
   old: Partial<Reminder>,
   field: string,
   warnings: string[],
-): Pick<Change, "notes" | "url"> {
+): Pick<Patch, "notes" | "url"> {
   const url = fields.url === undefined ? undefined : parseUrl(fields.url, field);
   const oldNotes = old.notes ?? "";
   const appLink = old.extras?.link;

@@ -1,11 +1,28 @@
-import { ToolError } from "../common/errors.ts";
-import type { Reply } from "../common/replies.ts";
-import { bodyOf, type Family, mayBeCut } from "./family.ts";
+import { ToolError } from "../../common/errors.ts";
+import { LIMITS } from "../../common/limits.ts";
+import type { Reply } from "../../common/replies.ts";
 
+/** Whatever is smaller is never cut: the rest of a reply is enough for warnings and brackets. */
+const ALWAYS_WHOLE = LIMITS.replyChars - 4_000;
 const MAX_REMEMBERED = 20;
 /** A cut body has at least this much of its start, and lacks at least this much of its end. */
 const EDGE_CHARS = 2_000;
 const SAMPLE = /.{40}/gs;
+
+/** A reminder and its subtasks, as a reply would show them if it had no limit. */
+export interface Family {
+  shown: Reply;
+  subtasks: Reply[];
+}
+
+/** Whether some reply may have had to cut this reminder or template. */
+export function mayBeCut(shown: Reply): boolean {
+  return JSON.stringify(shown).length > ALWAYS_WHOLE;
+}
+
+export function bodyOf({ body }: Reply): string {
+  return typeof body === "string" ? body : "";
+}
 
 /** Keeps a body that is too long for one reply from being lost to someone who saw only part of it. */
 export class LongBodies {
@@ -13,7 +30,7 @@ export class LongBodies {
   readonly #read = new Map<unknown, { body: string; upTo: number }>();
   readonly #previous = new Map<string, Family>();
 
-  noteRead(shown: Reply, offset: number, page: Reply): void {
+  rememberRead(shown: Reply, offset: number, page: Reply): void {
     if (!mayBeCut(shown)) return;
     const before = this.#readUpTo(shown);
     const upTo = offset > before ? before : Math.max(before, offset + bodyOf(page).length);
@@ -21,13 +38,13 @@ export class LongBodies {
   }
 
   /**
-   * Refuses a new body that was built on a part of the old one. Otherwise it says whether text may go that
-   * nobody has seen. The texts decide, since another process, or any other reply, may have shown the part.
+   * For a body that may have been cut. Refuses a new one that was built on a part of it, or else says whether
+   * unread text goes. The texts decide, since another process, or any other reply, may have shown the part.
    */
   checkReplacing(old: Reply, body: string, wayOut: string): boolean {
     const oldBody = bodyOf(old);
     const upTo = this.#readUpTo(old);
-    if (!mayBeCut(old) || body.includes(oldBody.trim()) || upTo >= oldBody.length) return false;
+    if (body.includes(oldBody.trim()) || upTo >= oldBody.length) return false;
     if (body.trim() === "" || (upTo === 0 && !hasStartButNotEnd(body, oldBody))) return true;
     throw new ToolError(
       "would_lose_content",
@@ -36,17 +53,15 @@ export class LongBodies {
     );
   }
 
-  /** Holds what was deleted or replaced in memory, and returns a warning that says how to read it. */
-  keep(family: Family, what: string): { previousVersion: string; warning: string } {
+  /** Holds what was deleted or replaced in memory, and gives the identifier that reads it. */
+  keep(family: Family): string {
     const previousVersion = `previous:${crypto.randomUUID()}`;
     // A page cuts the body of a long subtask, so that one gets an identifier of its own.
     const subtasks = family.subtasks.map((one, index) =>
       mayBeCut(one) ? { ...one, id: `${previousVersion}/${index}` } : one
     );
     remember(this.#previous, previousVersion, { ...family, subtasks });
-    const warning = `${what} is too long for one reply, so you may have seen only part of it. ` +
-      "Until this server exits, reminders_get reads all of it by the identifier in previousVersion.";
-    return { previousVersion, warning };
+    return previousVersion;
   }
 
   previous(identifier: string): Family | undefined {

@@ -1,5 +1,5 @@
-import { type Extras, idKey } from "../model.ts";
-import type { StoredExtras } from "./rows.ts";
+import { type Extras, idKey, type Reminder } from "../model.ts";
+import type { StoredExtras } from "../store/rows.ts";
 
 const KEPT_MS = 5 * 60_000;
 
@@ -9,7 +9,7 @@ interface Write {
 }
 
 /** Flags and parents that were just written, remembered until the database has caught up. */
-export class PendingExtras {
+export class PendingWrites {
   readonly #writes = new Map<string, Write>();
 
   remember(id: string, extras: Extras): void {
@@ -23,6 +23,21 @@ export class PendingExtras {
     // Deleted first, so that the map stays in order of age.
     this.#writes.delete(key);
     this.#writes.set(key, { extras: { ...earlier, ...extras }, at: now });
+  }
+
+  /** Remembers and gives the extras of a reminder that has just been made. */
+  created(id: string, parentId: string | null = null): Extras {
+    const extras = { flagged: false, parentId, section: null, tags: [] };
+    this.remember(id, extras);
+    return extras;
+  }
+
+  /** The same after a move. Parent and section belong to the old list; a copy has no extras at all. */
+  moved(old: Reminder, newId: string): Extras {
+    if (newId !== old.id) return this.created(newId);
+    const left = { parentId: null, section: null };
+    this.remember(newId, left);
+    return { ...old.extras, ...left };
   }
 
   /** When this server last made or moved the reminder, and so knew its parent. */

@@ -1,28 +1,27 @@
-import { counted, ToolError } from "../common/errors.ts";
-import type { List } from "./app/protocol.ts";
-import { idKey, type Reminder } from "./model.ts";
-import type { PendingExtras } from "./store/pending.ts";
-import type { StoreView } from "./store/stores.ts";
+import { counted, ToolError } from "../../common/errors.ts";
+import { idKey, type List, type Reminder } from "../model.ts";
+import type { StoreView } from "../store/stores.ts";
+import type { PendingWrites } from "./pending.ts";
 
 const TOPICS = { flagged: "flags", parentId: "subtasks", section: "sections", tags: "tags" } as const;
-export type Topic = keyof typeof TOPICS;
+type Topic = keyof typeof TOPICS;
 
 // The database counts in fractions of a second, and the daemon in whole milliseconds.
 const ROUNDING_MS = 2;
 
-/** Reminders as they were fetched, and how far the database could add to them. */
-export class Reading {
+/** The lists and some or all reminders at one moment, and how far the database could add to them. */
+export class Library {
   #unknowns?: Record<Topic, number>;
 
   constructor(
     readonly lists: List[],
     readonly reminders: Reminder[],
     private readonly store: StoreView,
-    private readonly pending: PendingExtras,
+    private readonly pending: PendingWrites,
   ) {}
 
-  /** Why a topic cannot be read. A few rows that the database does not have yet are no such gap. */
-  gap(topic: Topic): ToolError | undefined {
+  /** A topic is still readable if the database only lacks a few reminders so far. */
+  whyUnreadable(topic: Topic): ToolError | undefined {
     const unknown = this.#unknown(topic);
     const { problem, isEmpty } = this.store;
     if (problem && (isEmpty || unknown > 0)) return problem;
@@ -35,7 +34,7 @@ export class Reading {
 
   /** Whether it is certain, for every reminder, whose subtask it is. */
   get knowsParents(): boolean {
-    return !this.gap("parentId") && this.#unknown("parentId") === 0 && !this.store.stale;
+    return !this.whyUnreadable("parentId") && this.#unknown("parentId") === 0 && !this.store.stale;
   }
 
   get isStale(): boolean {
@@ -59,20 +58,17 @@ export class Reading {
   /** What the replies leave out, apart from topics that were read in another way. */
   warnings(...known: Topic[]): string[] {
     const topics = (["flagged", "parentId", "section", "tags"] as const).filter((t) => !known.includes(t));
-    const gaps = topics.filter((topic) => this.gap(topic));
-    const [first] = gaps;
-    if (first) {
-      return [`Not shown: ${gaps.map((topic) => TOPICS[topic]).join(", ")}. ${this.gap(first)?.message}`];
+    const unreadable = topics.filter((topic) => this.whyUnreadable(topic));
+    const problem = unreadable[0] && this.whyUnreadable(unreadable[0]);
+    if (problem) {
+      return [`Not shown: ${unreadable.map((topic) => TOPICS[topic]).join(", ")}. ${problem.message}`];
     }
     if (this.store.stale) {
       return ["The Reminders database is busy; flags, subtasks and tags may be out of date."];
     }
     const unknown = this.#unknown("tags");
-    return unknown === 0 ? [] : [
-      `The Reminders database does not hold ${
-        counted(unknown, "reminder")
-      } yet; flags and tags are not known there.`,
-    ];
+    const lacking = `The Reminders database does not hold ${counted(unknown, "reminder")} yet`;
+    return unknown === 0 ? [] : [`${lacking}, so their flags and tags are not shown.`];
   }
 
   #unknown(topic: Topic): number {

@@ -1,7 +1,6 @@
 import { readDue } from "../../common/dates/due.ts";
 import { counted } from "../../common/errors.ts";
-import type { ReminderRecord } from "../app/protocol.ts";
-import { dueOf, type Reminder } from "../model.ts";
+import { dueOf, type Reminder, type ReminderRecord } from "../model.ts";
 
 /** What completing and reopening do to a repeating reminder that nobody would expect. */
 
@@ -15,11 +14,9 @@ export function reopeningWarnings(reopened: Reminder[], all: Reminder[]): string
   const [first] = twins;
   if (!first) return [];
   return [
-    `Reopening makes a duplicate of ${
-      counted(twins.length, "repeating reminder")
-    }: the series "${first.title}" ` +
-    `(${first.id}) stays open at its later date. To step a series back instead, delete the reopened one ` +
-    "and set the due_date of the series.",
+    `Reopening makes a duplicate of ${counted(twins.length, "repeating reminder")}: ` +
+    `the series "${first.title}" (${first.id}) stays open at its later date. To take a series back to the ` +
+    "earlier date instead, delete the reopened reminder and set the due_date of the series.",
   ];
 }
 

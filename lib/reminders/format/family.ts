@@ -1,43 +1,29 @@
-import { ToolError } from "../common/errors.ts";
-import { LIMITS } from "../common/limits.ts";
-import { compareNames } from "../common/names.ts";
-import { cutToFit, type Reply, withoutEmpty } from "../common/replies.ts";
-import type { Found } from "./library.ts";
-import { showReminder } from "./show.ts";
+import { ToolError } from "../../common/errors.ts";
+import { LIMITS } from "../../common/limits.ts";
+import { compareNames } from "../../common/names.ts";
+import { cutToFit, type Reply, withoutEmpty } from "../../common/replies.ts";
+import { bodyOf, type Family, mayBeCut } from "../library/long_bodies.ts";
+import type { Reminder } from "../model.ts";
+import { formatReminder } from "./reminder.ts";
 
-/** Whatever is smaller is never cut: the rest of a reply is enough for warnings and brackets. */
-const ALWAYS_WHOLE = LIMITS.replyChars - 4_000;
-/** Well below that, so that a cut body always lacks a piece large enough to be missed. */
+/** Well below what `mayBeCut` allows, so that a cut body always lacks a piece large enough to be missed. */
 const BODY_PART = 30_000;
 const SUBTASK_BODY_PART = 2_000;
 const NAME_OR_URL_PART = 4_000;
 // For the names of the fields that a page adds.
 const ENVELOPE = 200;
 
-/** A reminder and its subtasks, as a reply would show them if it had no limit. */
-export interface Family {
-  shown: Reply;
-  subtasks: Reply[];
-}
-
-export function familyOf({ reminder, reading }: Found, timeZone: string): Family {
-  return {
-    shown: showReminder(reminder, timeZone),
-    subtasks: reading.subtasksOf([reminder]).map((subtask) => showReminder(subtask, timeZone)),
-  };
-}
-
-/** Whether some reply may have had to cut this reminder or template. */
-export function mayBeCut(shown: Reply): boolean {
-  return sizeOf(shown) > ALWAYS_WHOLE;
-}
-
-export function bodyOf({ body }: Reply): string {
-  return typeof body === "string" ? body : "";
+export function formatFamily(reminder: Reminder, subtasks: Reminder[], timeZone: string): Family {
+  const format = (one: Reminder): Reply => formatReminder(one, timeZone);
+  return { shown: format(reminder), subtasks: subtasks.map(format) };
 }
 
 /** As much as fits a reply. `offset` counts the characters of the body, and after them the subtasks. */
-export function familyPage({ shown, subtasks }: Family, offset: number, warnings: string[]): Reply {
+export function formatFamilyPage(
+  { shown, subtasks }: Family,
+  offset: number,
+  warnings: readonly string[],
+): Reply {
   const whole = { ...shown, ...withoutEmpty({ subtasks, warnings }) };
   if (offset === 0 && sizeOf(whole) < LIMITS.replyChars) return whole;
   const body = bodyOf(shown);
@@ -47,7 +33,8 @@ export function familyPage({ shown, subtasks }: Family, offset: number, warnings
   }
 
   const head = { ...shown, ...shortened(shown, ["name", "url"], NAME_OR_URL_PART), body: undefined };
-  const advice = "This is a part. Read on with nextOffset; read a truncated subtask by its own id.";
+  const advice = "This is only a part. For the rest, pass nextOffset to reminders_get as offset. " +
+    "Read a truncated subtask by its own id.";
   let room = LIMITS.replyChars - ENVELOPE - sizeOf([head, warnings, advice]);
   const rest = body.slice(offset);
   const part = sizeOf(rest) <= room ? rest : cutToFit(rest, Math.min(room, BODY_PART));

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Call } from "../common/call.ts";
-import { ToolError } from "../common/errors.ts";
-import type { Osascript, Script } from "../system/osascript.ts";
-import { idKey } from "./model.ts";
+import type { Call } from "../../common/call.ts";
+import { ToolError } from "../../common/errors.ts";
+import type { Osascript, Script } from "../../system/osascript.ts";
+import { idKey } from "../model.ts";
 import source from "./reminders_script.js" with { type: "text" };
 
 const SCRIPT: Script = { app: "Reminders", source };
@@ -11,7 +11,7 @@ const columns = z.object({ ids: z.array(z.string()), flags: z.array(z.boolean())
 const flagState = z.object({ flagged: z.boolean().optional() });
 
 /** Flags by script, which is slow and launches Reminders: the only way to set one, and a second to read. */
-export class Flags {
+export class FlagScript {
   constructor(private readonly osascript: Osascript) {}
 
   ping(call: Call): Promise<void> {
@@ -33,7 +33,7 @@ export class Flags {
     throw after.flagged === undefined
       ? new ToolError(
         "unsupported",
-        "Reminders does not show this reminder to scripts, as happens with subtasks. Flag it in the app.",
+        "The flag was not set: a script cannot reach this reminder, which is usual for subtasks. Flag it in the app.",
       )
       : new ToolError("unavailable", "Reminders did not keep the flag; its account may have no flags.");
   }

@@ -1,13 +1,15 @@
 import { ToolError } from "../../common/errors.ts";
-import type { Alarm, Change, Due, ReminderRecord } from "../app/protocol.ts";
-import type { Fields, LocationAlarm } from "../model.ts";
+import type { Change as Patch } from "../app/protocol.ts";
+import {
+  type Alarm,
+  type Due,
+  type Fields,
+  isDueAlarm,
+  type LocationAlarm,
+  type ReminderRecord,
+} from "../model.ts";
 
 const DEFAULT_RADIUS_METRES = 100;
-
-/** The alarm at the due time, which the app gives every timed reminder in one of two forms. */
-export function isDueAlarm({ offset, at }: Alarm, due: Due | undefined): boolean {
-  return typeof due === "number" && (offset === 0 || at === due);
-}
 
 /** The alarms to add and remove, given the due date that the reminder will have. All others stay. */
 export function planAlarms(
@@ -15,9 +17,11 @@ export function planAlarms(
   old: Pick<ReminderRecord, "due" | "alarms">,
   due: Due | undefined,
   warnings: string[],
-): Pick<Change, "addAlarms" | "removeAlarms"> {
+): Pick<Patch, "addAlarms" | "removeAlarms"> {
   if (isPlaceholder(fields.location_alarm)) {
-    warnings.push("location_alarm was ignored, since 0, 0 is in the open sea. Give the place's coordinates.");
+    warnings.push(
+      "location_alarm was ignored, since its latitude and longitude are both 0. Give the real ones.",
+    );
     return planAlarms({ ...fields, location_alarm: undefined }, old, due, warnings);
   }
   const early = fields.early_reminders ?? [];
@@ -38,7 +42,7 @@ export function planAlarms(
     const reason = reasonToDrop(alarm, fields, due === undefined && old.due !== undefined);
     if (reason) warnings.push(reason);
     if (alarm.at !== undefined && due !== old.due) {
-      warnings.push("An alarm set for a fixed time stays as it was.");
+      warnings.push("An alarm set for a fixed time did not move with the due date.");
     }
     return reason ? [] : [alarm];
   });
@@ -57,7 +61,7 @@ export function planAlarms(
     warnings.push("early_reminders only adds alarms. To remove them, give clear_alarms.");
   }
   if (fields.clear_alarms && alarms.some((alarm) => isDueAlarm(alarm, due))) {
-    warnings.push("The alarm at the due time stays. It goes with the time: give all_day to drop both.");
+    warnings.push("The alarm at the due time stays. To remove it along with the time, set all_day to true.");
   }
   const addAlarms = alarms.filter((alarm) => !before.includes(alarm));
   const removeAlarms = before.filter((alarm) => !alarms.includes(alarm));
@@ -75,7 +79,9 @@ function isEarly({ offset = 0 }: Alarm): boolean {
 
 function reasonToDrop(alarm: Alarm, fields: Fields, losesDue: boolean): string | undefined {
   if (alarm.place && fields.location_alarm) return "The new location alarm replaces the earlier one.";
-  if (alarm.offset !== undefined && losesDue) return "Alarms that count from the due date went with it.";
+  if (alarm.offset !== undefined && losesDue) {
+    return "Alarms that count from the due date were removed along with it.";
+  }
   return undefined;
 }
 

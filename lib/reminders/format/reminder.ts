@@ -1,0 +1,72 @@
+import { formatWhen } from "../../common/dates/dates.ts";
+import { Listing, type Reply, withoutEmpty } from "../../common/replies.ts";
+import type { ReadContext } from "../context.ts";
+import type { FilterDates } from "../library/selection.ts";
+import { formatDate, formatRule } from "../library/wording.ts";
+import { type Alarm, isDueAlarm, type List, type Reminder } from "../model.ts";
+
+export function formatList({ id, name, account, isDefault, readOnly }: List): Reply {
+  return { id, name, ...withoutEmpty({ account, isDefault, readOnly }) };
+}
+
+export function formatReminder(reminder: Reminder, timeZone: string): Reply {
+  const { extras, alarms = [] } = reminder;
+  const instant = (ms: number | undefined): string | undefined => formatDate(ms, timeZone);
+  const ownAlarms = alarms.filter((alarm) => !isDueAlarm(alarm, reminder.due));
+  return {
+    id: reminder.id,
+    name: reminder.title,
+    ...withoutEmpty({ body: reminder.notes, list: reminder.listName }),
+    isCompleted: reminder.completed,
+    ...withoutEmpty({
+      completionDate: instant(reminder.completedAt),
+      dueDate: formatDate(reminder.due, timeZone),
+      priority: reminder.priority || undefined,
+      url: reminder.url ?? extras.link,
+      flagged: extras.flagged,
+      recurrence: reminder.rule && formatRule(reminder.rule, timeZone),
+      earlyReminders: ownAlarms.flatMap(({ offset }) => offset ? [-offset / 60] : []).sort((a, b) => a - b),
+      alarmDates: ownAlarms.flatMap(({ at }) => instant(at) ?? []),
+      locationAlarm: formatPlace(alarms.find(({ place }) => place)?.place),
+      parentId: extras.parentId,
+      section: extras.section,
+      tags: extras.tags,
+      modificationDate: instant(reminder.modifiedAt),
+    }),
+  };
+}
+
+export function formatReminders(
+  { call, warnings }: ReadContext,
+  reminders: Reminder[],
+  dates: FilterDates = {},
+): Listing {
+  const fields = { ...formatFilterDates(dates), warnings };
+  return Listing.of(reminders, (reminder) => formatReminder(reminder, call.now.timeZoneId), fields);
+}
+
+export function formatCount({ warnings }: ReadContext, count: number, dates: FilterDates): Reply {
+  return withWarnings({ count, ...formatFilterDates(dates) }, warnings);
+}
+
+export function formatFilterDates(dates: FilterDates): Reply {
+  return Object.fromEntries(
+    Object.entries(dates).flatMap(([name, when]) => when ? [[name, formatWhen(when)]] : []),
+  );
+}
+
+export function withWarnings(reply: Reply, warnings: readonly string[]): Reply {
+  return { ...reply, ...withoutEmpty({ warnings }) };
+}
+
+function formatPlace(place: Alarm["place"]): Reply | undefined {
+  if (!place) return undefined;
+  const { latitude, longitude, radius, leaving, title } = place;
+  return withoutEmpty({
+    latitude,
+    longitude,
+    radius: radius || undefined,
+    proximity: leaving ? "leave" : "arrive",
+    title,
+  });
+}

@@ -1,0 +1,84 @@
+import { ToolError } from "../../common/errors.ts";
+import { namedAlike, type Naming, oneNamed } from "../../common/names.ts";
+import { idKey, type List, type Reminder } from "../model.ts";
+import { formatBriefly } from "./wording.ts";
+import type { Library } from "./library.ts";
+import type { LibrarySource } from "./source.ts";
+
+/** Which of several reminders with one name is meant. */
+type Preference = "open" | "completed" | "none";
+
+export interface Found {
+  reminder: Reminder;
+  library: Library;
+}
+
+const LIST_NAMING: Naming<List> = {
+  noun: "list",
+  names: ({ name, account }) => [name, `${account}/${name}`],
+  candidate: ({ id, name, account }) => ({ id, name, account }),
+  advice: "reminders_list_lists shows them all. A group or a smart list cannot be used as a list.",
+};
+
+export function findList(lists: List[], name: string): List {
+  return lists.find(({ id }) => idKey(id) === idKey(name)) ?? oneNamed(lists, name, LIST_NAMING);
+}
+
+/** The list with this name, or the default one, if reminders can be put into it. */
+export function findWritableList(lists: List[], name: string | undefined): List {
+  const list = name === undefined ? lists.find(({ isDefault }) => isDefault) : findList(lists, name);
+  if (!list) {
+    throw new ToolError(
+      "not_found",
+      "Reminders has no default list. Give a name in list, or make a list with reminders_create_list.",
+      lists.map(LIST_NAMING.candidate),
+    );
+  }
+  if (list.readOnly) {
+    throw new ToolError("unsupported", `The list "${list.name}" is read-only. Use another list.`);
+  }
+  return list;
+}
+
+/** The reminders of the list with this name or id, or of all lists. */
+export async function fetchList(source: LibrarySource, name?: string, openOnly = false): Promise<Library> {
+  const listId = name === undefined ? undefined : findList(await source.lists(), name).id;
+  return source.fetch({ listId, openOnly });
+}
+
+export async function findReminder(source: LibrarySource, name: string, prefer: Preference): Promise<Found> {
+  const byId = await source.fetch({ ids: [name, idKey(name)] });
+  const [reminder] = byId.reminders;
+  if (reminder) return { reminder, library: byId };
+  const library = await source.fetch();
+  return { reminder: findAmong(library.reminders, name, prefer, source.call.now.timeZoneId), library };
+}
+
+/** As `findReminder`, with a library that also holds the reminder's subtasks. */
+export async function findFamily(source: LibrarySource, name: string, prefer: Preference): Promise<Found> {
+  const found = await findReminder(source, name, prefer);
+  if (found.library.reminders.length > 1) return found;
+  return { ...found, library: await source.fetch({ listId: found.reminder.listId }) };
+}
+
+export function findAmong(
+  reminders: Reminder[],
+  name: string,
+  prefer: Preference,
+  timeZone: string,
+  advice = "Look for it with reminders_search.",
+): Reminder {
+  const byId = reminders.find(({ id }) => id.toUpperCase() === idKey(name));
+  if (byId) return byId;
+  const names = ({ title }: Reminder): string[] => [title];
+  const preferred = prefer === "none"
+    ? []
+    : namedAlike(reminders, name, names).filter(({ completed }) => completed === (prefer === "completed"));
+  const candidate = (reminder: Reminder) => formatBriefly(reminder, timeZone);
+  return oneNamed(preferred.length > 0 ? preferred : reminders, name, {
+    noun: "reminder",
+    names,
+    candidate,
+    advice,
+  });
+}

@@ -1,0 +1,52 @@
+import { compareNames } from "../../common/names.ts";
+import { Listing, type Reply } from "../../common/replies.ts";
+import type { ReadContext } from "../context.ts";
+import { formatCount, formatList, formatReminders } from "../format/reminder.ts";
+import { fetchList } from "../library/lookup.ts";
+import { type Order, sorted } from "../library/order.ts";
+import { select } from "../library/selection.ts";
+import type { Filter } from "../model.ts";
+
+const BUILT_IN_VIEWS = {
+  today: { completed: false, due_after: "yesterday", due_before: "tomorrow" },
+  planned: { completed: false, due_after: "today" },
+  overdue: { completed: false, due_before: "today" },
+  urgent: { completed: false, priority_at_most: 4 },
+  flagged: { completed: false, flagged: true },
+  completed: { completed: true },
+} satisfies Record<string, Filter>;
+
+export async function listLists({ source }: ReadContext): Promise<Listing> {
+  const lists = await source.lists();
+  lists.sort((a, b) => compareNames(a.account, b.account) || compareNames(a.name, b.name));
+  return Listing.of(lists, formatList);
+}
+
+export async function listReminders(
+  context: ReadContext,
+  { list, include_completed, sort }: { list?: string; include_completed?: boolean; sort: Order },
+): Promise<Listing> {
+  const library = await fetchList(context.source, list, !include_completed);
+  context.warn(...library.warnings());
+  return formatReminders(context, sorted(library.reminders, sort, context.call.now.timeZoneId));
+}
+
+export async function showBuiltInView(
+  context: ReadContext,
+  { view, list }: { view: keyof typeof BUILT_IN_VIEWS; list?: string },
+): Promise<Listing> {
+  const { matches, warnings } = await select(context.source, { ...BUILT_IN_VIEWS[view], list });
+  context.warn(...warnings);
+  const order = view === "completed" ? "completed_desc" : "due_asc";
+  return formatReminders(context, sorted(matches, order, context.call.now.timeZoneId));
+}
+
+export async function queryWhere(
+  context: ReadContext,
+  { count_only, ...filter }: Filter & { count_only?: boolean },
+): Promise<Listing | Reply> {
+  const { matches, dates, unchecked, warnings } = await select(context.source, filter);
+  context.warn(...count_only ? unchecked : warnings);
+  if (count_only) return formatCount(context, matches.length, dates);
+  return formatReminders(context, sorted(matches, "due_asc", context.call.now.timeZoneId), dates);
+}

@@ -1,0 +1,66 @@
+import { type Confirmation, ifConfirmed, requireCondition } from "../../common/bulk.ts";
+import { counted } from "../../common/errors.ts";
+import { inSteps } from "../../common/steps.ts";
+import { only } from "../app/app.ts";
+import type { WriteContext } from "../context.ts";
+import { findFamily } from "../library/lookup.ts";
+import type { Selection } from "../library/selection.ts";
+import { CONDITIONS } from "../model.ts";
+import { deleted, type Written } from "../written.ts";
+import { type BulkArgs, selectToWrite } from "./bulk.ts";
+
+export async function deleteReminder(
+  { call, source, app, warn }: WriteContext,
+  { identifier }: { identifier: string },
+): Promise<Written> {
+  const { reminder, library } = await findFamily(source, identifier, "none");
+  only(await app.remove([reminder], call));
+  const subtasks = library.subtasksOf([reminder]);
+  warn(
+    subtasks.length > 0 && `Also deleted: its ${counted(subtasks.length, "subtask")}.`,
+    ...library.warnings(),
+  );
+  return { kind: "deleted", reminder, subtasks, changes: [reminder, ...subtasks].map(deleted) };
+}
+
+export async function deleteWhere(context: WriteContext, args: BulkArgs): Promise<Written> {
+  requireCondition(Object.fromEntries(CONDITIONS.map((name) => [name, args[name]])));
+  return deleteSelection(context, await selectToWrite(context, args), args);
+}
+
+export async function deleteCompleted(
+  context: WriteContext,
+  { list, ...asked }: Confirmation & { list?: string },
+): Promise<Written> {
+  const selection = await selectToWrite(context, { list, completed: true });
+  const { library } = selection;
+  const open = library.reminders.filter(({ completed }) => !completed);
+  const parentsOfOpen = new Set(open.map(({ extras }) => extras.parentId));
+  const matches = selection.matches.filter(({ id }) => !parentsOfOpen.has(id.toUpperCase()));
+  const confirm = asked.confirm ?? (list !== undefined && library.knowsParents);
+  const written = await deleteSelection(context, { ...selection, matches }, { ...asked, confirm });
+  const kept = selection.matches.length - matches.length;
+  context.warn(kept > 0 && `Kept: ${counted(kept, "completed reminder")} with an open subtask.`);
+  return written;
+}
+
+async function deleteSelection(
+  { call, app, warn }: WriteContext,
+  { matches, library, dates }: Selection,
+  asked: Confirmation,
+): Promise<Written> {
+  const subtasks = new Set(library.subtasksOf(matches)).difference(new Set(matches)).size;
+  warn(
+    subtasks > 0 && `Deleted along with their parents: ${counted(subtasks, "subtask")} that did not match.`,
+    !library.knowsParents &&
+      "Subtasks cannot be read, so they are not counted. Deleting a reminder deletes its subtasks, open ones too.",
+  );
+  const bulk = await ifConfirmed(
+    asked,
+    matches,
+    () => inSteps(call, matches, (step) => app.remove(step, call)),
+  );
+  const done = bulk.steps?.done ?? [];
+  const gone = new Set([...done, ...library.subtasksOf(done)]);
+  return { kind: "bulk", ...bulk, dates, subtasks, changes: [...gone].map(deleted) };
+}
