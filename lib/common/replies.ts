@@ -14,7 +14,13 @@ export class Listing {
     readonly extra: Reply,
     /** Told which results made it into the reply. */
     readonly sent?: (results: Reply[]) => void,
+    /** A search's near misses. The first page shows as many as the results leave room for. */
+    readonly similar: Reply[] = [],
   ) {}
+
+  withSimilar(similar: Reply[]): Listing {
+    return new Listing(this.total, this.show, this.extra, this.sent, similar);
+  }
 
   static of<T>(
     items: readonly T[],
