@@ -6,7 +6,7 @@ import { Daemon } from "./daemon.ts";
 import { explain } from "./failures.ts";
 import { FlagScript } from "./flags.ts";
 import { Installer } from "./install.ts";
-import type { Change as Patch } from "./protocol.ts";
+import type { Patch } from "./protocol.ts";
 
 export interface AppSettings {
   dataDir: string;

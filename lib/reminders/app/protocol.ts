@@ -1,63 +1,7 @@
 // The messages on the daemon's pipe. swift/wire.swift is the other end. Instants are Unix milliseconds.
 import { z } from "zod";
+import { type Alarm, type Due, listSchema, recordSchema, type Rule } from "../model.ts";
 import { edited, type Inspected, inspection, type KitWrite } from "./kit_protocol.ts";
-
-const list = z.object({
-  id: z.string(),
-  name: z.string(),
-  account: z.string(),
-  /** Absent from an older daemon, like `accountKind`. */
-  accountId: z.string().optional(),
-  /** An iCloud account that the user has renamed reads as "caldav". */
-  accountKind: z.enum(["icloud", "local", "caldav", "exchange", "other"]).optional(),
-  isDefault: z.boolean(),
-  /** Its reminders cannot be changed. */
-  readOnly: z.boolean(),
-  /** It cannot be renamed or deleted. */
-  immutable: z.boolean(),
-});
-
-/** One of: seconds from the due date, an instant, or a place. */
-const alarm = z.object({
-  offset: z.number().optional(),
-  at: z.number().optional(),
-  place: z.object({
-    title: z.string().optional(),
-    latitude: z.number().optional(),
-    longitude: z.number().optional(),
-    radius: z.number(),
-    leaving: z.boolean(),
-  }).optional(),
-});
-
-const rule = z.object({
-  frequency: z.string(),
-  interval: z.number(),
-  count: z.number().optional(),
-  until: z.number().optional(),
-  /** Day 1 is Sunday; week 0 is every week, and -1 the last of the month or year. */
-  weekdays: z.array(z.object({ day: z.number(), week: z.number() })).optional(),
-  /** -1 is the last. */
-  monthDays: z.array(z.number()).optional(),
-  months: z.array(z.number()).optional(),
-  setPositions: z.array(z.number()).optional(),
-});
-
-const record = z.object({
-  id: z.string(),
-  listId: z.string(),
-  title: z.string(),
-  notes: z.string().optional(),
-  url: z.string().optional(),
-  priority: z.number(),
-  completed: z.boolean(),
-  completedAt: z.number().optional(),
-  modifiedAt: z.number().optional(),
-  // Not a union, which builds an error for every value of its second type.
-  due: z.custom<Due>((due) => typeof due === "number" || typeof due === "string").optional(),
-  alarms: z.array(alarm).optional(),
-  rule: rule.optional(),
-});
 
 const failure = z.object({
   /** After any kind but `unknown`, nothing has changed. */
@@ -82,8 +26,8 @@ const failure = z.object({
 });
 
 const outcome = z.object({
-  lists: z.array(list),
-  reminders: z.array(record),
+  lists: z.array(listSchema),
+  reminders: z.array(recordSchema),
   failures: z.array(failure),
   createdId: z.string().optional(),
   inspection: inspection.optional(),
@@ -104,19 +48,12 @@ export function parseReply(line: string): z.infer<typeof message> {
   return reply;
 }
 
-export type List = z.infer<typeof list>;
-export type Alarm = z.infer<typeof alarm>;
-export type Rule = z.infer<typeof rule>;
-/** A reminder as EventKit knows it. */
-export type ReminderRecord = z.infer<typeof record>;
 export type Failure = z.infer<typeof failure>;
 export type Outcome = z.infer<typeof outcome>;
 export type DaemonReply = Exclude<z.infer<typeof message>, { saving: true }>;
-/** "2027-01-16" for a whole day, or an instant. */
-export type Due = string | number;
 
 /** What to change in one reminder. Whatever is absent stays; an empty `notes` or `url` clears it. */
-export interface Change {
+export interface Patch {
   id?: string;
   listId?: string;
   title?: string;
@@ -142,9 +79,9 @@ export type ReadRequest = { op: "lists" } | ({ op: "fetch" } & Scope) | ({ op: "
 
 export type WriteRequest =
   /** One commit for all. */
-  | { op: "create"; changes: Change[] }
+  | { op: "create"; changes: Patch[] }
   /** One commit for each, and a failure for each that was refused. */
-  | { op: "update"; changes: Change[] }
+  | { op: "update"; changes: Patch[] }
   /** One commit, and a failure for each that is still there. */
   | { op: "remove"; ids: string[] }
   | { op: "createList"; title: string }

@@ -1,5 +1,5 @@
 import { ToolError } from "../../common/errors.ts";
-import type { Change as Patch } from "../app/protocol.ts";
+import type { Patch } from "../app/protocol.ts";
 import {
   type Alarm,
   type Due,

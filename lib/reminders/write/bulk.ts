@@ -1,7 +1,7 @@
 import type { Confirmation } from "../../common/bulk.ts";
 import { ToolError } from "../../common/errors.ts";
 import { inSteps, type Steps } from "../../common/steps.ts";
-import type { Change as Patch } from "../app/protocol.ts";
+import type { Patch } from "../app/protocol.ts";
 import type { WriteContext } from "../context.ts";
 import { select, type Selection } from "../library/selection.ts";
 import { asSaved, type Filter, type Reminder } from "../model.ts";

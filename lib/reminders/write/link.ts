@@ -1,6 +1,6 @@
 import { ToolError } from "../../common/errors.ts";
 import { cut } from "../../common/replies.ts";
-import type { Change as Patch } from "../app/protocol.ts";
+import type { Patch } from "../app/protocol.ts";
 import { type Fields, isNone, type Reminder } from "../model.ts";
 
 // What a strict parser, such as Foundation's URL on macOS 13, does not accept.

@@ -1,7 +1,7 @@
 import { boundOf } from "../../common/dates/dates.ts";
 import { readDue } from "../../common/dates/due.ts";
 import { counted, ToolError } from "../../common/errors.ts";
-import type { Change as Patch } from "../app/protocol.ts";
+import type { Patch } from "../app/protocol.ts";
 import { formatRule } from "../library/wording.ts";
 import type { Due, Fields, Recurrence, Reminder, ReminderRecord, Rule } from "../model.ts";
 import { dueOf, dueStarts, isNone, WEEKDAYS } from "../model.ts";
