@@ -104,3 +104,11 @@ Deno.test("signs in a query are never read as a pattern", async () => {
     { seed: 1, numRuns: 500 },
   );
 });
+
+Deno.test("a long query finds what its known words find", async () => {
+  const unknown = Array.from({ length: 100 }, (_, index) => `xq${index}zzv`).join(" ");
+  const texts = [...OTHERS, "the landlord's plumber", "a plumber", "Stromrechnung"];
+  for (const query of ["landlrod plumbers", "Rechnungen", "where is it"]) {
+    assert.deepEqual(await similar(`${unknown} ${query}`, texts), await similar(query, texts));
+  }
+});

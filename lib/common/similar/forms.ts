@@ -5,6 +5,7 @@ import { isFunctionWord } from "./words.ts";
 
 const SHORTEST_STEM = 3;
 export const SHORTEST_PART = 4;
+const LONGEST_ENDING = 8;
 export const LONGEST_WORD = 64;
 const LIKENESS = { same: 1, otherForm: 0.8, compound: 0.5, inside: 0.2 };
 
@@ -39,26 +40,26 @@ export function stemsOf(word: string): string[] {
 }
 
 export function formsOf(word: string): Forms {
-  const stems = stemsOf(word).map(inOneSpelling);
-  const parts = stems.map((stem) => stem.length < SHORTEST_PART ? undefined : stem);
-  const starts = [word, ...stemsOf(word)].filter((start) => start.length >= SHORTEST_PART);
+  const stems = stemsOf(word);
+  const keys = stems.map(inOneSpelling);
+  const pattern = patternOf([word, ...stems]);
+  const parts = [word, ...stems].filter((part) => part.length >= SHORTEST_PART);
+  // Stemming is slow, so only what looks like a form is stemmed.
+  const mayBeForm = new RegExp(`^(?:ge)?(?:${pattern.source}).{0,${LONGEST_ENDING}}$`);
+  const compound = new RegExp(`^(?:${parts.join("|")})|(?:${parts.map(spellings).join("|")})(?:e?[nrs]?)$`);
   const known = new Map<string, number>();
 
   function likeness(other: string): number {
     if (other === word) return LIKENESS.same;
     if (isFunctionWord(other)) return 0;
-    const otherStems = stemsOf(other).map(inOneSpelling);
-    if (otherStems.some((stem, index) => stem === stems[index])) return LIKENESS.otherForm;
-    const isCompound = starts.some((start) => other.startsWith(start)) ||
-      parts.some((part, index) => part && otherStems[index]?.endsWith(part));
-    if (isCompound) return LIKENESS.compound;
-    return [word, ...starts].some((part) => other.includes(part)) ? LIKENESS.inside : 0;
+    const isForm = mayBeForm.test(other) &&
+      stemsOf(other).some((stem, index) => inOneSpelling(stem) === keys[index]);
+    if (isForm) return LIKENESS.otherForm;
+    if (parts.length > 0 && compound.test(other)) return LIKENESS.compound;
+    return [word, ...parts].some((part) => other.includes(part)) ? LIKENESS.inside : 0;
   }
 
-  return {
-    pattern: patternOf([word, ...stemsOf(word)]),
-    likeness: (other) => known.getOrInsertComputed(other, likeness),
-  };
+  return { pattern, likeness: (other) => known.getOrInsertComputed(other, likeness) };
 }
 
 /** The forms of any of these words. */

@@ -6,21 +6,27 @@ const SHORTEST_STEM_TO_CORRECT = 6;
 // As the s in "Arbeitsvertrag" and the en in "boekenkast".
 const LONGEST_JOINT = 2;
 
-/**
- * What a word that is found nowhere may stand for: its near spellings, or else each part of it as a compound.
- * Every guess is one of `wordsWith`, which gives the words of the searched texts in which a pattern matches.
- */
-export function guessesFor(word: string, wordsWith: (pattern: RegExp) => string[]): string[][] {
-  if (word.length < SHORTEST_TO_CORRECT || word.length > LONGEST_WORD || /\d/.test(word)) return [];
-  const stems = [...new Set(stemsOf(word))].filter((stem) => stem.length >= SHORTEST_STEM_TO_CORRECT);
-  const known = wordsWith(
-    new RegExp([...new Set([headOf(word), ...[word, ...stems].map(tailOf)])].join("|"), "g"),
-  );
+/** Matches within every word that `word` may stand for. Nothing for a word that is never corrected. */
+export function endsOf(word: string): RegExp | undefined {
+  if (word.length < SHORTEST_TO_CORRECT || word.length > LONGEST_WORD || /\d/.test(word)) return undefined;
+  // A compound's last part may be written with another ending.
+  const inflected = longStemsOf(word).filter((stem) => stem.length >= 2 * SHORTEST_PART);
+  const tails = [tailOf(word), ...inflected.map((stem) => stem.slice(-SHORTEST_PART))];
+  return new RegExp([...new Set([headOf(word), ...tails])].join("|"), "g");
+}
+
+/** What a word may stand for among the `known`: its near spellings, or else each of its parts as a compound. */
+export function guessesFor(word: string, known: string[]): string[][] {
+  const stems = longStemsOf(word);
   for (const spelling of [word, ...stems]) {
     const near = known.filter((other) => isOneEditApart(spelling, other) && !isFunctionWord(other));
     if (near.length > 0) return [near];
   }
   return partsOf(word, stems, known).map((part) => [part]);
+}
+
+function longStemsOf(word: string): string[] {
+  return [...new Set(stemsOf(word))].filter((stem) => stem.length >= SHORTEST_STEM_TO_CORRECT);
 }
 
 // One edit leaves a word's head or tail whole; the letter between them allows for a swap. Tying a short piece

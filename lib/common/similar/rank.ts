@@ -1,6 +1,7 @@
 import { fold, quotedPhrases, type Term } from "../fold.ts";
 import { type Forms, formsOf, formsOfAny, isWholeWord, literal } from "./forms.ts";
-import { guessesFor } from "./guesses.ts";
+import { endsOf, guessesFor } from "./guesses.ts";
+import { type Hit, Scan, type Scanned } from "./scan.ts";
 import type { Similar, SimilarRequest } from "./similar.ts";
 import { eachWord, tellingWords, unspacedPairs } from "./words.ts";
 
@@ -9,21 +10,13 @@ const K1 = 1.2;
 const B = 0.75;
 const TITLE_WEIGHT = 2;
 const GUESS_WEIGHT = 0.8;
+// From here on, listing every word once is quicker than the scans that it spares.
+const MANY_WORDS = 24;
 
-interface Candidate<T> {
+interface Candidate<T> extends Scanned {
   item: T;
-  /** The title first. */
-  texts: readonly string[];
   length: number;
   score: number;
-}
-
-/** How often a candidate holds a word's forms, each counted by its likeness, and the best likeness. */
-interface Hit<T> {
-  candidate: Candidate<T>;
-  inTitle: number;
-  inText: number;
-  likeness: number;
 }
 
 /** The items that hold any telling word of the query, best first, by BM25 over a scan of their texts. */
@@ -33,29 +26,35 @@ export async function rank<T>(request: SimilarRequest<T>, limit: number): Promis
   const meanLength = candidates.reduce((sum, { length }) => sum + length, 0) / candidates.length;
   const scored: { forms: Forms; rarity: number }[] = [];
 
-  function score(forms: Forms, weight = 1): Hit<T>[] {
-    const hits = hitsOf(forms, candidates);
+  function score(forms: Forms, scan: Scan<Candidate<T>>, weight = 1): Hit<unknown>[] {
+    const hits = scan.hitsOf(forms);
     const holders = hits.reduce((sum, { likeness }) => sum + likeness, 0);
     const rarity = Math.log(1 + (candidates.length - holders + 0.5) / (holders + 0.5));
-    for (const { candidate, inTitle, inText, likeness } of hits) {
+    for (const { holder, inTitle, inAll, likeness } of hits) {
+      const inText = (inAll - inTitle) / (1 - B + B * holder.length / meanLength);
       // Repeats of a poor likeness never add up to the word itself.
-      const count = (TITLE_WEIGHT * inTitle + inText / (1 - B + B * candidate.length / meanLength)) /
-        likeness;
-      candidate.score += weight * rarity * likeness * count / (count + K1);
+      const count = (TITLE_WEIGHT * inTitle + inText) / likeness;
+      holder.score += weight * rarity * likeness * count / (count + K1);
     }
     if (hits.length > 0) scored.push({ forms, rarity });
     return hits;
   }
 
-  for (const word of tellingWords(fold(query))) {
+  const all = new Scan(candidates);
+  const words = tellingWords(fold(query));
+  if (words.length >= MANY_WORDS) all.listWords();
+  for (const word of words) {
     await pause();
-    if (score(formsOf(word)).some(({ likeness }) => isWholeWord(likeness))) continue;
-    const guesses = guessesFor(word, (pattern) => wordsWith(pattern, candidates));
-    for (const words of guesses) score(formsOfAny(words), GUESS_WEIGHT / guesses.length);
+    const isFound = score(formsOf(word), all).some(({ likeness }) => isWholeWord(likeness));
+    const ends = isFound ? undefined : endsOf(word);
+    if (!ends) continue;
+    const near = all.wordsWith(ends);
+    const guesses = guessesFor(word, near.words);
+    for (const guess of guesses) score(formsOfAny(guess), near.scan, GUESS_WEIGHT / guesses.length);
   }
   for (const pair of unspacedPairs(fold(query))) {
     await pause();
-    score(literal(pair));
+    score(literal(pair), all);
   }
 
   const terms = scored.sort((a, b) => b.rarity - a.rarity).map(({ forms }) => termOf(forms));
@@ -74,37 +73,6 @@ function candidatesOf<T>({ query, among, textsOf }: SimilarRequest<T>): Candidat
       return { item, texts, length: texts.reduce((sum, text) => sum + text.length, 0), score: 0 };
     })
     .filter(({ texts }) => phrases.every((phrase) => texts.some((text) => phrase.indexIn(text) >= 0)));
-}
-
-function hitsOf<T>({ pattern, likeness }: Forms, candidates: Candidate<T>[]): Hit<T>[] {
-  const hits: Hit<T>[] = [];
-  let [count, best] = [0, 0];
-  const visit = (word: string): void => {
-    const weight = likeness(word);
-    count += weight;
-    best = Math.max(best, weight);
-  };
-  for (const candidate of candidates) {
-    let inTitle: number | undefined;
-    count = best = 0;
-    for (const text of candidate.texts) {
-      if (text) eachWord(text, pattern, visit);
-      inTitle ??= count;
-    }
-    if (best > 0) {
-      hits.push({ candidate, inTitle: inTitle ?? 0, inText: count - (inTitle ?? 0), likeness: best });
-    }
-  }
-  return hits;
-}
-
-function wordsWith(pattern: RegExp, candidates: Candidate<unknown>[]): string[] {
-  const words = new Set<string>();
-  const add = (word: string): unknown => words.add(word);
-  for (const { texts } of candidates) {
-    for (const text of texts) if (text) eachWord(text, pattern, add);
-  }
-  return [...words];
 }
 
 /** Finds the first of the likest forms. */

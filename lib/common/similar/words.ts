@@ -41,7 +41,7 @@ export function unspacedPairs(query: string): string[] {
 
 /** Calls `visit` with each whole word of a folded text in which the global `pattern` matches. */
 export function eachWord(text: string, pattern: RegExp, visit: (word: string, index: number) => void): void {
-  for (pattern.lastIndex = 0; pattern.test(text);) {
+  for (pattern.lastIndex = 0; pattern.lastIndex < text.length && pattern.test(text);) {
     let end = pattern.lastIndex;
     let start = end - 1;
     if (isLetterAt(text, start)) {
