@@ -63,19 +63,21 @@ export function createApp(options: Options, { now, limitMs, osascript }: Host): 
     );
 
   const tools = [
-    ...bind(notesReadTools, async (call, work) => work(await (await loadNotes()).reader(call))),
-    ...bind(notesWriteTools, async (_, work) => work(await (await loadNotes()).writer())),
+    ...bind(notesReadTools, async (call, work) => (await loadNotes()).read(call, work)),
+    ...bind(notesWriteTools, async (call, work) => (await loadNotes()).write(call, work)),
     ...bind(remindersReadTools, async (call, work) => (await loadReminders()).read(call, work)),
     ...bind(
       [...remindersWriteTools, ...remindersBulkTools, ...remindersListTools],
       async (call, work) => (await loadReminders()).write(call, work),
     ),
     ...bind(remindersSavedTools, async (call, work) => (await loadReminders()).save(call, work)),
-    ...bind([doctorTool], (_, work) =>
-      Promise.all([
+    ...bind([doctorTool], async (call, work) => {
+      const halves = await Promise.all([
         ...options.tools === "reminders" ? [] : [loadNotes()],
         ...options.tools === "notes" ? [] : [loadReminders()],
-      ]).then(work)),
+      ]);
+      return work((await Promise.all(halves.map((half) => half.check(call)))).flat());
+    }),
   ];
   const withheld = new Map<string, string>();
   for (const tool of tools) {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { LIMITS } from "../common/limits.ts";
-import { cut, type Listing, type Reply, withoutEmpty } from "../common/replies.ts";
+import { cut, firstToFit, type Listing, type Reply, withoutEmpty } from "../common/replies.ts";
 
 // Room for `total`, `nextOffset` and the brackets.
 const ENVELOPE_CHARS = 100;
@@ -23,9 +23,11 @@ export function pageOf(listing: Listing, { limit, offset = 0 }: { limit: number;
     if (room < 0 && results.length > 0) break;
     results.push(result);
   }
-  listing.sent?.(results);
+  const similar = offset === 0 ? firstToFit(listing.similar, room) : [];
+  listing.sent?.([...results, ...similar]);
   const next = offset + results.length;
-  return { total: listing.total, results, ...(next < listing.total && { nextOffset: next }), ...extra };
+  const nextOffset = next < listing.total && next;
+  return { total: listing.total, results, ...withoutEmpty({ nextOffset, similar }), ...extra };
 }
 
 /** The last resort for a reply that is too long: its longest texts and lists are cut, and it says so. */

@@ -30,8 +30,7 @@ interface Declaration<Shape extends z.ZodRawShape, Context, Outcome> extends Pla
   pageSize?: number;
   input: Shape;
   /** Imports the function that does the work. Starting the server loads none of them. */
-  operation?(): Promise<(context: Context, args: Args<Shape>) => Outcome | Promise<Outcome>>;
-  run?(args: Args<Shape>, service: Context, call: Call): Outcome | Promise<Outcome>;
+  operation(): Promise<(context: Context, args: Args<Shape>) => Outcome | Promise<Outcome>>;
 }
 
 export interface Description {
@@ -70,12 +69,8 @@ export function defineTool<Shape extends z.ZodRawShape, Context, Outcome = Resul
     async invoke(rawArgs, call, runner) {
       parsers ??= { own: z.object(input), page: z.object(pageFields(pageSize ?? 1)) };
       const [args, page] = parseArguments(rawArgs, [parsers.own, parsers.page], inputSchema(), declaration);
-      const operation = await declaration.operation?.();
-      const result = await runner(
-        call,
-        async (context) =>
-          await (operation ? operation(context, args) : declaration.run!(args, context, call)),
-      );
+      const operation = await declaration.operation();
+      const result = await runner(call, async (context) => await operation(context, args));
       return result instanceof Listing ? pageOf(result, page) : result;
     },
   };

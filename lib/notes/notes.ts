@@ -1,13 +1,20 @@
 import type { Call } from "../common/call.ts";
 import type { Check } from "../common/check.ts";
 import { ToolError } from "../common/errors.ts";
+import type { Reply } from "../common/replies.ts";
 import type { Osascript } from "../system/osascript.ts";
-import { checkNotes } from "./checks.ts";
-import { Reader } from "./reader.ts";
-import { Revisions } from "./revisions.ts";
-import { Sessions } from "./sessions.ts";
+import { SharedQueue } from "../system/shared_queue.ts";
+import { NotesApp } from "./app/app.ts";
+import type { ReadContext, WriteContext } from "./context.ts";
+import { formatWritten } from "./format/written.ts";
+import type { Library } from "./library/library.ts";
+import { Revisions } from "./library/revisions.ts";
+import { LibrarySource } from "./library/source.ts";
+import { checkNotes } from "./read/checks.ts";
 import { storeSnapshots } from "./store/store.ts";
-import type { Writer } from "./writing/writer.ts";
+import type { Written } from "./written.ts";
+
+const BUSY = "The Notes store is changing too fast to copy, as during a sync";
 
 export interface NotesSettings {
   storeDir?: string;
@@ -16,40 +23,74 @@ export interface NotesSettings {
   osascript?: Osascript;
 }
 
-/** Apple Notes: read from a copy of the store, and written through Notes.app. */
+/** Holds what outlives a call, and hands each call its context. */
 export class Notes {
-  readonly #sessions: Sessions;
+  readonly #app: NotesApp;
+  readonly #source: LibrarySource;
+  readonly #lock: SharedQueue;
   readonly #revisions = new Revisions();
-  #writer?: Promise<Writer>;
 
-  constructor(private readonly settings: NotesSettings) {
-    this.#sessions = new Sessions(storeSnapshots(settings.storeDir));
+  constructor({ storeDir, dataDir, osascript }: NotesSettings) {
+    this.#app = new NotesApp(osascript);
+    this.#source = new LibrarySource(storeSnapshots(storeDir));
+    this.#lock = new SharedQueue(dataDir, "notes");
   }
 
-  async reader(call: Call): Promise<Reader> {
-    const session = await this.#sessions.open(call);
-    return new Reader(session, this.#revisions, async (note) => (await this.writer()).readInApp(note, call));
+  async read<Result>(call: Call, work: (context: ReadContext) => Promise<Result>): Promise<Result> {
+    const { library, isStale } = await this.#source.open(call);
+    const context = this.#context(call, library);
+    if (isStale) context.warn(`${BUSY}, so this shows it as it was a little earlier.`);
+    return work(context);
   }
 
-  /** Loaded on first use: reading needs none of the parsers that writing does. */
-  writer(): Promise<Writer> {
-    const { osascript, dataDir } = this.settings;
-    if (!osascript) {
-      const message =
-        "This store was given with --notes-dir, so it is only read, and Notes.app is not used. " +
-        "To change notes, start the server on a Mac without that option.";
-      return Promise.reject(new ToolError("unsupported", message));
-    }
-    return this.#writer ??= import("./writing/writer.ts")
-      .then(({ Writer }) => new Writer(osascript, this.#sessions, this.#revisions, dataDir));
+  /** A write reads, decides and saves without another write, of any server, in between. */
+  write(call: Call, work: (context: WriteContext) => Promise<Written>): Promise<Reply> {
+    this.#app.requireInUse();
+    return this.#lock.run(call, async () => {
+      const before = await this.#source.open(call).then(currentOnly, asToolError);
+      const context = this.#context(call, before);
+      const written = await work(context);
+      // The write has been made by now, so a store that has just become unreadable is no failure.
+      const after = await this.#source.open(call).then(
+        ({ library }) => library,
+        (error) => before instanceof ToolError ? asToolError(error) : this.#source.over(before.store),
+      );
+      return formatWritten(context, written, after);
+    });
   }
 
   check(call: Call): Promise<Check[]> {
-    const accountsInApp = async () => (await this.writer()).app.accounts(call);
-    return checkNotes(this.#sessions.open(call), this.settings.osascript && accountsInApp());
+    return checkNotes(this.#source.open(call).then(({ library }) => library), this.#app, call);
   }
 
   close(): void {
-    this.#sessions.close();
+    this.#source.close();
   }
+
+  #context(call: Call, library: Library | ToolError): WriteContext {
+    const warnings: string[] = [];
+    return {
+      call,
+      app: this.#app,
+      pending: this.#source.pending,
+      revisions: this.#revisions,
+      warnings,
+      warn: (...said) => void warnings.push(...new Set(said).difference(new Set(warnings))),
+      get library(): Library {
+        if (library instanceof ToolError) throw library;
+        return library;
+      },
+    };
+  }
+}
+
+function currentOnly({ library, isStale }: { library: Library; isStale: boolean }): Library | ToolError {
+  return isStale
+    ? new ToolError("unavailable", `${BUSY}. Nothing was written; try again in a moment.`)
+    : library;
+}
+
+function asToolError(error: unknown): ToolError {
+  if (error instanceof ToolError) return error;
+  throw error;
 }

@@ -10,6 +10,6 @@ export const ids = z.array(shortText).min(1).max(LIMITS.batch);
 export const flag = z.boolean().optional();
 
 export const confirmation = {
-  confirm: flag.describe("Without it, only a preview"),
-  expect_count: z.int().min(0).optional().describe("The preview's matched"),
+  confirm: flag.describe("true makes the change; otherwise a preview"),
+  expect_count: z.int().min(0).optional().describe("Refuse unless exactly this many match"),
 };

@@ -20,9 +20,9 @@ export const inFolder = { folder: folderRef.optional(), include_subfolders: flag
 export const noteFilter = {
   ...inFolder,
   search: shortText.optional().describe("One phrase, in title or body"),
-  tag: shortText.optional(),
+  tag: shortText.optional().describe("With or without #"),
   ids: ids.optional(),
   pinned: flag,
-  modified_before: shortText.optional().describe("ISO 8601 or words"),
-  modified_after: shortText.optional(),
+  modified_before: shortText.optional().describe("ISO 8601 or words; excludes that day"),
+  modified_after: shortText.optional().describe("A bare day is excluded: for today, say yesterday"),
 };

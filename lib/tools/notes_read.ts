@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
-import type { Reader } from "../notes/reader.ts";
+import type { ReadContext } from "../notes/context.ts";
 import { flag, shortText } from "./fields.ts";
 import { inFolder, maxChars, noteFilter, noteRef, sort, SORTS } from "./notes_fields.ts";
 
-const offset = z.int().min(0).optional().describe("The last reply's nextOffset");
+const offset = z.int().min(0).optional().describe("To read on: the nextOffset of the last reply");
 
-export const notesReadTools: Tool<Reader>[] = [
+export const notesReadTools: Tool<ReadContext>[] = [
   defineTool({
     name: "notes_list_folders",
     title: "List note folders",
@@ -14,7 +14,7 @@ export const notesReadTools: Tool<Reader>[] = [
     effect: "read",
     pageSize: 500,
     input: {},
-    run: (_, notes: Reader) => notes.listFolders(),
+    operation: async () => (await import("../notes/read/overview.ts")).listFolders,
   }),
   defineTool({
     name: "notes_list",
@@ -24,7 +24,7 @@ export const notesReadTools: Tool<Reader>[] = [
     effect: "read",
     pageSize: 50,
     input: { ...inFolder, sort },
-    run: (args, notes: Reader) => notes.list(args),
+    operation: async () => (await import("../notes/read/list.ts")).listNotes,
   }),
   defineTool({
     name: "notes_get",
@@ -33,7 +33,7 @@ export const notesReadTools: Tool<Reader>[] = [
       "Read one note as Markdown, with its revision and its attachments' recognised text and transcripts.",
     effect: "read",
     input: { identifier: noteRef, offset, max_chars: maxChars.optional() },
-    run: ({ identifier, ...window }, notes: Reader) => notes.get(identifier, window),
+    operation: async () => (await import("../notes/read/get.ts")).getNote,
   }),
   defineTool({
     name: "notes_get_folder",
@@ -41,8 +41,8 @@ export const notesReadTools: Tool<Reader>[] = [
     description: "Read many notes with their Markdown bodies.",
     effect: "read",
     pageSize: 50,
-    input: { ...inFolder, max_chars: maxChars.optional().describe("Per body"), sort },
-    run: (args, notes: Reader) => notes.listWithBodies(args),
+    input: { ...inFolder, max_chars: maxChars.optional().describe("Of each body"), sort },
+    operation: async () => (await import("../notes/read/list.ts")).listWithBodies,
   }),
   defineTool({
     name: "notes_search",
@@ -55,12 +55,12 @@ export const notesReadTools: Tool<Reader>[] = [
     input: {
       query: shortText,
       with_body: flag,
-      max_chars: maxChars.default(300).describe("Per body"),
+      max_chars: maxChars.default(300).describe("Of each body"),
       sort: z.enum(["relevance", ...SORTS]).optional(),
       ...inFolder,
       tag: noteFilter.tag,
     },
-    run: (args, notes: Reader) => notes.search(args),
+    operation: async () => (await import("../notes/read/search.ts")).searchNotes,
   }),
   defineTool({
     name: "notes_get_attachment",
@@ -69,8 +69,8 @@ export const notesReadTools: Tool<Reader>[] = [
       "Get an attachment's file path and all its text, and see it if it is a picture, drawing, scanned page " +
       "or PDF preview.",
     effect: "read",
-    input: { id: shortText.describe("From notes_get"), offset },
-    run: ({ id, offset }, notes: Reader) => notes.getAttachment(id, offset),
+    input: { id: shortText.describe("An attachment id from notes_get"), offset },
+    operation: async () => (await import("../notes/read/attachment.ts")).getAttachment,
   }),
   defineTool({
     name: "notes_list_tags",
@@ -79,7 +79,7 @@ export const notesReadTools: Tool<Reader>[] = [
     effect: "read",
     pageSize: 500,
     input: {},
-    run: (_, notes: Reader) => notes.listTags(),
+    operation: async () => (await import("../notes/read/overview.ts")).listTags,
   }),
   defineTool({
     name: "notes_recently_deleted",
@@ -88,7 +88,7 @@ export const notesReadTools: Tool<Reader>[] = [
     effect: "read",
     pageSize: 50,
     input: {},
-    run: (_, notes: Reader) => notes.listTrashed(),
+    operation: async () => (await import("../notes/read/list.ts")).listTrashed,
   }),
   defineTool({
     name: "notes_query_where",
@@ -97,6 +97,6 @@ export const notesReadTools: Tool<Reader>[] = [
     effect: "read",
     pageSize: 50,
     input: { ...noteFilter, count_only: flag, sort },
-    run: (args, notes: Reader) => notes.list(args),
+    operation: async () => (await import("../notes/read/list.ts")).listNotes,
   }),
 ];

@@ -1,13 +1,14 @@
 import { z } from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
-import type { Writer } from "../notes/writing/writer.ts";
+import type { WriteContext } from "../notes/context.ts";
+import type { Written } from "../notes/written.ts";
 import { confirmation, flag, longText, shortText } from "./fields.ts";
 import { folderRef, noteFilter, noteRef } from "./notes_fields.ts";
 
 const format = z.enum(["markdown", "html", "text"]).optional().describe("Of body; markdown by default");
 const conditions = Object.keys(noteFilter);
 
-export const notesWriteTools: Tool<Writer>[] = [
+export const notesWriteTools: Tool<WriteContext, Written>[] = [
   defineTool({
     name: "notes_create",
     title: "Create a note",
@@ -16,7 +17,7 @@ export const notesWriteTools: Tool<Writer>[] = [
       "links, lists, code and tables work; checklists and #tags become plain text.",
     effect: "add",
     input: { name: shortText, body: longText.optional(), folder: folderRef.optional(), format },
-    run: (args, notes: Writer, call) => notes.create(args, call),
+    operation: async () => (await import("../notes/write/create.ts")).createNote,
   }),
   defineTool({
     name: "notes_update",
@@ -29,19 +30,21 @@ export const notesWriteTools: Tool<Writer>[] = [
     keptBlank: ["replace_with"],
     input: {
       identifier: noteRef,
-      name: shortText.optional(),
+      name: shortText.optional().describe("New title"),
       body: longText.optional(),
-      folder: folderRef.optional(),
+      folder: folderRef.optional().describe("Move it to this folder"),
       format,
-      mode: z.enum(["replace", "append", "prepend"]).optional().describe("replace by default"),
+      mode: z.enum(["replace", "append", "prepend"]).optional().describe(
+        "What to do with body; by default it replaces the whole note",
+      ),
       force: flag.describe(
         "Only if the user agrees: make a new note without what would be lost, and trash the original",
       ),
       find: longText.min(1).optional().describe("Plain text, not Markdown, that occurs exactly once"),
-      replace_with: longText.optional().describe("Plain text"),
+      replace_with: longText.optional().describe("Plain text to put in place of find"),
       if_revision: shortText.optional().describe("From notes_get; refuses if the note has changed since"),
     },
-    run: (args, notes: Writer, call) => notes.update(args, call),
+    operation: async () => (await import("../notes/write/update.ts")).updateNote,
   }),
   defineTool({
     name: "notes_move",
@@ -49,8 +52,8 @@ export const notesWriteTools: Tool<Writer>[] = [
     description: "Move a note to another folder of the same account.",
     effect: "modify",
     idempotent: true,
-    input: { identifier: noteRef, folder: folderRef },
-    run: ({ identifier, folder }, notes: Writer, call) => notes.move(identifier, folder, call),
+    input: { identifier: noteRef, folder: folderRef.describe("Destination: id, name or path") },
+    operation: async () => (await import("../notes/write/move.ts")).moveNote,
   }),
   defineTool({
     name: "notes_delete",
@@ -59,7 +62,7 @@ export const notesWriteTools: Tool<Writer>[] = [
     effect: "delete",
     idempotent: true,
     input: { identifier: noteRef },
-    run: ({ identifier }, notes: Writer, call) => notes.trash(identifier, call),
+    operation: async () => (await import("../notes/write/move.ts")).trashNote,
   }),
   defineTool({
     name: "notes_restore_note",
@@ -68,8 +71,7 @@ export const notesWriteTools: Tool<Writer>[] = [
     effect: "add",
     idempotent: true,
     input: { identifier: noteRef, destination_folder: folderRef.optional() },
-    run: ({ identifier, destination_folder }, notes: Writer, call) =>
-      notes.restore(identifier, destination_folder, call),
+    operation: async () => (await import("../notes/write/move.ts")).restoreNote,
   }),
   defineTool({
     name: "notes_create_folder",
@@ -79,7 +81,7 @@ export const notesWriteTools: Tool<Writer>[] = [
     effect: "add",
     idempotent: true,
     input: { name: shortText },
-    run: ({ name }, notes: Writer, call) => notes.createFolder(name, call),
+    operation: async () => (await import("../notes/write/folders.ts")).createFolder,
   }),
   defineTool({
     name: "notes_rename_folder",
@@ -88,7 +90,7 @@ export const notesWriteTools: Tool<Writer>[] = [
     effect: "modify",
     idempotent: true,
     input: { identifier: folderRef, new_name: shortText },
-    run: ({ identifier, new_name }, notes: Writer, call) => notes.renameFolder(identifier, new_name, call),
+    operation: async () => (await import("../notes/write/folders.ts")).renameFolder,
   }),
   defineTool({
     name: "notes_delete_folder",
@@ -97,7 +99,7 @@ export const notesWriteTools: Tool<Writer>[] = [
       "Delete a folder and its subfolders, moving their notes to the trash first. Needs confirm unless empty.",
     effect: "delete",
     input: { identifier: folderRef, ...confirmation },
-    run: ({ identifier, ...asked }, notes: Writer, call) => notes.deleteFolder(identifier, asked, call),
+    operation: async () => (await import("../notes/write/delete_folder.ts")).deleteFolder,
   }),
   defineTool({
     name: "notes_delete_where",
@@ -106,7 +108,7 @@ export const notesWriteTools: Tool<Writer>[] = [
     effect: "delete",
     conditions,
     input: { ...noteFilter, ...confirmation },
-    run: (args, notes: Writer, call) => notes.trashWhere(args, call),
+    operation: async () => (await import("../notes/write/move_where.ts")).trashWhere,
   }),
   defineTool({
     name: "notes_move_where",
@@ -115,7 +117,6 @@ export const notesWriteTools: Tool<Writer>[] = [
     effect: "modify",
     conditions,
     input: { ...noteFilter, destination_folder: folderRef, ...confirmation },
-    run: ({ destination_folder, ...args }, notes: Writer, call) =>
-      notes.moveWhere(args, destination_folder, call),
+    operation: async () => (await import("../notes/write/move_where.ts")).moveWhere,
   }),
 ];

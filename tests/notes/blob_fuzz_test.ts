@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import { ToolError } from "../../lib/common/errors.ts";
 import { toMarkdown } from "../../lib/notes/document/to_markdown.ts";
-import { compileSmartFolder } from "../../lib/notes/smart_folder.ts";
+import { compileSmartFolder } from "../../lib/notes/library/smart_folder.ts";
 import { readPageOrder } from "../../lib/notes/store/blobs/gallery.ts";
 import { decoded } from "../../lib/notes/store/blobs/protobuf.ts";
 import { readRecording } from "../../lib/notes/store/blobs/recording.ts";

@@ -4,8 +4,6 @@ import { type Block, type Document, type Paragraph, SOFT_BREAK, type Span } from
 import { titleOf } from "./plain_text.ts";
 import { isBlankLine, isListItem, paragraph, sliceSpans, textOf, without } from "./spans.ts";
 
-export { replacePassage } from "./passage.ts";
-
 /** A new note: its name as line 1, once, and then the body. */
 export function withTitle(name: string, body: Document): Document {
   const title = paragraph([{ text: oneLine(name) }], "title");

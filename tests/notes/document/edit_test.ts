@@ -1,13 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import {
-  append,
-  prepend,
-  replaceBody,
-  replacePassage,
-  retitle,
-  withTitle,
-} from "../../../lib/notes/document/edit.ts";
+import { append, prepend, replaceBody, retitle, withTitle } from "../../../lib/notes/document/edit.ts";
+import { replacePassage } from "../../../lib/notes/document/passage.ts";
 import { fromMarkdown } from "../../../lib/notes/document/from_markdown.ts";
 import { plainText } from "../../../lib/notes/document/plain_text.ts";
 import { toMarkdown } from "../../../lib/notes/document/to_markdown.ts";

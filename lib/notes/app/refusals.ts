@@ -1,0 +1,72 @@
+import { outcomeUnknown, ToolError } from "../../common/errors.ts";
+import { scriptFailure } from "../../system/osascript.ts";
+import type { Note } from "../model.ts";
+import type { Refusal, StepResult } from "./protocol.ts";
+
+export function subjectOf({ name }: Note): string {
+  return `The note "${name}"`;
+}
+
+/** Why a step did not come off, or nothing if it did. `subject` is such as `The note "Rent"`. */
+export function stepError(step: StepResult, subject: string): ToolError | undefined {
+  if ("refused" in step) return refusalError(step, subject);
+  if (step.outcome === "failed") return scriptFailure("Notes", step.errorNumber);
+  if (step.outcome === "unknown") return outcomeUnknown("Notes", `Notes reported error ${step.errorNumber}.`);
+  return undefined;
+}
+
+export function refusalError({ refused, note, folder }: Refusal, subject: string): ToolError {
+  if (refused === "unconfirmed") return outcomeUnknown("Notes", "Notes did not confirm the change.");
+  const later = "Notes can take a moment to save a change: read it again shortly, then repeat the call.";
+  const errors: Record<typeof refused, [ToolError["code"], string]> = {
+    no_note: ["not_found", "no longer exists in Notes.app. Look for it with notes_search."],
+    no_folder: ["not_found", "needs a folder that no longer exists in Notes.app. See notes_list_folders."],
+    locked: ["locked", "is locked, and can only be read or changed in Notes."],
+    trashed: ["not_found", "is in the trash. Bring it back with notes_restore_note first."],
+    not_trashed: ["conflict", "is not in the trash. To move it, use notes_move."],
+    moved: ["conflict", `was moved in Notes.app, and was left there. ${later}`],
+    edited: [
+      "conflict",
+      `was just edited in Notes.app, and was left as it is. ${later}`,
+    ],
+    renamed: [
+      "conflict",
+      `is now named "${note?.name}" in Notes.app, and was left as it is. If it is still the one meant, pass its id, ${note?.id}.`,
+    ],
+    folder_changed: [
+      "conflict",
+      `was stopped, because a folder that it relies on was renamed or moved in Notes.app: "${folder?.name}", ` +
+      `${folder?.id}. Nothing was changed. ${later}`,
+    ],
+    name_taken: [
+      "conflict",
+      "was stopped, because a folder beside it already has that name. Choose another.",
+    ],
+    unplaced: [
+      "unavailable",
+      "was left as it is, because Notes does not tell which folder it is in, or whether it is in the trash. " +
+      "Try again; if that fails, quit Notes and open it again.",
+    ],
+    copy_not_trashed: [
+      "unavailable",
+      "was left as it is, because a copy of its old text could not be put in the trash first. " +
+      "Use find and replace_with, or change it in Notes.",
+    ],
+    shared: [
+      "unsupported",
+      "is shared with other people, and was left as it is. Ask the user to do this in Notes.",
+    ],
+    no_trash: [
+      "unsupported",
+      "is in an account with no trash, so this could erase text for good. Do it in Notes.",
+    ],
+    not_empty: ["conflict", `holds something new in Notes.app, and was not deleted. ${later}`],
+    copy_differs: [
+      "would_lose_content",
+      "was left as it is, because Notes did not keep a true copy of its text. Append to it, or make a new note.",
+    ],
+    no_effect: ["unavailable", "is unchanged: Notes accepted the command but did nothing. Try it in Notes."],
+  };
+  const [code, predicate] = errors[refused];
+  return new ToolError(code, `${subject} ${predicate}`);
+}

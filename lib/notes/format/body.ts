@@ -1,0 +1,87 @@
+import { counted, ToolError } from "../../common/errors.ts";
+import { LIMITS } from "../../common/limits.ts";
+import { cut, cutToFit, firstToFit, type Reply, withoutEmpty } from "../../common/replies.ts";
+import type { ReadContext } from "../context.ts";
+import { toMarkdown } from "../document/to_markdown.ts";
+import { revisionOf } from "../library/revisions.ts";
+import type { Content, Note } from "../model.ts";
+import { formatAttachments } from "./attachment.ts";
+import { countAsShown, formatNote } from "./note.ts";
+
+// For `truncated`, `nextOffset`, and the page and warnings round a listed note.
+const MARGIN_CHARS = 1_000;
+// Attachments, tags and names are bounded too, so that a reply always has room for some of the body.
+const ROOM_FOR_WARNINGS = 2_000;
+const LOCKED = "This note is locked, so its text is encrypted. It can only be read in Notes.";
+const UNDECODABLE = "This note's stored body could not be decoded.";
+
+export interface BodyWindow {
+  offset?: number;
+  max_chars?: number;
+}
+
+/** The reply of notes_get. */
+export function formatWholeNote(
+  context: ReadContext,
+  note: Note,
+  content: Content,
+  window: BodyWindow,
+): Reply {
+  const attachments = content.attachments.length > 0
+    ? formatAttachments(context, note, content.attachments)
+    : [];
+  const link = note.identifier && `notes://showNote?identifier=${note.identifier}`;
+  const shown = { ...formatNote(context, note), ...withoutEmpty({ link, attachments }) };
+  const reply = withBody(shown, content, window, context.warnings);
+  countAsShown(context, note, content, reply, window.offset);
+  return reply;
+}
+
+/** A note in a list, with its body. */
+export function formatWithBody(
+  context: ReadContext,
+  note: Note,
+  max_chars?: number,
+  snippet?: string,
+): Reply {
+  const reply = withBody(
+    formatNote(context, note, snippet),
+    context.library.contentOf(note),
+    { max_chars },
+    [],
+  );
+  // A glimpse of a note is no ground for replacing it.
+  return reply.truncated ? { ...reply, revision: undefined } : reply;
+}
+
+/** Adds as much of the body as was asked for and fits one reply. */
+function withBody(
+  shown: Reply,
+  content: Content,
+  window: BodyWindow,
+  otherWarnings: readonly string[],
+): Reply {
+  const all = [...otherWarnings, ...content.warnings].map((warning) =>
+    cutToFit(warning, ROOM_FOR_WARNINGS / 4)
+  );
+  const warnings = firstToFit(all, ROOM_FOR_WARNINGS);
+  if (warnings.length < all.length) {
+    warnings.push(`${counted(all.length - warnings.length, "more warning")} did not fit.`);
+  }
+  if (content.state === "locked") return { ...shown, locked: true, warnings: [...warnings, LOCKED] };
+  if (content.state === "undecodable") return { ...shown, warnings: [UNDECODABLE, ...warnings] };
+  const markdown = toMarkdown(content.document);
+  const { offset = 0, max_chars = Infinity } = window;
+  if (offset > markdown.length) {
+    throw new ToolError(
+      "invalid_argument",
+      `offset is past the end: the body has ${markdown.length} characters.`,
+    );
+  }
+  const rest = { revision: revisionOf(markdown), ...withoutEmpty({ warnings }) };
+  const room = LIMITS.replyChars - MARGIN_CHARS - JSON.stringify({ ...shown, ...rest }).length;
+  // Two units at the least, so that an emoji cannot stall the paging.
+  const body = cutToFit(cut(markdown.slice(offset), max_chars) || cut(markdown.slice(offset), 2), room);
+  const end = offset + body.length;
+  return { ...shown, body, ...(end < markdown.length && { truncated: true, nextOffset: end }), ...rest };
+}

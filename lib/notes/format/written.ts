@@ -1,0 +1,69 @@
+import { formatBulk } from "../../common/bulk.ts";
+import { ToolError } from "../../common/errors.ts";
+import { type Reply, withoutEmpty } from "../../common/replies.ts";
+import type { WriteContext } from "../context.ts";
+import type { Library } from "../library/library.ts";
+import { noteWithId } from "../library/lookup.ts";
+import type { BulkWritten, FolderWritten, NoteWritten, Written } from "../written.ts";
+import { formatDates, formatNote } from "./note.ts";
+import { formatFolder } from "./overview.ts";
+
+const MAX_SUBFOLDERS_SHOWN = 100;
+
+/** A note or folder is shown as it is in `after`, and the sample of a bulk write as it was before. */
+export function formatWritten(context: WriteContext, written: Written, after: Library | ToolError): Reply {
+  if (written.kind === "bulk") return formatBulkWritten(context, written);
+  const shown = written.kind === "note"
+    ? formatNoteWritten(context, written, after)
+    : formatFolderWritten(written, after);
+  return { ...shown, ...withoutEmpty({ warnings: context.warnings }) };
+}
+
+function formatNoteWritten(
+  { call, warn }: WriteContext,
+  written: NoteWritten,
+  after: Library | ToolError,
+): Reply {
+  const { note, revision, previousVersion, unchanged, madeIn } = written;
+  const fields = withoutEmpty({ revision, previousVersion: previousVersion?.id, unchanged });
+  const current = !(after instanceof ToolError) && noteWithId(after, note.id);
+  if (current) {
+    if (madeIn && after.isShared(current)) warn("Its folder is shared, so other people can read it.");
+    return { ...formatNote({ library: after, call }, current), ...fields };
+  }
+  if (madeIn) {
+    warn(
+      after instanceof ToolError
+        ? `The note was made, but notes cannot be read yet. ${after.message}`
+        : "The note is in an account that is not in the Notes store, such as Gmail, so other tools will not find it.",
+    );
+  }
+  return { id: note.id, name: note.name, ...madeIn, ...formatDates(note, call.now.timeZoneId), ...fields };
+}
+
+function formatFolderWritten({ folder }: FolderWritten, after: Library | ToolError): Reply {
+  if (after instanceof ToolError || !("account" in folder)) return { id: folder.id, name: folder.name };
+  const noteCount = folder.smartQuery === undefined
+    ? after.live.filter((note) => note.folderId === folder.id).length
+    : undefined;
+  return formatFolder(after, after.folders.withId(folder.id) ?? folder, noteCount);
+}
+
+function formatBulkWritten(context: WriteContext, written: BulkWritten): Reply {
+  const fields = { ...written.dates, ...formatSubtree(context.library, written) };
+  return formatBulk(written, (note) => formatNote(context, note), fields, context.warnings);
+}
+
+function formatSubtree({ folders }: Library, { subtree = [], matches, steps, changes }: BulkWritten): Reply {
+  const top = subtree.at(-1);
+  if (!top) return {};
+  if (steps) {
+    const deleted = changes.some(({ before }) => before === top);
+    return { folder: { id: top.id, name: top.name, path: folders.pathOf(top), deleted } };
+  }
+  const byFolder = Map.groupBy(matches, (note) => note.folderId);
+  return {
+    folders: subtree.toReversed().slice(0, MAX_SUBFOLDERS_SHOWN)
+      .map((folder) => ({ path: folders.pathOf(folder), noteCount: byFolder.get(folder.id)?.length ?? 0 })),
+  };
+}

@@ -1,0 +1,196 @@
+import type { NoteState } from "../app/protocol.ts";
+import { toMarkdown } from "../document/to_markdown.ts";
+import { type Content, type Folder, type Note, parseScriptId } from "../model.ts";
+import type { Catalog } from "../store/catalog.ts";
+import type { NotesStore } from "../store/store.ts";
+import { editStamp } from "./revisions.ts";
+
+/** The writes that the store does not show yet, by id. It can lag behind Notes.app by minutes. */
+export class PendingWrites {
+  /** Rises with every change, so that a library laid out before it is not used again. */
+  version = 0;
+  readonly #newNotes = new Map<string, Note>();
+  readonly #contents = new Map<string, PendingContent>();
+  readonly #places = new Map<string, PendingValue>();
+  readonly #newFolders = new Map<string, Folder>();
+  readonly #folderNames = new Map<string, PendingValue>();
+  readonly #deleted = new Set<string>();
+
+  noteCreated(state: NoteState, folderId: string, content: Content): Note {
+    const { id, name, createdAt } = state;
+    const key = parseScriptId(id)?.key ?? 0;
+    const flags = { pinned: false, locked: false, shared: false, version: 0, bodyVersion: 0 };
+    const note: Note = { id, key, name, folderId, createdAt, movedAt: createdAt, ...flags };
+    this.#newNotes.set(id, note);
+    return this.#setContent(note, new PendingContent(state, content));
+  }
+
+  noteRewritten(note: Note, state: NoteState, content: Content): Note {
+    return this.#setContent(note, new PendingContent(state, content, this.#contents.get(note.id) ?? note));
+  }
+
+  noteMoved(note: Note, folderId: string, writtenAt: number): Note {
+    const storedAt = note.identifier === undefined ? undefined : note.movedAt;
+    this.#places.getOrInsert(note.id, new PendingValue(note.folderId, storedAt)).set(folderId, writtenAt);
+    this.version++;
+    return { ...note, folderId, movedAt: writtenAt };
+  }
+
+  folderCreated(folder: Folder): Folder {
+    this.#newFolders.set(folder.id, folder);
+    this.version++;
+    return folder;
+  }
+
+  folderRenamed(folder: Folder, name: string, writtenAt: number): void {
+    this.#folderNames.getOrInsert(folder.id, new PendingValue(folder.name, folder.renamedAt)).set(
+      name,
+      writtenAt,
+    );
+    this.version++;
+  }
+
+  /** A folder that was deleted, or a note that Notes.app no longer has. */
+  gone(id: string): void {
+    this.#deleted.add(id);
+    this.forget(id);
+  }
+
+  forget(id: string): void {
+    for (
+      const writes of [this.#newNotes, this.#contents, this.#places, this.#newFolders, this.#folderNames]
+    ) {
+      writes.delete(id);
+    }
+    this.version++;
+  }
+
+  /** The store's catalog with these writes laid over it. Those that it has caught up with are dropped. */
+  over(store: NotesStore): Catalog {
+    const { accounts, folders, notes } = store.catalog;
+    if (this.version === 0) return store.catalog;
+    const isStored = (id: string): boolean => store.hasRow(parseScriptId(id)?.key ?? 0);
+    for (const made of [this.#newNotes, this.#newFolders]) {
+      for (const id of made.keys()) if (isStored(id)) made.delete(id);
+    }
+    // Locking puts a note in a new row, and its old one may have come and gone between two calls.
+    for (const { id, key } of this.#newNotes.values()) {
+      if (notes.some((note) => note.locked && note.key > key)) this.#newNotes.delete(id);
+    }
+    const catalog = {
+      accounts,
+      folders: [...folders, ...this.#newFolders.values()].map((folder) => this.#folder(folder)),
+      notes: [...notes, ...this.#newNotes.values()].map((note) => this.#note(note, store)),
+    };
+    this.#dropVanished(catalog, isStored);
+    const exists = ({ id }: { id: string }): boolean => !this.#deleted.has(id);
+    return { accounts, folders: catalog.folders.filter(exists), notes: catalog.notes.filter(exists) };
+  }
+
+  #setContent(note: Note, content: PendingContent): Note {
+    this.#contents.set(note.id, content);
+    this.version++;
+    return content.over(note);
+  }
+
+  #folder(folder: Folder): Folder {
+    const { id, name, renamedAt } = folder;
+    if (!this.#newFolders.has(id) && this.#folderNames.get(id)?.isOver(name, renamedAt)) {
+      this.#folderNames.delete(id);
+    }
+    return { ...folder, name: this.#folderNames.get(id)?.value ?? name };
+  }
+
+  #note(note: Note, store: NotesStore): Note {
+    const { id } = note;
+    if (!this.#contents.has(id) && !this.#places.has(id)) return note;
+    if (!this.#newNotes.has(id)) {
+      if (this.#contents.get(id)?.isOver(note, store)) this.#contents.delete(id);
+      if (this.#places.get(id)?.isOver(note.folderId, note.movedAt)) this.#places.delete(id);
+    }
+    const place = this.#places.get(id);
+    const moved = place ? { ...note, folderId: place.value, movedAt: place.writtenAt } : note;
+    return this.#contents.get(id)?.over(moved) ?? moved;
+  }
+
+  /** Locking a note, or erasing it, takes its row out of the catalog; its text must not linger here. */
+  #dropVanished({ folders, notes }: Catalog, isStored: (id: string) => boolean): void {
+    const tracked = new Set([
+      ...this.#contents.keys(),
+      ...this.#places.keys(),
+      ...this.#folderNames.keys(),
+      ...this.#deleted,
+    ]);
+    if (tracked.size === 0) return;
+    for (const { id } of [...folders, ...notes]) tracked.delete(id);
+    for (const id of tracked) {
+      for (const writes of [this.#contents, this.#places, this.#folderNames]) writes.delete(id);
+      // A folder that was made and deleted unseen may yet pass through the store.
+      if (isStored(id)) this.#deleted.delete(id);
+    }
+  }
+}
+
+/** A body that Notes.app holds, and that the store may not have yet. */
+class PendingContent {
+  /** The stamps of the writes before this one, which the store may still pass through. */
+  readonly #earlier: string[];
+  readonly #stamp: string;
+  /** The stored note that the first of those writes started from; nothing for a new note. */
+  readonly #original?: Note;
+
+  constructor(readonly state: NoteState, readonly content: Content, before?: PendingContent | Note) {
+    this.#stamp = editStamp(state.modifiedAt, state.plaintext);
+    this.#earlier = before instanceof PendingContent ? [...before.#earlier, before.#stamp] : [];
+    this.#original = before instanceof PendingContent ? before.#original : before;
+  }
+
+  /** Whether the store now shows this write, or a later edit. A synced edit can carry an older date. */
+  isOver(stored: Note, store: NotesStore): boolean {
+    if (stored.locked) return true;
+    const original = this.#original;
+    if (original?.bodyVersion === stored.bodyVersion && original.modifiedAt === stored.modifiedAt) {
+      return false;
+    }
+    const content = store.contentOf(stored);
+    const stamp = editStamp(stored.modifiedAt, content.text);
+    if (!original && content.state === "not_downloaded") return false;
+    if (!this.#earlier.includes(stamp)) return true;
+    // An edit of a table cell within the second of our write has that write's stamp.
+    if (this.content.state === "awaiting_store") return stamp === this.#stamp;
+    // Two writes in one second that differ only in style have one stamp.
+    return stamp === this.#stamp && toMarkdown(content.document) === toMarkdown(this.content.document);
+  }
+
+  over(note: Note): Note {
+    return { ...note, name: this.state.name, modifiedAt: this.state.modifiedAt, pending: this.content };
+  }
+}
+
+/** A note's folder or a folder's name that was just written, and that the store may not show yet. */
+class PendingValue {
+  value: string;
+  writtenAt = 0;
+  readonly #earlier = new Set<string>();
+
+  /** What the store said before the first write, and when it says that this was set. */
+  constructor(private readonly original: string, private readonly originalSetAt?: number) {
+    this.value = original;
+  }
+
+  /** `writtenAt` is from before the script ran. */
+  set(value: string, writtenAt: number): void {
+    this.#earlier.add(this.value);
+    this.value = value;
+    this.writtenAt = writtenAt;
+  }
+
+  /** Whether the store now shows this write, or a later change. */
+  isOver(stored: string, setAt: number | undefined): boolean {
+    if (stored === this.value || !this.#earlier.has(stored)) return true;
+    // An earlier value that was set anew: someone has put it back.
+    const wasSetAgain = stored === this.original && this.originalSetAt !== undefined &&
+      this.#earlier.size === 1;
+    return wasSetAgain ? setAt !== this.originalSetAt : (setAt ?? 0) >= this.writtenAt;
+  }
+}

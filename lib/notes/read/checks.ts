@@ -1,0 +1,82 @@
+import type { Call } from "../../common/call.ts";
+import type { Check } from "../../common/check.ts";
+import { counted, messageOf } from "../../common/errors.ts";
+import type { NotesApp } from "../app/app.ts";
+import type { AccountInApp } from "../app/protocol.ts";
+import type { Library } from "../library/library.ts";
+import { parseScriptId } from "../model.ts";
+
+const MAX_IDS_SHOWN = 10;
+
+/** What `doctor` reports of Notes. */
+export async function checkNotes(
+  library: Promise<Library>,
+  app: NotesApp,
+  call: Call,
+): Promise<Check[]> {
+  const [storeChecks, appChecks] = await Promise.all([
+    library.then((opened) => checkStore(opened, call)).catch((error) => [failed("Notes store", error)]),
+    checkApp(library, app.accounts(call)).catch((error) => [failed("Automation for Notes", error)]),
+  ]);
+  return [...storeChecks, ...appChecks];
+}
+
+async function checkStore(library: Library, call: Call): Promise<Check[]> {
+  const { live, trashed, folders, accounts, store } = library;
+  const contents = [
+    counted(live.length, "note"),
+    counted(folders.all.length, "folder"),
+    counted(accounts.length, "account"),
+  ];
+  const missing = store.schema.missingColumns();
+  const notes = [...live, ...trashed];
+  const digests = await library.digestsOf(notes, call);
+  const damaged = notes.filter((_, index) => digests[index]?.damaged).map(({ id }) => id);
+  return [
+    { name: "Notes store", ok: true, detail: contents.join(", ") },
+    missing.length === 0 ? { name: "Notes columns", ok: true } : {
+      name: "Notes columns",
+      ok: false,
+      detail: `Missing, and read as empty: ${missing.join(", ")}.`,
+      fix:
+        "A store older than macOS 12 lacks these features. For a newer one, update this server or report a bug.",
+    },
+    damaged.length === 0 ? { name: "Note bodies", ok: true } : {
+      name: "Note bodies",
+      ok: false,
+      detail: `${counted(damaged.length, "note")} cannot be decoded: ${
+        damaged.slice(0, MAX_IDS_SHOWN).join(", ")
+      }`,
+      fix:
+        "notes_get reads these through Notes.app. Editing one in Notes saves it anew; if that does not help, report a bug.",
+    },
+  ];
+}
+
+async function checkApp(
+  library: Promise<Library>,
+  inApp: Promise<AccountInApp[]> | undefined,
+): Promise<Check[]> {
+  const name = "Automation for Notes";
+  if (!inApp) return [{ name, ok: true, detail: "Not needed: a store given with --notes-dir is only read." }];
+  const accounts = await inApp;
+  const uuid = await library.then(({ store }) => store.schema.uuid.toUpperCase(), () => undefined);
+  if (uuid === undefined) return [{ name, ok: true }];
+  const absent = accounts.filter(({ folderIds }) =>
+    !folderIds.some((id) => parseScriptId(id)?.store === uuid)
+  );
+  const names = absent.map((account) => account.name).join(", ");
+  return [{ name, ok: true }, {
+    name: "Notes accounts",
+    ok: absent.length < accounts.length || absent.length === 0,
+    ...(absent.length > 0 && {
+      detail: `Not in the store, so no tool sees their notes: ${names}.`,
+      fix:
+        "Notes keeps mail accounts (Gmail, Exchange) elsewhere. Drag their notes to iCloud or On My Mac to use them.",
+    }),
+  }];
+}
+
+function failed(name: string, error: unknown): Check {
+  return { name, ok: false, fix: messageOf(error) };
+}

@@ -1,0 +1,38 @@
+import { ToolError } from "../../common/errors.ts";
+import type { Reply } from "../../common/replies.ts";
+import { RESULTS } from "../app/protocol.ts";
+import { refusalError, subjectOf } from "../app/refusals.ts";
+import type { ReadContext } from "../context.ts";
+import { type BodyWindow, formatWholeNote } from "../format/body.ts";
+import { findNote } from "../library/lookup.ts";
+import type { Content, Note } from "../model.ts";
+
+export async function getNote(
+  context: ReadContext,
+  args: { identifier: string } & BodyWindow,
+): Promise<Reply> {
+  const note = findNote(context.library, args.identifier);
+  const stored = context.library.contentOf(note);
+  const content = stored.state !== "undecodable" ? stored : await readInApp(context, note).catch((error) => {
+    if (!(error instanceof ToolError)) throw error;
+    return { ...stored, warnings: [`Notes.app could not be asked for it instead. ${error.message}`] };
+  });
+  return formatWholeNote(context, note, content, args);
+}
+
+/** A note as Notes.app gives it to scripts. */
+async function readInApp({ app, call }: ReadContext, note: Note): Promise<Content> {
+  const result = await app.read({ op: "read", id: note.id }, RESULTS.read, call);
+  if ("refused" in result) throw refusalError(result, subjectOf(note));
+  const { fromHtml } = await import("../document/from_html.ts");
+  return {
+    document: fromHtml(result.html),
+    text: result.plaintext,
+    state: "partial",
+    warnings: [
+      "This note's stored body could not be decoded, so it was read through Notes.app, " +
+      "which leaves out attachments, ticks, tags and link targets.",
+    ],
+    attachments: [],
+  };
+}

@@ -1,0 +1,21 @@
+import { type Term, titleScorer } from "../../common/fold.ts";
+import type { Digest } from "../library/digests.ts";
+import type { Library } from "../library/library.ts";
+import type { Note } from "../model.ts";
+
+export function matchesAll({ title, body, attached }: Digest, terms: Term[]): boolean {
+  return terms.every((term) =>
+    term.indexIn(body) >= 0 || term.indexIn(attached) >= 0 || term.indexIn(title) >= 0
+  );
+}
+
+/** Higher for each term in the title, and highest for a title that is the query. Ties keep their order. */
+export function byRelevance(library: Library, notes: Note[], query: string, terms: Term[]): Note[] {
+  const score = titleScorer(query);
+  const byRank = Map.groupBy(notes, (note) => {
+    const { title } = library.digestOf(note);
+    const inTitle = terms.filter((term) => term.indexIn(title) >= 0).length;
+    return inTitle === terms.length ? inTitle + score(title) : inTitle;
+  });
+  return [...byRank].sort(([a], [b]) => b - a).flatMap(([, ranked]) => ranked);
+}

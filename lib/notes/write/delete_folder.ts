@@ -1,0 +1,82 @@
+import { type Confirmation, ifConfirmed } from "../../common/bulk.ts";
+import { notStarted } from "../../common/call.ts";
+import { ToolError } from "../../common/errors.ts";
+import { inSteps } from "../../common/steps.ts";
+import { type ExpectedFolder, type FolderContents, RESULTS } from "../app/protocol.ts";
+import { refusalError, stepError } from "../app/refusals.ts";
+import type { WriteContext } from "../context.ts";
+import { findFolder } from "../library/lookup.ts";
+import type { Folder, Note } from "../model.ts";
+import type { BulkWritten, Change } from "../written.ts";
+import { viaName, viaSubfolders } from "./expectation.ts";
+import { requireOrdinary } from "./folders.ts";
+import { moveBatch, warnOfSharing } from "./move.ts";
+
+/** Sources disagree on what Notes does with a deleted folder's contents, so it is only given empty ones. */
+export async function deleteFolder(
+  context: WriteContext,
+  args: { identifier: string } & Confirmation,
+): Promise<BulkWritten> {
+  const { library, call } = context;
+  const top = findFolder(library, args.identifier);
+  const subtree = library.folders.subtreeOf(top);
+  for (const folder of subtree) {
+    requireOrdinary(folder, "deleted");
+    if (library.folders.isShared(folder)) throw refusalError({ refused: "shared" }, subjectOf(folder));
+  }
+  const folderIds = subtree.map(({ id }) => id);
+  const notes = library.live.filter((note) => folderIds.includes(note.folderId));
+  const via = [...viaName(library, args.identifier), ...viaSubfolders(library, top, subtree)];
+  const isEmpty = notes.length === 0 && subtree.length === 1;
+  warnOfSharing(context, notes, undefined);
+  const bulk = await ifConfirmed({ ...args, confirm: args.confirm || isEmpty }, notes, async () => {
+    // What only Notes.app knows of was not in the preview, so it stops everything before anything is changed.
+    await runOnFolders(context, subtree, via, { noteIds: notes.map(({ id }) => id), folderIds });
+    const move = { expect: ({ folderId }: Note) => ({ folderId }) };
+    return inSteps(call, notes, (step) => moveBatch(context, step, move));
+  });
+  const changes: Change[] = bulk.steps?.done.flat() ?? [];
+  if (bulk.steps?.done.length === notes.length) {
+    await runOnFolders(context, subtree, via).catch((error) => {
+      if (!(error instanceof ToolError) || notes.length === 0) throw error;
+      throw new ToolError(
+        error.code,
+        `Its notes are in the trash, but deleting the folder failed. ${error.message}`,
+      );
+    });
+    changes.push(...subtree.map((before): Change => ({ kind: "folder", before })));
+  } else if (bulk.steps) {
+    context.warn(
+      "The folder was kept, because not all of its notes reached the trash. Repeat the call to go on.",
+    );
+  }
+  return { kind: "bulk", changes, ...bulk, subtree };
+}
+
+/** With `allowed`, only checks that the folders hold nothing else; without, deletes each if it is empty. */
+async function runOnFolders(
+  context: WriteContext,
+  subtree: Folder[],
+  via: ExpectedFolder[],
+  allowed?: FolderContents,
+): Promise<void> {
+  const folders = subtree.map(({ id, smartQuery }) => ({ id, isSmart: smartQuery !== undefined }));
+  const request = { op: "deleteFolders", folders, allowed, via } as const;
+  const result =
+    await (allowed
+      ? context.app.read(request, RESULTS.deleteFolders, context.call)
+      : context.app.write(request, RESULTS.deleteFolders, context.call));
+  if ("refused" in result) throw refusalError(result, "Deleting the folder");
+  const errors = subtree.map((folder, index) => {
+    const step = result.steps[index];
+    const error = step ? stepError(step, subjectOf(folder)) : notStarted();
+    if (!error && !allowed) context.pending.gone(folder.id);
+    return error;
+  });
+  const error = errors.find(Boolean);
+  if (error) throw error;
+}
+
+function subjectOf({ name }: Folder): string {
+  return `The folder "${name}"`;
+}

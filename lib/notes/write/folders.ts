@@ -1,0 +1,149 @@
+import { ToolError } from "../../common/errors.ts";
+import { LIMITS } from "../../common/limits.ts";
+import { allNamed, ambiguous, nameKey } from "../../common/names.ts";
+import { RESULTS } from "../app/protocol.ts";
+import { refusalError } from "../app/refusals.ts";
+import type { WriteContext } from "../context.ts";
+import type { Library } from "../library/library.ts";
+import { findFolder, folderNaming } from "../library/lookup.ts";
+import type { Account, Folder } from "../model.ts";
+import type { FolderWritten } from "../written.ts";
+import { viaName } from "./expectation.ts";
+
+/** Makes whichever folders of the path Notes.app lacks. The store, which can lag, only tells which account is meant. */
+export async function createFolder(
+  context: WriteContext,
+  { name: path }: { name: string },
+): Promise<FolderWritten> {
+  const { library, pending } = context;
+  const { account: named, names } = splitPath(library, path);
+  const stored = storedAlong(library, named, names);
+  const account = named ?? stored[0]?.account;
+  const ofAccount = library.folders.all.filter((folder) =>
+    folder.account.key === account?.key && !folder.isTrash
+  );
+  const besideId = (ofAccount.find(({ isDefault }) => isDefault) ?? ofAccount[0])?.id;
+  const last = stored.at(-1);
+  if (last && (last.isTrash || last.smartQuery !== undefined) && stored.length < names.length) {
+    throw new ToolError("invalid_argument", `"${last.name}" cannot hold folders. Name another parent.`);
+  }
+  // Scripts may not see the trash, and would then make a second one.
+  if (last?.isTrash) return existing(context, last);
+  const startedAt = Date.now();
+  const made = await context.app.write(
+    { op: "createFolders", names, storedIds: stored.map(({ id }) => id), besideId },
+    RESULTS.createFolders,
+    context.call,
+  );
+  if ("refused" in made) throw refusalError(made, "The new folder");
+  const owner = account ?? library.folders.withId(made.defaultFolderId)?.account;
+  const deepest = made.folders.at(-1) ?? { id: "", name: path };
+  if (!owner) {
+    context.warn(
+      "The folder is in an account that is not in the Notes store, so other tools will not find it.",
+    );
+    return { kind: "folder", changes: [], folder: deepest };
+  }
+  for (const { id } of stored) if (!made.stored.some((folder) => folder.id === id)) pending.gone(id);
+  for (const { id, name } of [...made.stored, ...made.folders]) {
+    const known = library.folders.withId(id);
+    if (known && known.name !== name) pending.folderRenamed(known, name, startedAt);
+  }
+  const along = made.folders.map(({ id, name }, depth): Folder => {
+    const flags = { isTrash: false, isDefault: false, shared: false };
+    const parentId = made.folders[depth - 1]?.id;
+    return library.folders.withId(id) ??
+      pending.folderCreated({ id, name, parentId, account: owner, ...flags });
+  });
+  const folder = along.at(-1) ?? deepest;
+  if (made.created === 0) return existing(context, folder);
+  return {
+    kind: "folder",
+    changes: along.slice(-made.created).map((after) => ({ kind: "folder", after })),
+    folder,
+  };
+}
+
+/** The folders that the store has for the first of `names`. */
+function storedAlong(library: Library, account: Account | undefined, names: string[]): Folder[] {
+  const stored: Folder[] = [];
+  for (const name of names) {
+    const [child, twin] = existingChildren(library, account, stored.at(-1), name);
+    if (!child) break;
+    if (twin) throw ambiguous([child, twin], name, folderNaming(library));
+    stored.push(child);
+  }
+  return stored;
+}
+
+function existing(context: WriteContext, folder: FolderWritten["folder"]): FolderWritten {
+  context.warn(
+    "This folder already exists. For one in another account, give the name as Account/Name.",
+  );
+  return { kind: "folder", changes: [], folder };
+}
+
+export async function renameFolder(
+  context: WriteContext,
+  { identifier, new_name }: { identifier: string; new_name: string },
+): Promise<FolderWritten> {
+  const { library } = context;
+  const folder = findFolder(library, identifier);
+  const name = oneLine(new_name);
+  requireOrdinary(folder, "renamed");
+  const parent = library.folders.withId(folder.parentId);
+  const siblings = library.folders.childrenOf(folder.account, parent);
+  if (siblings.some((other) => other !== folder && nameKey(other.name) === nameKey(name))) {
+    throw new ToolError("conflict", `There is already a folder "${name}" beside it. Choose another name.`);
+  }
+  const startedAt = Date.now();
+  const result = await context.app.write(
+    { op: "renameFolder", id: folder.id, name, parentId: parent?.id, via: viaName(library, identifier) },
+    RESULTS.renameFolder,
+    context.call,
+  );
+  if ("refused" in result) throw refusalError(result, `Renaming "${folder.name}"`);
+  if (name.includes("/")) context.warn('The "/" is part of the new name: folders cannot be moved.');
+  const after = { ...folder, name: result.folder.name };
+  if (after.name === folder.name) return { kind: "folder", changes: [], folder };
+  context.pending.folderRenamed(folder, after.name, startedAt);
+  return { kind: "folder", changes: [{ kind: "folder", before: folder, after }], folder };
+}
+
+export function requireOrdinary(folder: Folder, verb: string): void {
+  if (!folder.isTrash && !folder.isDefault) return;
+  throw new ToolError(
+    "invalid_argument",
+    `"${folder.name}" is built into Notes and cannot be ${verb}. Name another folder.`,
+  );
+}
+
+/** A path starts with an account only if that is what its first name means. */
+function splitPath(library: Library, path: string): { account?: Account; names: string[] } {
+  const names = path.split("/").map(oneLine).filter(Boolean);
+  const [first, ...rest] = names;
+  if (first === undefined || names.length > LIMITS.nesting) {
+    throw new ToolError(
+      "invalid_argument",
+      `name must be a folder name, or a path of at most ${LIMITS.nesting} folders.`,
+    );
+  }
+  const [account, twin] = rest.length > 0 ? allNamed(library.accounts, first, ({ name }) => [name]) : [];
+  if (twin) throw new ToolError("ambiguous", `Two accounts are named "${first}". Make the folder in Notes.`);
+  return account ? { account, names: rest } : { names };
+}
+
+function existingChildren(
+  library: Library,
+  account: Account | undefined,
+  parent: Folder | undefined,
+  name: string,
+): Folder[] {
+  const accounts = parent ? [parent.account] : account ? [account] : library.accounts;
+  const children = accounts.flatMap((each) => library.folders.childrenOf(each, parent));
+  return allNamed(children, name, (folder) => [folder.name]);
+}
+
+function oneLine(name: string): string {
+  return name.replace(/[\r\n\u2028\u2029]+/g, " ").trim();
+}

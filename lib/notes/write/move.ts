@@ -1,0 +1,104 @@
+import { notStarted } from "../../common/call.ts";
+import { ToolError } from "../../common/errors.ts";
+import { type Expected, type ExpectedFolder, RESULTS } from "../app/protocol.ts";
+import { refusalError, stepError, subjectOf } from "../app/refusals.ts";
+import type { WriteContext } from "../context.ts";
+import { findNote } from "../library/lookup.ts";
+import type { Folder, Note } from "../model.ts";
+import type { Change, NoteWritten } from "../written.ts";
+import { destinationFor } from "./destination.ts";
+import { expectation, viaName } from "./expectation.ts";
+import { learnFrom, learnTitle } from "./learn.ts";
+
+export interface Move {
+  /** The trash, if absent. */
+  to?: Folder;
+  restoring?: boolean;
+  /** What the caller gave for the note, if there is only one. */
+  identifier?: string;
+  via?: ExpectedFolder[];
+  /** What else must still be true of a note in Notes.app. */
+  expect?(note: Note): Partial<Expected>;
+}
+
+export function moveNote(
+  context: WriteContext,
+  { identifier, folder }: { identifier: string; folder: string },
+): Promise<NoteWritten> {
+  const { library } = context;
+  const note = findNote(library, identifier);
+  return moveOne(context, note, {
+    to: destinationFor(library, note, folder),
+    identifier,
+    via: viaName(library, folder),
+  });
+}
+
+export function trashNote(
+  context: WriteContext,
+  { identifier }: { identifier: string },
+): Promise<NoteWritten> {
+  const { library } = context;
+  return moveOne(context, findNote(library, identifier, [library.live, library.trashed]), { identifier });
+}
+
+export function restoreNote(
+  context: WriteContext,
+  { identifier, destination_folder: folder }: { identifier: string; destination_folder?: string },
+): Promise<NoteWritten> {
+  const { library } = context;
+  const note = findNote(library, identifier, [library.trashed, library.live]);
+  const to = folder === undefined
+    ? library.folders.defaultOf(library.folderOf(note).account)
+    : destinationFor(library, note, folder);
+  if (!to) {
+    throw new ToolError("not_found", "The note's account has no default folder. Give destination_folder.");
+  }
+  return moveOne(context, note, { to, restoring: true, identifier, via: viaName(library, folder) });
+}
+
+export async function moveOne(context: WriteContext, note: Note, move: Move): Promise<NoteWritten> {
+  const [changes = notStarted()] = await moveBatch(context, [note], move);
+  if (changes instanceof ToolError) throw changes;
+  warnOfSharing(context, [note], move.to);
+  return { kind: "note", changes, note };
+}
+
+/** For each note that was tried: an error, or its change, of which there is none if it was there already. */
+export async function moveBatch(
+  context: WriteContext,
+  notes: Note[],
+  move: Move,
+): Promise<(Change[] | ToolError)[]> {
+  const { library, app, pending, call } = context;
+  const { to, restoring, identifier, via } = move;
+  const startedAt = Date.now();
+  const expected = notes.map((note) => ({
+    ...expectation(library, note, identifier),
+    ...move.expect?.(note),
+  }));
+  const result = await app.write(
+    { op: "move", notes: expected, to: to?.id, restoring, via },
+    RESULTS.move,
+    call,
+  );
+  if ("refused" in result) throw refusalError(result, "The move");
+  if (identifier && notes[0] && result.note) learnTitle(context, notes[0], result.note);
+  return result.steps.map((step, index): Change[] | ToolError => {
+    const [note, folderId] = [notes[index], to?.id ?? expected[index]?.trashId];
+    if (!note) return notStarted();
+    if ("refused" in step) return learnFrom(context, note, step);
+    const error = stepError(step, subjectOf(note));
+    if (error || !folderId) return error ?? [];
+    const after = folderId === note.folderId ? note : pending.noteMoved(note, folderId, startedAt);
+    return step.outcome === "done" ? [{ kind: "note", before: note, after }] : [];
+  });
+}
+
+export function warnOfSharing({ library, warn }: WriteContext, notes: Note[], to: Folder | undefined): void {
+  const entersShared = to !== undefined && library.folders.isShared(to);
+  if (entersShared) warn(`"${to.name}" is shared, so other people can read what is moved there.`);
+  else if (notes.some((note) => to ? !note.shared && library.isShared(note) : library.isShared(note))) {
+    warn("This takes a shared note away from the people it is shared with.");
+  }
+}

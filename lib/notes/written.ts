@@ -1,0 +1,39 @@
+import type { Bulk } from "../common/bulk.ts";
+import type { FilterDates } from "./library/selection.ts";
+import type { Content, Folder, Note } from "./model.ts";
+
+/** Without `before` it was created, and without `after` deleted. A trashed note has only moved. */
+export type Change =
+  | { kind: "note"; before?: Note; after: Note }
+  | { kind: "content"; note: Note; before: Content; after: Content; previousVersion?: Note }
+  | { kind: "folder"; before?: Folder; after?: Folder };
+
+export interface NoteWritten {
+  kind: "note";
+  changes: Change[];
+  note: Note;
+  revision?: string;
+  /** The note in the trash that has the old text. */
+  previousVersion?: Note;
+  unchanged?: boolean;
+  /** For a new note: where Notes.app says that it is, since the store may not tell. */
+  madeIn?: { folder: string; account?: string };
+}
+
+export interface FolderWritten {
+  kind: "folder";
+  changes: Change[];
+  /** One in an account that the store lacks has only an id and a name. */
+  folder: Folder | Pick<Folder, "id" | "name">;
+}
+
+export interface BulkWritten extends Bulk<Note, unknown> {
+  kind: "bulk";
+  changes: Change[];
+  dates?: FilterDates;
+  /** For the deletion of a folder: it and all below it, the deepest first. */
+  subtree?: Folder[];
+}
+
+/** What a write did. */
+export type Written = NoteWritten | FolderWritten | BulkWritten;
