@@ -1,10 +1,12 @@
 import { LIMITS } from "../common/limits.ts";
 import type { Toolbox } from "../mcp/dispatch.ts";
 import { bind, type BoundTool } from "../mcp/tool.ts";
+import { ShortcutsApp, SYSTEM_SHORTCUTS } from "../notes/app/shortcut/shortcuts_app.ts";
 import type { Notes } from "../notes/notes.ts";
 import type { Reminders } from "../reminders/reminders.ts";
 import { localNow } from "../system/clock.ts";
 import { launchProgram, Osascript, SAFE_PACE } from "../system/osascript.ts";
+import { runProgram } from "../system/process.ts";
 import { doctorTool } from "../tools/doctor.ts";
 import { notesReadTools } from "../tools/notes_read.ts";
 import { notesWriteTools } from "../tools/notes_write.ts";
@@ -20,6 +22,8 @@ export interface Host {
   now(): Temporal.ZonedDateTime;
   limitMs: number;
   osascript: Osascript;
+  /** Starts `shortcuts` and the programs around it. */
+  launchShortcuts: typeof runProgram;
 }
 
 export interface App {
@@ -36,11 +40,19 @@ export function realHost(options: Options): Host {
       SAFE_PACE,
       options.dataDir,
     ),
+    launchShortcuts: runProgram,
   };
 }
 
+/** Nothing if Shortcuts is switched off. A backup's titles would find other notes on this Mac. */
+export function shortcutsOf({ shortcuts, notesDir }: Options, host: Host): ShortcutsApp | undefined {
+  const path = shortcuts ?? (notesDir ? "off" : SYSTEM_SHORTCUTS);
+  return path === "off" ? undefined : new ShortcutsApp(path, host.launchShortcuts);
+}
+
 /** Wires the tools to the two apps. Each app's code is loaded by the first call that needs it. */
-export function createApp(options: Options, { now, limitMs, osascript }: Host): App {
+export function createApp(options: Options, host: Host): App {
+  const { now, limitMs, osascript } = host;
   let notes: Promise<Notes> | undefined;
   let reminders: Promise<Reminders> | undefined;
   const loadNotes = (): Promise<Notes> =>
@@ -50,6 +62,9 @@ export function createApp(options: Options, { now, limitMs, osascript }: Host): 
         dataDir: options.dataDir,
         // A backup's ids mean nothing, or something else, to the Notes.app of this Mac.
         osascript: options.notesDir && !options.osascript ? undefined : osascript,
+        shortcuts: shortcutsOf(options, host),
+        attachFrom: options.attachFrom,
+        remindersDir: options.remindersDir,
       })
     );
   const loadReminders = (): Promise<Reminders> =>

@@ -9,13 +9,17 @@ export function clientConfiguration(options: Options): string {
     "--notes-dir": options.notesDir,
     "--reminders-dir": options.remindersDir,
     "--data-dir": options.dataDir === defaultDataDir() ? undefined : options.dataDir,
+    "--attach-from": options.attachFrom,
+    "--shortcuts": options.shortcuts,
     "--osascript": options.osascript,
     "--reminders-daemon": options.remindersDaemon,
   };
   const args = [
     ...Deno.build.standalone ? [] : ["run", ...DENO_FLAGS, fileURLToPath(Deno.mainModule)],
     ...options.readOnly ? ["--read-only"] : [],
-    ...Object.entries(values).flatMap(([option, value]) => value === undefined ? [] : [option, value]),
+    ...Object.entries(values).flatMap(([option, given = []]) =>
+      [given].flat().flatMap((value) => [option, value])
+    ),
   ];
   const server = { command: Deno.execPath(), args, env: Deno.build.standalone ? undefined : DENO_ENV };
   // Cursor allows 60 characters for a server's name and a tool's together.

@@ -17,6 +17,8 @@ Options:
                             Notes writes are then off, unless --osascript is given too
   --reminders-dir DIR       the folder that holds the Reminders Data-*.sqlite files
   --data-dir DIR            templates, views, locks and the daemon (default ~/.${PRODUCT_NAME})
+  --attach-from DIR         let notes_update attach files that lie below DIR; repeatable
+  --shortcuts PATH|off      another shortcuts than /usr/bin/shortcuts, or none, as with --notes-dir
   --osascript PATH          another osascript than /usr/bin/osascript
   --reminders-daemon PATH   another Reminders daemon than the built-in one
   --help  --version`;
@@ -27,6 +29,9 @@ export interface Options {
   notesDir?: string;
   remindersDir?: string;
   dataDir: string;
+  attachFrom: string[];
+  /** A path, or "off". */
+  shortcuts?: string;
   osascript?: string;
   remindersDaemon?: string;
 }
@@ -44,6 +49,8 @@ const FLAGS = {
   "notes-dir": { type: "string" },
   "reminders-dir": { type: "string" },
   "data-dir": { type: "string" },
+  "attach-from": { type: "string", multiple: true },
+  "shortcuts": { type: "string" },
   "osascript": { type: "string" },
   "reminders-daemon": { type: "string" },
   "write": { type: "boolean" },
@@ -56,7 +63,7 @@ export function parseCommandLine(args: string[]): { command: Command; options: O
     "",
     () => parseArgs({ args, options: FLAGS, allowPositionals: true }),
   );
-  const blank = Object.entries(values).find(([, value]) => value === "");
+  const blank = Object.entries(values).find(([, value]) => [value].flat().includes(""));
   if (blank) throw new UsageError(`--${blank[0]} needs a value.`);
   const tools = values.tools?.toLowerCase();
   if (tools !== undefined && tools !== "notes" && tools !== "reminders") {
@@ -68,6 +75,8 @@ export function parseCommandLine(args: string[]): { command: Command; options: O
     notesDir: absolute(values["notes-dir"]),
     remindersDir: absolute(values["reminders-dir"]),
     dataDir: absolute(values["data-dir"]) ?? defaultDataDir(),
+    attachFrom: (values["attach-from"] ?? []).flatMap((dir) => absolute(dir) ?? []),
+    shortcuts: values.shortcuts?.toLowerCase() === "off" ? "off" : absolute(values.shortcuts),
     osascript: absolute(values.osascript),
     remindersDaemon: absolute(values["reminders-daemon"]),
   };

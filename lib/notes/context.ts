@@ -1,4 +1,6 @@
 import type { NotesApp } from "./app/app.ts";
+import type { Shortcut } from "./app/shortcut/shortcut.ts";
+import type { Library } from "./library/library.ts";
 import type { PendingWrites } from "./library/pending.ts";
 import type { Revisions } from "./library/revisions.ts";
 import type { Scope } from "./library/selection.ts";
@@ -6,6 +8,7 @@ import type { Scope } from "./library/selection.ts";
 /** What one call works with. */
 export interface ReadContext extends Scope {
   app: NotesApp;
+  shortcut(): Promise<Shortcut>;
   revisions: Revisions;
   warnings: readonly string[];
 }
@@ -13,4 +16,9 @@ export interface ReadContext extends Scope {
 /** Its `library` is the one before the write. If the store cannot be read, asking for it throws why. */
 export interface WriteContext extends ReadContext {
   pending: PendingWrites;
+  /** The library with what this write has done so far. */
+  libraryNow(): Promise<Library>;
+  dataDir: string;
+  /** The folders from which files may be attached, and those from which they never are. */
+  attachable: { from: string[]; never: string[] };
 }

@@ -5,6 +5,8 @@ import type { Reply } from "../common/replies.ts";
 import type { Osascript } from "../system/osascript.ts";
 import { SharedQueue } from "../system/shared_queue.ts";
 import { NotesApp } from "./app/app.ts";
+import { Shortcut } from "./app/shortcut/shortcut.ts";
+import type { ShortcutsApp } from "./app/shortcut/shortcuts_app.ts";
 import type { ReadContext, WriteContext } from "./context.ts";
 import { formatWritten } from "./format/written.ts";
 import type { Library } from "./library/library.ts";
@@ -21,6 +23,11 @@ export interface NotesSettings {
   dataDir: string;
   /** Absent when the store is not this Mac's own. */
   osascript?: Osascript;
+  /** Absent when it is switched off. */
+  shortcuts?: ShortcutsApp;
+  attachFrom?: string[];
+  /** Nothing is attached from there. */
+  remindersDir?: string;
 }
 
 /** Holds what outlives a call, and hands each call its context. */
@@ -30,7 +37,8 @@ export class Notes {
   readonly #lock: SharedQueue;
   readonly #revisions = new Revisions();
 
-  constructor({ storeDir, dataDir, osascript }: NotesSettings) {
+  constructor(private readonly settings: NotesSettings) {
+    const { storeDir, dataDir, osascript } = settings;
     this.#app = new NotesApp(osascript);
     this.#source = new LibrarySource(storeSnapshots(storeDir));
     this.#lock = new SharedQueue(dataDir, "notes");
@@ -68,10 +76,16 @@ export class Notes {
   }
 
   #context(call: Call, library: Library | ToolError): WriteContext {
+    const { shortcuts, storeDir, dataDir, remindersDir, attachFrom = [] } = this.settings;
     const warnings: string[] = [];
+    let shortcut: Promise<Shortcut> | undefined;
     return {
       call,
       app: this.#app,
+      shortcut: () => shortcut ??= Shortcut.open(shortcuts, dataDir, call),
+      dataDir,
+      attachable: { from: attachFrom, never: [storeDir, remindersDir, dataDir].flatMap((dir) => dir ?? []) },
+      libraryNow: () => this.#source.open(call).then(({ library }) => library),
       pending: this.#source.pending,
       revisions: this.#revisions,
       warnings,

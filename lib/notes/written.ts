@@ -5,7 +5,12 @@ import type { Content, Folder, Note } from "./model.ts";
 /** Without `before` it was created, and without `after` deleted. A trashed note has only moved. */
 export type Change =
   | { kind: "note"; before?: Note; after: Note }
-  | { kind: "content"; note: Note; before: Content; after: Content; previousVersion?: Note }
+  /** `inPlace`: Shortcuts added to it, so it may hold what a rewrite would destroy. */
+  | { kind: "content"; note: Note; before: Content; after: Content; previousVersion?: Note; inPlace?: true }
+  /** Only the tags that really changed, without `#`. */
+  | { kind: "tags"; note: Note; added: string[]; removed: string[] }
+  | { kind: "pin"; note: Note; pinned: boolean }
+  | { kind: "attachment"; note: Note }
   | { kind: "folder"; before?: Folder; after?: Folder };
 
 export interface NoteWritten {

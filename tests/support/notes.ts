@@ -7,11 +7,16 @@ export const UNPACED = { runs: Infinity, perMs: 0 };
 
 /**
  * A client on a simulated Mac with this library, for `await using`. Scripts run in this process and unpaced.
- * `host` goes to `connect`, and the other options to `createMac`.
+ * `host` and further `args` go to `connect`, and the other options to `createMac`.
  */
-export async function openNotes(library, { host = {}, ...options } = {}) {
+export async function openNotes(library, { host = {}, args = [], ...options } = {}) {
   const mac = createMac({ library, rateLimit: false, ...options });
-  const newServer = () => connect(mac.args, { osascript: new Osascript(mac.launch, UNPACED), ...host });
+  const newServer = () =>
+    connect([...mac.args, ...args], {
+      osascript: new Osascript(mac.launch, UNPACED),
+      ...mac.shortcuts && { launchShortcuts: mac.shortcuts.launch },
+      ...host,
+    });
   const server = await newServer();
   return {
     ...server,

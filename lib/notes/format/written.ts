@@ -58,7 +58,7 @@ function formatSubtree({ folders }: Library, { subtree = [], matches, steps, cha
   const top = subtree.at(-1);
   if (!top) return {};
   if (steps) {
-    const deleted = changes.some(({ before }) => before === top);
+    const deleted = changes.some((change) => change.kind === "folder" && change.before === top);
     return { folder: { id: top.id, name: top.name, path: folders.pathOf(top), deleted } };
   }
   const byFolder = Map.groupBy(matches, (note) => note.folderId);

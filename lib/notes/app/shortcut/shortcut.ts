@@ -1,0 +1,41 @@
+import type { Call } from "../../../common/call.ts";
+import { readSetup, type Setup } from "./record.ts";
+import type { Operation, Request } from "./request.ts";
+import { type RunResult, runShortcut } from "./run.ts";
+import type { ShortcutsApp } from "./shortcuts_app.ts";
+
+const SWITCHED_OFF = "This server runs with Shortcuts off (--shortcuts off, or --notes-dir). " +
+  "Start it without that, and run setup.";
+
+/** The shortcut as one call finds it: only what passed `setup` on this Mac can be run. */
+export class Shortcut {
+  static async open(app: ShortcutsApp | undefined, dataDir: string, call: Call): Promise<Shortcut> {
+    const setup: Setup = app
+      ? await readSetup(app, dataDir, call.stopping)
+      : { passed: [], reason: SWITCHED_OFF };
+    return new Shortcut(app, setup, call);
+  }
+
+  private constructor(
+    private readonly app: ShortcutsApp | undefined,
+    readonly setup: Setup,
+    private readonly call: Call,
+  ) {}
+
+  can(operation: Operation): boolean {
+    return this.setup.passed.some((passed) => passed === operation);
+  }
+
+  /** Why an operation is off, and what to do about it. */
+  get advice(): string {
+    return this.setup.reason ?? "This did not work when setup tried it on this Mac. Run setup again.";
+  }
+
+  run(request: Request): Promise<RunResult> {
+    const { app, setup: { copy } } = this;
+    if (!app || !copy || (request.operation !== "find" && !this.can(request.operation))) {
+      throw new Error(`${request.operation} has not passed setup`);
+    }
+    return runShortcut(app, copy, request, this.call);
+  }
+}
