@@ -1,10 +1,12 @@
 import type { Bulk } from "../common/bulk.ts";
+import { ToolError } from "../common/errors.ts";
 import type { FilterDates } from "./library/selection.ts";
 import type { Content, Folder, Note } from "./model.ts";
 
 /** Without `before` it was created, and without `after` deleted. A trashed note has only moved. */
 export type Change =
-  | { kind: "note"; before?: Note; after: Note }
+  /** `text`: the plain text of a moved note, as Notes.app has it. */
+  | { kind: "note"; before?: Note; after: Note; text?: string }
   /** `inPlace`: Shortcuts added to it, so it may hold what a rewrite would destroy. */
   | { kind: "content"; note: Note; before: Content; after: Content; previousVersion?: Note; inPlace?: true }
   /** Only the tags that really changed, without `#`. */
@@ -42,3 +44,10 @@ export interface BulkWritten extends Bulk<Note, unknown> {
 
 /** What a write did. */
 export type Written = NoteWritten | FolderWritten | BulkWritten;
+
+/** The failure of a write that had already changed something. */
+export class PartlyWritten extends ToolError {
+  constructor({ code, message }: Pick<ToolError, "code" | "message">, readonly changes: Change[]) {
+    super(code, message);
+  }
+}

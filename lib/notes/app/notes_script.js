@@ -3,7 +3,7 @@
 // It checks its own preconditions and reads each change back, because the store can lag by minutes.
 
 /** @import { AppAccount, AppFolder, AppNote, NotesApplication } from "./jxa.ts" */
-/** @import { Body, Cells, Expected, ExpectedFolder, FolderContents, FolderTarget, NewPath, NoteState, Place, Refusal, Request, StepResult } from "./protocol.ts" */
+/** @import { Body, Cells, Expected, ExpectedFolder, FolderContents, FolderTarget, Moved, NewPath, NoteState, Place, Refusal, Request, StepResult } from "./protocol.ts" */
 /** @import { ScriptRun } from "../../system/script_run.ts" */
 
 /** By name, this can bind to the Notes widget. @type {NotesApplication} */
@@ -53,6 +53,8 @@ class Operations {
         return app.accounts().map((account) => ({ name: account.name(), folderIds: account.folders.id() }));
       case "read":
         return this.read(request.id);
+      case "states":
+        return request.notes.map((place) => this.stateIfAny(place));
       case "check":
         return { note: this.stateOf(this.editable(request.note), request.note) };
       case "create":
@@ -144,26 +146,48 @@ class Operations {
   /** @param {Expected[]} notes @param {string} [to] @param {boolean} [restoring] @returns {unknown} */
   moveAll(notes, to, restoring) {
     const destination = to ? this.folder(to) : undefined;
+    /** @type {Record<string, Moved>} */
+    const moved = {};
     const { steps } = this.batch(notes, (expected) => {
       const note = this.note(expected.id);
       this.requireSameName(note, expected);
       const from = this.placeOf(note, expected, to);
-      if (from === (to || expected.trashId)) return false;
+      const modifiedBefore = note.modificationDate().getTime();
+      /** @param {boolean} hasMoved @returns {boolean} */
+      const report = (hasMoved) => {
+        moved[expected.id] = { from, modifiedBefore, note: this.readBack(note) };
+        return hasMoved;
+      };
+      if (from === (to || expected.trashId)) return report(false);
       if ((from === expected.trashId) !== Boolean(restoring)) {
         throw new Refused(restoring ? "not_trashed" : "trashed", { note: this.stateOf(note, expected) });
       }
       this.requireUnchanged(note, expected);
       const place = { homeId: from, trashId: expected.trashId };
-      if (!destination) return this.trash(note, place);
+      if (!destination) return report(this.trash(note, place));
       this.change(() => app.move(note, { to: destination }), () => this.placeOf(note, place, to) === to);
-      return true;
+      return report(true);
     });
-    const [[only, second], [step]] = [notes, steps];
-    if (!only || second || !step || "refused" in step || "errorNumber" in step) return { steps };
+    return { steps, moved };
+  }
+
+  /** Nothing if that fails: the change itself is known by then. @param {AppNote} note @returns {NoteState | undefined} */
+  readBack(note) {
     try {
-      return { steps, note: this.stateOf(app.notes.byId(only.id), only) };
+      return this.stateOf(note);
     } catch {
-      return { steps }; // The move itself is known.
+      return undefined;
+    }
+  }
+
+  /** @param {Place & { id: string }} place @returns {Refusal | { note: NoteState, locked: boolean }} */
+  stateIfAny(place) {
+    try {
+      const note = this.note(place.id);
+      return { note: this.stateOf(note, place), locked: note.passwordProtected() };
+    } catch (error) {
+      if (error instanceof Refused) return error.refusal;
+      throw error;
     }
   }
 
@@ -243,7 +267,7 @@ class Operations {
     if (twinId && twinId !== id) throw new Refused("name_taken");
     const before = folder.name();
     if (before !== name) this.change(() => folder.name = name, () => folder.name() !== before);
-    return { folder: this.folderState(id) };
+    return { folder: this.folderState(id), formerName: before };
   }
 
   /** @param {FolderTarget[]} folders @param {FolderContents} [allowed] @returns {unknown} */
@@ -433,7 +457,7 @@ class Operations {
     return !(error instanceof Refused) && NO_ANSWER.includes(this.run.errorNumber(error));
   }
 
-  /** @param {AppNote} note @param {Place} place @returns {NoteState} */
+  /** @param {AppNote} note @param {Place} [place] Without it, its folder is not asked for. @returns {NoteState} */
   stateOf(note, place) {
     return {
       id: note.id(),
@@ -441,7 +465,7 @@ class Operations {
       plaintext: note.passwordProtected() ? "" : note.plaintext(),
       createdAt: note.creationDate().getTime(),
       modifiedAt: note.modificationDate().getTime(),
-      folderId: this.lookFor(note, place),
+      folderId: place && this.lookFor(note, place),
     };
   }
 }

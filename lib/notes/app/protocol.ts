@@ -68,6 +68,7 @@ type Operation =
   | { op: "ping" }
   | { op: "accounts" }
   | { op: "read"; id: string }
+  | { op: "states"; notes: (Place & { id: string })[] }
   | { op: "check"; note: Expected }
   | { op: "create"; body: Body; folderId?: string }
   | { op: "rewrite"; note: Expected; body: Body; keepCopy?: Body }
@@ -131,12 +132,17 @@ const stepResult = z.union([
 ]);
 export type StepResult = z.infer<typeof stepResult>;
 
+/** Where a note was and its date then, and the note as read back. */
+const moved = z.object({ from: z.string(), modifiedBefore: z.number(), note: noteState.optional() });
+export type Moved = z.infer<typeof moved>;
+
 const accountInApp = z.object({ name: z.string(), folderIds: z.array(z.string()) });
 export type AccountInApp = z.infer<typeof accountInApp>;
 
 export const RESULTS = {
   accounts: z.array(accountInApp),
   read: z.object({ html: z.string(), plaintext: z.string() }),
+  states: z.array(z.union([refusal, z.object({ note: noteState, locked: z.boolean() })])),
   check: z.object({ note: noteState }),
   create: z.object({
     note: noteState,
@@ -146,8 +152,8 @@ export const RESULTS = {
   }),
   rewrite: z.object({ note: noteState, copy: noteState.optional() }),
   supersede: z.object({ note: noteState, original: stepResult }),
-  /** One for each note, in order; fewer if the script stopped early. A single note is read back. */
-  move: z.object({ steps: z.array(stepResult), note: noteState.optional() }),
+  /** One for each note, in order; fewer if the script stopped early. `moved` is by id. */
+  move: z.object({ steps: z.array(stepResult), moved: z.record(z.string(), moved) }),
   createFolders: z.object({
     folders: z.array(folderState),
     /** Those of `storedIds` that still exist. */
@@ -156,6 +162,6 @@ export const RESULTS = {
     /** How many of the last `folders` are new. */
     created: z.number(),
   }),
-  renameFolder: z.object({ folder: folderState }),
+  renameFolder: z.object({ folder: folderState, formerName: z.string() }),
   deleteFolders: z.object({ steps: z.array(stepResult) }),
 };

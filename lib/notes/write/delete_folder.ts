@@ -7,7 +7,7 @@ import { refusalError, stepError } from "../app/refusals.ts";
 import type { WriteContext } from "../context.ts";
 import { findFolder } from "../library/lookup.ts";
 import type { Folder, Note } from "../model.ts";
-import type { BulkWritten, Change } from "../written.ts";
+import { type BulkWritten, type Change, PartlyWritten } from "../written.ts";
 import { viaName, viaSubfolders } from "./expectation.ts";
 import { requireOrdinary } from "./folders.ts";
 import { moveBatch, warnOfSharing } from "./move.ts";
@@ -31,20 +31,17 @@ export async function deleteFolder(
   warnOfSharing(context, notes, undefined);
   const bulk = await ifConfirmed({ ...args, confirm: args.confirm || isEmpty }, notes, async () => {
     // What only Notes.app knows of was not in the preview, so it stops everything before anything is changed.
-    await runOnFolders(context, subtree, via, { noteIds: notes.map(({ id }) => id), folderIds });
+    await runOnFolders(context, subtree, via, { allowed: { noteIds: notes.map(({ id }) => id), folderIds } });
     const move = { expect: ({ folderId }: Note) => ({ folderId }) };
     return inSteps(call, notes, (step) => moveBatch(context, step, move));
   });
   const changes: Change[] = bulk.steps?.done.flat() ?? [];
   if (bulk.steps?.done.length === notes.length) {
-    await runOnFolders(context, subtree, via).catch((error) => {
-      if (!(error instanceof ToolError) || notes.length === 0) throw error;
-      throw new ToolError(
-        error.code,
-        `Its notes are in the trash, but deleting the folder failed. ${error.message}`,
-      );
+    await runOnFolders(context, subtree, via, { deleted: changes }).catch((error) => {
+      if (!(error instanceof ToolError) || changes.length === 0) throw error;
+      const message = `Its notes are in the trash, but deleting the folder failed. ${error.message}`;
+      throw new PartlyWritten(notes.length > 0 ? { code: error.code, message } : error, changes);
     });
-    changes.push(...subtree.map((before): Change => ({ kind: "folder", before })));
   } else if (bulk.steps) {
     context.warn(
       "The folder was kept, because not all of its notes reached the trash. Repeat the call to go on.",
@@ -53,12 +50,12 @@ export async function deleteFolder(
   return { kind: "bulk", changes, ...bulk, subtree };
 }
 
-/** With `allowed`, only checks that the folders hold nothing else; without, deletes each if it is empty. */
-async function runOnFolders(
+/** With `allowed`, only checks that the folders hold nothing else; without, deletes each if it is empty, and adds it to `deleted`. */
+export async function runOnFolders(
   context: WriteContext,
   subtree: Folder[],
   via: ExpectedFolder[],
-  allowed?: FolderContents,
+  { allowed, deleted }: { allowed?: FolderContents; deleted?: Change[] } = {},
 ): Promise<void> {
   const folders = subtree.map(({ id, smartQuery }) => ({ id, isSmart: smartQuery !== undefined }));
   const request = { op: "deleteFolders", folders, allowed, via } as const;
@@ -70,8 +67,10 @@ async function runOnFolders(
   const errors = subtree.map((folder, index) => {
     const step = result.steps[index];
     const error = step ? stepError(step, subjectOf(folder)) : notStarted();
-    if (!error && !allowed) context.pending.gone(folder.id);
-    return error;
+    if (error || allowed) return error;
+    context.pending.gone(folder.id);
+    deleted?.push({ kind: "folder", before: folder });
+    return undefined;
   });
   const error = errors.find(Boolean);
   if (error) throw error;

@@ -1,7 +1,7 @@
 import { ToolError } from "../../common/errors.ts";
 import { LIMITS } from "../../common/limits.ts";
 import { allNamed, ambiguous, nameKey } from "../../common/names.ts";
-import { RESULTS } from "../app/protocol.ts";
+import { type ExpectedFolder, RESULTS } from "../app/protocol.ts";
 import { refusalError } from "../app/refusals.ts";
 import type { WriteContext } from "../context.ts";
 import type { Library } from "../library/library.ts";
@@ -10,13 +10,18 @@ import type { Account, Folder } from "../model.ts";
 import type { FolderWritten } from "../written.ts";
 import { viaName } from "./expectation.ts";
 
+export function createFolder(context: WriteContext, { name }: { name: string }): Promise<FolderWritten> {
+  const { account, names } = splitPath(context.library, name);
+  return makePath(context, account, names);
+}
+
 /** Makes whichever folders of the path Notes.app lacks. The store, which can lag, only tells which account is meant. */
-export async function createFolder(
+export async function makePath(
   context: WriteContext,
-  { name: path }: { name: string },
+  named: Account | undefined,
+  names: string[],
 ): Promise<FolderWritten> {
   const { library, pending } = context;
-  const { account: named, names } = splitPath(library, path);
   const stored = storedAlong(library, named, names);
   const account = named ?? stored[0]?.account;
   const ofAccount = library.folders.all.filter((folder) =>
@@ -37,7 +42,7 @@ export async function createFolder(
   );
   if ("refused" in made) throw refusalError(made, "The new folder");
   const owner = account ?? library.folders.withId(made.defaultFolderId)?.account;
-  const deepest = made.folders.at(-1) ?? { id: "", name: path };
+  const deepest = made.folders.at(-1) ?? { id: "", name: names.join("/") };
   if (!owner) {
     context.warn(
       "The folder is in an account that is not in the Notes store, so other tools will not find it.",
@@ -83,13 +88,26 @@ function existing(context: WriteContext, folder: FolderWritten["folder"]): Folde
   return { kind: "folder", changes: [], folder };
 }
 
-export async function renameFolder(
+export function renameFolder(
   context: WriteContext,
   { identifier, new_name }: { identifier: string; new_name: string },
 ): Promise<FolderWritten> {
   const { library } = context;
-  const folder = findFolder(library, identifier);
-  const name = oneLine(new_name);
+  return setFolderName(
+    context,
+    findFolder(library, identifier),
+    oneLine(new_name),
+    viaName(library, identifier),
+  );
+}
+
+export async function setFolderName(
+  context: WriteContext,
+  folder: Folder,
+  name: string,
+  via: ExpectedFolder[],
+): Promise<FolderWritten> {
+  const { library } = context;
   requireOrdinary(folder, "renamed");
   const parent = library.folders.withId(folder.parentId);
   const siblings = library.folders.childrenOf(folder.account, parent);
@@ -98,16 +116,19 @@ export async function renameFolder(
   }
   const startedAt = Date.now();
   const result = await context.app.write(
-    { op: "renameFolder", id: folder.id, name, parentId: parent?.id, via: viaName(library, identifier) },
+    { op: "renameFolder", id: folder.id, name, parentId: parent?.id, via },
     RESULTS.renameFolder,
     context.call,
   );
   if ("refused" in result) throw refusalError(result, `Renaming "${folder.name}"`);
   if (name.includes("/")) context.warn('The "/" is part of the new name: folders cannot be moved.');
-  const after = { ...folder, name: result.folder.name };
-  if (after.name === folder.name) return { kind: "folder", changes: [], folder };
-  context.pending.folderRenamed(folder, after.name, startedAt);
-  return { kind: "folder", changes: [{ kind: "folder", before: folder, after }], folder };
+  const [before, after] = [{ ...folder, name: result.formerName }, { ...folder, name: result.folder.name }];
+  if (after.name !== folder.name) context.pending.folderRenamed(folder, after.name, startedAt);
+  return {
+    kind: "folder",
+    changes: after.name === before.name ? [] : [{ kind: "folder", before, after }],
+    folder,
+  };
 }
 
 export function requireOrdinary(folder: Folder, verb: string): void {

@@ -83,15 +83,18 @@ export async function moveBatch(
     call,
   );
   if ("refused" in result) throw refusalError(result, "The move");
-  if (identifier && notes[0] && result.note) learnTitle(context, notes[0], result.note);
   return result.steps.map((step, index): Change[] | ToolError => {
     const [note, folderId] = [notes[index], to?.id ?? expected[index]?.trashId];
     if (!note) return notStarted();
     if ("refused" in step) return learnFrom(context, note, step);
     const error = stepError(step, subjectOf(note));
-    if (error || !folderId) return error ?? [];
-    const after = folderId === note.folderId ? note : pending.noteMoved(note, folderId, startedAt);
-    return step.outcome === "done" ? [{ kind: "note", before: note, after }] : [];
+    const moved = result.moved[note.id];
+    if (error || !folderId || !moved) return error ?? [];
+    if (identifier && moved.note) learnTitle(context, note, moved.note);
+    if (folderId !== note.folderId) pending.noteMoved(note, folderId, startedAt);
+    const before = { ...note, folderId: moved.from, modifiedAt: moved.modifiedBefore };
+    const after = { ...note, folderId, modifiedAt: moved.note?.modifiedAt ?? moved.modifiedBefore };
+    return step.outcome === "done" ? [{ kind: "note", before, after, text: moved.note?.plaintext }] : [];
   });
 }
 
