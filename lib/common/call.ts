@@ -1,3 +1,4 @@
+import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { ToolError } from "./errors.ts";
 
 /** What one tool call knows of its caller and of the time. */
@@ -49,6 +50,15 @@ export function startCall({ now, limitMs, cancelled, progress }: CallSettings): 
     },
     [Symbol.dispose]: () => resources.dispose(),
   };
+}
+
+/** Lets pings and cancellations in during long work, and ends that work if the call is over. */
+export async function pause(
+  call: Call,
+  whyStopped = "The request was cancelled or ran out of time. Try again, or ask for less.",
+): Promise<void> {
+  await yieldToEvents();
+  if (call.cancelled.aborted || call.expired.aborted) throw new ToolError("unavailable", whyStopped);
 }
 
 /** The answer for a step that was cancelled, or ran out of time, before it began. */

@@ -31,6 +31,7 @@ const SHAPES =
 const SIGN = new RegExp(`([${SIGNS.source}--${SHAPES.source}])`, "v");
 const LONE_ACCENT = /(?:^|[\s"])[\u0300-\u036f\u0591-\u05bd\u064b-\u0652]+(?:$|[\s"])/;
 const MANY_MARKS = /[\p{M}\uff9e\uff9f]{30}/gu;
+const LINE_BREAK = /[\n\u2028\u2029]/g;
 const SHORT_TEXT = 200;
 const MARK_BARRIER = "\u034f";
 
@@ -62,6 +63,24 @@ function foldLetters(letters: string): string {
 export function normalized(text: string, form: "NFC" | "NFD" | "NFKC" | "NFKD"): string {
   const parted = text.length < SHORT_TEXT ? text : text.replace(MANY_MARKS, `$&${MARK_BARRIER}`);
   return parted === text ? text.normalize(form) : parted.normalize(form).replaceAll(MARK_BARRIER, "");
+}
+
+/** Folding changes lengths but keeps line breaks, so the line is found by counting, and the place by halving. */
+export function unfoldedIndex(text: string, folded: string, index: number): number {
+  let foldedLineStart = 0;
+  LINE_BREAK.lastIndex = 0;
+  for (let next; (next = folded.indexOf("\n", foldedLineStart) + 1) > 0 && next <= index;) {
+    foldedLineStart = next;
+    LINE_BREAK.test(text);
+  }
+  const lineStart = LINE_BREAK.lastIndex;
+  let [low, high] = [lineStart, LINE_BREAK.test(text) ? LINE_BREAK.lastIndex : text.length];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (fold(text.slice(lineStart, middle)).length <= index - foldedLineStart) low = middle;
+    else high = middle - 1;
+  }
+  return low;
 }
 
 /** One word or phrase to look for in folded text. */

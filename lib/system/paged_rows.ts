@@ -2,8 +2,17 @@ import { asNumber, asText, type Database, type Value } from "./sqlite.ts";
 
 const PAGE_ROWS = 500;
 
-/** By the key that each starts after: what a page of rows said, and what was made of it. */
-export type Pages<T> = Map<number, { json: string; items: T[] }>;
+/** What a page of rows said, and what was made of it. */
+interface Page<T> {
+  json: string;
+  items: T[];
+}
+
+/** By the key that each starts after. */
+export type Pages<T> = Map<number, Page<T>>;
+
+/** The entries of `Pages`, each read when it is asked for. */
+export type PageReader<T> = Generator<[number, Page<T>]>;
 
 export interface RowQuery<T> {
   /** SQL for the row's integer key, and for its other values. */
@@ -21,7 +30,7 @@ export interface RowQuery<T> {
  * page of rows as one text, and a page that reads as it did in `earlier` keeps what was made of it then.
  * At 10,000 notes, plain rows take over twice the time and half as much memory again.
  */
-export function readPages<T>(db: Database, query: RowQuery<T>, earlier?: Pages<T>): Pages<T> {
+export function* readPages<T>(db: Database, query: RowQuery<T>, earlier?: Pages<T>): PageReader<T> {
   const { key, numbers, texts, source, parse } = query;
   // JSON cannot hold a blob, and a damaged store can have one in any column.
   const values = [
@@ -31,13 +40,12 @@ export function readPages<T>(db: Database, query: RowQuery<T>, earlier?: Pages<T
   ];
   const sql = `SELECT '[' || group_concat(row) || ']' AS json, max(key) AS last FROM (
     SELECT ${key} AS key, json_array(${values}) AS row ${source} AND ${key} > ? ORDER BY ${key} LIMIT ${PAGE_ROWS})`;
-  const pages: Pages<T> = new Map();
   for (let after = -1;;) {
     const page = db.first(sql, after);
     const [json, last] = [asText(page?.json), asNumber(page?.last)];
-    if (json === undefined || last === undefined) return pages;
+    if (json === undefined || last === undefined) return;
     const known = earlier?.get(after);
-    pages.set(after, known?.json === json ? known : { json, items: rowsOf(json).map(parse) });
+    yield [after, known?.json === json ? known : { json, items: rowsOf(json).map(parse) }];
     after = last;
   }
 }

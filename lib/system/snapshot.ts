@@ -111,6 +111,8 @@ export class Snapshots<T> {
       db = new Database(copy, this.source);
       // Otherwise a large sort would spill private text into a temporary file.
       db.first("PRAGMA temp_store = MEMORY");
+      // Most pages are read once, and reusing a small cache is quicker than growing a large one.
+      db.first("PRAGMA cache_size = 100");
       // One transaction for the snapshot's whole life spares each query its file locks.
       db.first("BEGIN");
       db.first("SELECT count(*) FROM sqlite_master");

@@ -104,3 +104,73 @@ Deno.test("a search follows edits, deletions, and text that is recognised later"
   const found = await Promise.all(["alpha", "omega", "beta", "gamma"].map((word) => notes.found(word)));
   assert.deepEqual(found, [[], ["A"], ["B"], []]);
 });
+
+Deno.test("a search reaches link targets, and a filter's search does not", async () => {
+  const link = (host) => ({ text: "here", link: `https://${host}/a` });
+  await using notes = await openNotes({
+    notes: [["Line", link("one.example")], ["Cell", { table: [[link("two.example")]] }]],
+  }, { lagging: true });
+  await notes.call("notes_create", { name: "New", body: "[here](https://three.example/a)" });
+  for (const [query, name] of [["one.example", "Line"], ["two.example", "Cell"], ["three.example", "New"]]) {
+    const found = await notes.all("notes_search", { query });
+    assert.deepEqual(found.map(({ name, snippet }) => [name, snippet]), [[name, `https://${query}/a`]]);
+    assert.deepEqual(await notes.names("notes_query_where", { search: query }), []);
+  }
+});
+
+const similarNames = async (notes, query, args) =>
+  (await notes.call("notes_search", { query, ...args })).similar?.map(({ name }) => name);
+
+Deno.test("a question finds nothing exactly, and its note as similar, with the match in the snippet", async () => {
+  await using notes = await openNotes({
+    notes: [
+      `Flat\n${"and so on ".repeat(30)}the Landlord sends a plumber`,
+      "Trades\nplumber",
+      "Where is the",
+    ],
+  });
+  const query = "where is the landlrod with his plumbers?";
+  const { total, results, similar } = await notes.call("notes_search", { query });
+  assert.deepEqual([total, results, similar.map(({ name }) => name)], [0, [], ["Flat", "Trades"]]);
+  assert.deepEqual(similar[0], (await notes.all("notes_search", { query: "landlord" }))[0]);
+  assert.equal(await similarNames(notes, "where is the xyzzy"), undefined);
+  assert.deepEqual(await notes.names("notes_query_where", { search: "landlrod" }), []);
+});
+
+Deno.test("similar notes are on the first page only, and folder and tag still bind", async () => {
+  await using notes = await openNotes({
+    notes: ["A\nred tent", "B\nred tent", { title: "C", folder: "Camp", lines: ["tents"] }, ["D", "red", {
+      tag: "t",
+    }]],
+  });
+  assert.deepEqual((await similarNames(notes, "red tent", { limit: 1 })).sort(), ["C", "D"]);
+  assert.equal(await similarNames(notes, "red tent", { offset: 1 }), undefined);
+  assert.deepEqual(await similarNames(notes, "red tent", { folder: "Camp" }), ["C"]);
+  assert.deepEqual(await similarNames(notes, "red tent", { tag: "t" }), ["D"]);
+});
+
+Deno.test("similar notes take only the room that the results leave", async () => {
+  const long = (title) => `${title}\n${"word ".repeat(3_000)}`;
+  await using notes = await openNotes({ notes: [long("red tent"), ...["tent 1", "tent 2"].map(long)] });
+  const reply = await notes.call("notes_search", { query: "red tent", with_body: true, max_chars: 20_000 });
+  assert.deepEqual([reply.results[0].truncated, reply.similar.length], [undefined, 1]);
+});
+
+Deno.test("neither locked nor trashed text reaches similar notes or their corrections", async () => {
+  await using notes = await openNotes({
+    notes: ["Safe\nhorse combination", "Home\nhouse", { title: "combination", trashed: true }],
+  });
+  assert.deepEqual(await similarNames(notes, "horse combinaton"), ["Safe"]);
+  notes.mac.user.lock("Safe");
+  assert.equal(await similarNames(notes, "combinaton"), undefined);
+  // Were "horse" still known, it would not be corrected.
+  assert.deepEqual(await similarNames(notes, "horse"), ["Home"]);
+});
+
+Deno.test("a query of 1,000 signs, function words or unknown words is answered", async () => {
+  await using notes = await openNotes({ notes: ["A\nthe tent (a+)+", `B\n${"a".repeat(100_000)}`] });
+  for (const unit of ["(.*)+[\\", "der of het ", "qzv xzzq "]) {
+    const reply = await notes.call("notes_search", { query: unit.repeat(200).slice(0, 999) });
+    assert.deepEqual(reply, { total: 0, results: [] }, unit);
+  }
+});

@@ -1,6 +1,4 @@
-import { setImmediate as yieldToEvents } from "node:timers/promises";
-import type { Call } from "../../common/call.ts";
-import { ToolError } from "../../common/errors.ts";
+import { type Call, pause } from "../../common/call.ts";
 import { fold } from "../../common/fold.ts";
 import type { Library } from "./library.ts";
 import type { Note } from "../model.ts";
@@ -9,6 +7,8 @@ import { plainWords, type Words } from "../store/words.ts";
 // How long the index works before it lets pings and cancellations in.
 const SLICE_MS = 40;
 const NOTES_PER_CLOCK_LOOK = 8;
+// A larger note would hold up a call that came in meanwhile, so it waits for a call that needs it.
+const MAX_BYTES_AHEAD = 128 * 1024;
 
 /** A note's words, folded for searching. */
 export interface Digest extends Words {
@@ -37,13 +37,19 @@ export class Digests {
   }
 
   digestOf(library: Library, note: Note): Digest {
-    let entry = this.#entries.get(note.key);
-    if (!entry || !isCurrent(entry, library, note)) {
-      this.#entries.set(note.key, entry = makeEntry(library, note));
+    return this.#current(library, note) ?? this.#add(library, note, library.wordsOf(note));
+  }
+
+  /** Makes the digests of the live notes ahead of time, one at each step. */
+  *prepare(library: Library): Generator<void> {
+    yield* library.store.prepareAttachments();
+    for (const note of library.live) {
+      if (this.#ofAllLive.has(library)) return;
+      const isDue = !note.pending && !this.#current(library, note);
+      const words = isDue && library.store.wordsOf(note, MAX_BYTES_AHEAD);
+      if (words) this.#add(library, note, words);
+      yield;
     }
-    entry.note = note;
-    entry.checkedIn = library.serial;
-    return entry;
   }
 
   /** The digests of many notes, in their order. What is done before a cancellation is kept. */
@@ -56,12 +62,25 @@ export class Digests {
       digests.push(this.digestOf(library, note));
       if (digests.length % NOTES_PER_CLOCK_LOOK !== 0 || performance.now() < sliceEnd) continue;
       call.progress(digests.length, notes.length);
-      await yieldToEvents();
-      if (call.cancelled.aborted || call.expired.aborted) throw interrupted();
+      await pause(call, "Reading the notes was stopped. Try again: it goes on where it left off.");
       sliceEnd = performance.now() + SLICE_MS;
     }
     if (notes === library.live) this.#ofAllLive.set(library, digests);
     return digests;
+  }
+
+  #current(library: Library, note: Note): Digest | undefined {
+    const entry = this.#entries.get(note.key);
+    if (!entry || !isCurrent(entry, library, note)) return undefined;
+    entry.note = note;
+    entry.checkedIn = library.serial;
+    return entry;
+  }
+
+  #add(library: Library, note: Note, words: Words | undefined): Digest {
+    const entry = makeEntry(library, note, words);
+    this.#entries.set(note.key, entry);
+    return entry;
   }
 }
 
@@ -74,8 +93,7 @@ function wordsOfRow(library: Library, note: Note): Words {
   return plainWords(`${note.name}\n${library.snippetOf(note)}`);
 }
 
-function makeEntry(library: Library, note: Note): Entry {
-  const read = library.wordsOf(note);
+function makeEntry(library: Library, note: Note, read: Words | undefined): Entry {
   const words = read ?? wordsOfRow(library, note);
   const { attached, tags, mentions, sections, identifiers } = words;
   const body = fold(words.body);
@@ -108,11 +126,4 @@ function isSameContent(a: Note, b: Note): boolean {
 /** Recognised text and transcripts arrive without the note's own row changing. */
 function versionsIn(library: Library, { identifiers }: Words): string {
   return identifiers.map((identifier) => library.store.attachments().versionOf(identifier)).join(" ");
-}
-
-function interrupted(): ToolError {
-  return new ToolError(
-    "unavailable",
-    "Reading the notes was stopped. Try again: it goes on where it left off.",
-  );
 }

@@ -1,4 +1,5 @@
 import type { Call } from "../../common/call.ts";
+import type { Document } from "../document/model.ts";
 import { plainText } from "../document/plain_text.ts";
 import type { Digest, Digests } from "./digests.ts";
 import { FolderTree } from "./folder_tree.ts";
@@ -55,7 +56,7 @@ export class Library {
 
   /** Nothing if the body is undecodable. */
   wordsOf(note: Note): Words | undefined {
-    return note.pending ? plainWords(plainText(note.pending.document)) : this.store.wordsOf(note);
+    return note.pending ? wordsIn(note.pending.document) : this.store.wordsOf(note);
   }
 
   filesOf(note: Note): AttachmentFiles {
@@ -75,6 +76,11 @@ export class Library {
     if (!note.pending) return this.store.snippetOf(note);
     return plainText(note.pending.document).split("\n").filter((line) => line.trim())[1] ?? "";
   }
+}
+
+function wordsIn(document: Document): Words {
+  const spans = document.blocks.flatMap((block) => block.kind === "table" ? block.rows.flat(2) : block.spans);
+  return plainWords(plainText(document), [...new Set(spans.flatMap(({ link }) => link ?? []))]);
 }
 
 function newestFirst(a: Note, b: Note): number {

@@ -1,4 +1,5 @@
 import type { Call } from "../../common/call.ts";
+import { IdleWork } from "../../system/idle_work.ts";
 import type { Snapshots } from "../../system/snapshot.ts";
 import type { NotesStore } from "../store/store.ts";
 import { Digests } from "./digests.ts";
@@ -9,12 +10,14 @@ import { PendingWrites } from "./pending.ts";
 export class LibrarySource {
   readonly pending = new PendingWrites();
   readonly #digests = new Digests();
+  readonly #idle = new IdleWork();
   #latest?: { library: Library; pendingVersion: number };
 
   constructor(private readonly snapshots: Snapshots<NotesStore>) {}
 
   /** `isStale`: the store has changed since, but was too busy to copy. */
   async open(call: Call): Promise<{ library: Library; isStale: boolean }> {
+    call.keep(this.#idle.hold());
     const { value, stale } = call.keep(await this.snapshots.open());
     return { library: this.over(value), isStale: stale };
   }
@@ -26,11 +29,13 @@ export class LibrarySource {
       const library = new Library(store, this.pending.over(store), this.#digests);
       this.#latest = { library, pendingVersion: version };
       this.#digests.moveTo(library);
+      this.#idle.replace(this.#digests.prepare(library));
     }
     return this.#latest.library;
   }
 
   close(): void {
+    this.#idle.close();
     this.snapshots.close();
   }
 }

@@ -1,11 +1,14 @@
-import { queryTerms } from "../../common/fold.ts";
-import type { Listing } from "../../common/replies.ts";
+import { pause } from "../../common/call.ts";
+import { queryTerms, type Term } from "../../common/fold.ts";
+import type { Listing, Reply } from "../../common/replies.ts";
+import { findSimilar } from "../../common/similar/similar.ts";
 import type { ReadContext } from "../context.ts";
 import { formatWithBody } from "../format/body.ts";
 import { formatNote, formatNotes } from "../format/note.ts";
 import { type Sort, sorted } from "../library/order.ts";
 import { type NoteFilter, selectNotes, withDigest } from "../library/selection.ts";
-import { byRelevance, matchesAll } from "../search/rank.ts";
+import type { Note } from "../model.ts";
+import { byRelevance, matchesAll, searchedTexts } from "../search/rank.ts";
 import { snippetFor } from "../search/snippet.ts";
 
 export interface SearchArgs extends NoteFilter {
@@ -16,16 +19,25 @@ export interface SearchArgs extends NoteFilter {
 }
 
 export async function searchNotes(context: ReadContext, args: SearchArgs): Promise<Listing> {
-  const { library } = context;
+  const { library, call } = context;
   const { query, sort = "relevance" } = args;
   const terms = queryTerms(query);
   const { notes } = await selectNotes(context, args);
   const found = await withDigest(context, notes, (digest) => matchesAll(digest, terms));
   const ordered = sort === "relevance" ? byRelevance(library, found, query, terms) : sorted(found, sort);
-  return formatNotes(context, ordered, (note) => {
-    const snippet = snippetFor(library, note, terms);
+  const similar = await findSimilar({
+    query,
+    among: notes,
+    found,
+    textsOf: (note) => searchedTexts(library.digestOf(note)),
+    pause: () => pause(call),
+  });
+  const format = (note: Note, matched: Term[]): Reply => {
+    const snippet = snippetFor(library, note, matched);
     return args.with_body
       ? formatWithBody(context, note, args.max_chars, snippet)
       : formatNote(context, note, snippet);
-  });
+  };
+  const nearMisses = similar.map(({ item, terms }) => format(item, terms));
+  return formatNotes(context, ordered, (note) => format(note, terms)).withSimilar(nearMisses);
 }

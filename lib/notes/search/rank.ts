@@ -9,6 +9,10 @@ export function matchesAll({ title, body, attached }: Digest, terms: Term[]): bo
   );
 }
 
+export function searchedTexts({ title, body, attached }: Digest): string[] {
+  return [title, body, attached];
+}
+
 /** Higher for each term in the title, and highest for a title that is the query. Ties keep their order. */
 export function byRelevance(library: Library, notes: Note[], query: string, terms: Term[]): Note[] {
   const score = titleScorer(query);

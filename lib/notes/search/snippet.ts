@@ -1,4 +1,4 @@
-import { fold, type Term } from "../../common/fold.ts";
+import { type Term, unfoldedIndex } from "../../common/fold.ts";
 import { cut } from "../../common/replies.ts";
 import { knownWords } from "../library/digests.ts";
 import type { Library } from "../library/library.ts";
@@ -6,7 +6,6 @@ import type { Note } from "../model.ts";
 
 const SNIPPET_CHARS = 160;
 const CHARS_BEFORE_MATCH = 50;
-const LINE_BREAK = /[\n\u2028\u2029]/g;
 
 /** The text around a match, as it is written. The name shows the title, so a match below it is preferred. */
 export function snippetFor(library: Library, note: Note, terms: Term[]): string {
@@ -37,22 +36,4 @@ export function excerpt(text: string, index = 0): string {
 function wordStart(text: string, from: number, to: number): number {
   const space = text.slice(from, to).search(/\s/);
   return space >= 0 ? from + space + 1 : cut(text, from).length;
-}
-
-/** Folding changes lengths but keeps line breaks, so the line is found by counting, and the place by halving. */
-function unfoldedIndex(text: string, folded: string, index: number): number {
-  let foldedLineStart = 0;
-  LINE_BREAK.lastIndex = 0;
-  for (let next; (next = folded.indexOf("\n", foldedLineStart) + 1) > 0 && next <= index;) {
-    foldedLineStart = next;
-    LINE_BREAK.test(text);
-  }
-  const lineStart = LINE_BREAK.lastIndex;
-  let [low, high] = [lineStart, LINE_BREAK.test(text) ? LINE_BREAK.lastIndex : text.length];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (fold(text.slice(lineStart, middle)).length <= index - foldedLineStart) low = middle;
-    else high = middle - 1;
-  }
-  return low;
 }

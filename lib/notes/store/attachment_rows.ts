@@ -1,4 +1,4 @@
-import { type Pages, readPages } from "../../system/paged_rows.ts";
+import { type PageReader, type Pages, readPages } from "../../system/paged_rows.ts";
 import { asBytes, asNumber, asText, type Database } from "../../system/sqlite.ts";
 import { OBJECTS, type Schema } from "./schema.ts";
 
@@ -167,7 +167,7 @@ export function readAttachmentRows(
   db: Database,
   schema: Schema,
   earlier?: Pages<AttachmentRow>,
-): Pages<AttachmentRow> {
+): PageReader<AttachmentRow> {
   const media = schema.property("ZMEDIA").replaceAll("ZMEDIA", "attachment.ZMEDIA");
   return readPages(db, {
     key: "Z_PK",

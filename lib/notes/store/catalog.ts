@@ -1,5 +1,5 @@
 import { asEpochMs } from "../../system/core_data.ts";
-import { type Pages, readPages } from "../../system/paged_rows.ts";
+import { type PageReader, type Pages, readPages } from "../../system/paged_rows.ts";
 import { asNumber, asText, type Database } from "../../system/sqlite.ts";
 import type { Account, Folder, Note } from "../model.ts";
 import { OBJECTS, type Schema } from "./schema.ts";
@@ -59,7 +59,7 @@ export function readFolders(db: Database, schema: Schema, accounts: Account[]): 
   });
 }
 
-export function readNotes(db: Database, schema: Schema, earlier?: Pages<Note>): Pages<Note> {
+export function readNotes(db: Database, schema: Schema, earlier?: Pages<Note>): PageReader<Note> {
   const folderIds = new Map<number, string>();
   return readPages(db, {
     key: "Z_PK",

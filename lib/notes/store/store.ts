@@ -44,15 +44,25 @@ export class NotesStore {
     const earlier = previous?.schema.uuid === schema.uuid ? previous : undefined;
     const accounts = readAccounts(db, schema);
     this.dir = dirname(path);
-    this.#notePages = readNotes(db, schema, earlier && earlier.#notePages);
+    this.#notePages = new Map(readNotes(db, schema, earlier && earlier.#notePages));
     this.#attachmentPages = earlier && earlier.#attachmentPages;
     this.catalog = { accounts, folders: readFolders(db, schema, accounts), notes: itemsOf(this.#notePages) };
   }
 
   attachments(): AttachmentRows {
-    if (this.#attachments) return this.#attachments;
-    this.#attachmentPages = readAttachmentRows(this.db, this.schema, this.#attachmentPages);
-    return this.#attachments = new AttachmentRows(this.db, this.schema, itemsOf(this.#attachmentPages));
+    return this.#attachments ??
+      this.#keepAttachments(new Map(readAttachmentRows(this.db, this.schema, this.#attachmentPages)));
+  }
+
+  /** Does the work of `attachments` ahead of time, a little at each step. */
+  *prepareAttachments(): Generator<void> {
+    const pages: Pages<AttachmentRow> = new Map();
+    for (const [after, page] of readAttachmentRows(this.db, this.schema, this.#attachmentPages)) {
+      if (this.#attachments) return;
+      pages.set(after, page);
+      yield;
+    }
+    if (!this.#attachments) this.#keepAttachments(pages);
   }
 
   contentOf(note: Note): Content {
@@ -64,10 +74,10 @@ export class NotesStore {
     return { ...content ?? noContent("not_downloaded"), state: "not_downloaded", warnings: [warning] };
   }
 
-  /** Nothing if the body is undecodable. */
-  wordsOf(note: Note): Words | undefined {
+  /** Nothing if the body is undecodable, or has more than `maxBytes` to decode. */
+  wordsOf(note: Note, maxBytes?: number): Words | undefined {
     const body = note.locked ? undefined : this.#body(note);
-    return body ? readWords(body, () => this.attachments()) : plainWords("");
+    return body ? readWords(body, () => this.attachments(), maxBytes) : plainWords("");
   }
 
   /** The line that Notes shows below a title. Never `ZWIDGETSNIPPET`: it can hold locked text in clear. */
@@ -102,6 +112,11 @@ export class NotesStore {
   /** Whether the store has ever seen this note or folder, even if it is now marked for deletion. */
   hasRow(key: number): boolean {
     return this.db.first(`SELECT 1 FROM ${OBJECTS} WHERE Z_PK = ?`, key) !== undefined;
+  }
+
+  #keepAttachments(pages: Pages<AttachmentRow>): AttachmentRows {
+    this.#attachmentPages = pages;
+    return this.#attachments = new AttachmentRows(this.db, this.schema, itemsOf(pages));
   }
 
   #body({ key }: Note): Uint8Array | undefined {

@@ -5,14 +5,14 @@ import { type AttachmentRow, type AttachmentRows, TABLE_UTI } from "./attachment
 import { decoded, required, Undecodable, unwrap } from "./blobs/protobuf.ts";
 import type { Reference } from "./blobs/run.ts";
 import { readTable } from "./blobs/table.ts";
-import { ATTACHMENT_MARK, readReferences, readText } from "./blobs/text_object.ts";
+import { ATTACHMENT_MARK, readLinks, readReferences, readText } from "./blobs/text_object.ts";
 import { inlineEmbed, inlineKindOf } from "./embeds.ts";
 
 /** All that a search or a smart folder asks of a note's content, read without building a Document. */
 export interface Words {
   /** With tables and inline attachments in their places. */
   body: string;
-  /** File names, recognised text and transcripts. */
+  /** Link targets, file names, recognised text and transcripts. */
   attached: string;
   tags: readonly Tag[];
   /** The ids of the people mentioned. */
@@ -23,18 +23,30 @@ export interface Words {
   identifiers: readonly string[];
 }
 
+// Looking up an attachment's row, and decoding a byte of a table or recording, in bytes of a body.
+const COST_OF_ROW = 1_000;
+const COST_OF_MERGEABLE_BYTE = 8;
 const NONE: readonly never[] = [];
 
-export function plainWords(body: string): Words {
-  return { body, attached: "", tags: NONE, mentions: NONE, sections: NONE, identifiers: NONE };
+export function plainWords(body: string, links: string[] = []): Words {
+  return { body, attached: links.join("\n"), tags: NONE, mentions: NONE, sections: NONE, identifiers: NONE };
 }
 
-/** Nothing if the body is undecodable. `rows` is asked for only by a body that has attachments. */
-export function readWords(body: Uint8Array, rows: () => AttachmentRows): Words | undefined {
+/**
+ * Nothing if the body is undecodable, or if it and its attachments have more than `maxBytes` to decode.
+ * `rows` is asked for only by a body that has attachments.
+ */
+export function readWords(
+  body: Uint8Array,
+  rows: () => AttachmentRows,
+  maxBytes = Infinity,
+): Words | undefined {
   return decoded(() => {
-    const textObject = unwrap(body);
+    const textObject = unwrap(body, maxBytes);
     const text = readText(textObject);
-    return text.includes(ATTACHMENT_MARK) ? new WordsReader(rows()).read(textObject, text) : plainWords(text);
+    return text.includes(ATTACHMENT_MARK)
+      ? new WordsReader(rows(), maxBytes - textObject.length).read(textObject, text)
+      : plainWords(text, readLinks(textObject));
   });
 }
 
@@ -47,10 +59,12 @@ class WordsReader {
   #marks = 0;
   #bytes = 0;
 
-  constructor(private readonly rows: AttachmentRows) {}
+  constructor(private readonly rows: AttachmentRows, private bytesLeft: number) {}
 
   read(textObject: Uint8Array, text: string): Words {
     const body = this.#text(textObject, text);
+    // A table falls back on its summary when one of its cells overspends.
+    this.#spend(0);
     // A copy has no room to grow, and the index keeps these for thousands of notes.
     const kept = <T>(items: T[]): readonly T[] => items.length > 0 ? items.slice() : NONE;
     return {
@@ -64,6 +78,7 @@ class WordsReader {
   }
 
   #text(textObject: Uint8Array, text: string = readText(textObject)): string {
+    for (const link of readLinks(textObject)) this.#attached.push(link);
     if (!text.includes(ATTACHMENT_MARK)) return text;
     const references = decoded(() => readReferences(textObject, text));
     return text.replace(/\ufffc/g, (_, index: number) => {
@@ -86,7 +101,11 @@ class WordsReader {
     this.#sections.push(attachment.details.section ?? 0);
     for (const part of [attachment, ...attachment.parts()]) {
       this.#seen.add(part.row.identifier);
-      if (!part.details.locked) this.#attached.push(part.searchableText());
+      this.#spend(COST_OF_ROW, part.details.mergeable);
+      if (part.details.locked) continue;
+      const text = part.searchableText();
+      this.#spend(text.length);
+      this.#attached.push(text);
     }
     return " ";
   }
@@ -102,11 +121,17 @@ class WordsReader {
 
   #table(row: AttachmentRow): string {
     const { mergeable, summary = "" } = this.rows.detailsOf(row);
+    this.#spend(COST_OF_ROW, mergeable);
     return decoded(() => {
       if (this.#bytes > LIMITS.inflatedBytes) throw new Undecodable();
       const { cells, work } = readTable(required(mergeable));
       this.#bytes += work;
       return cells.flat().map((cell) => cell ? this.#text(cell) : "").join("\n");
     }) ?? summary;
+  }
+
+  #spend(bytes: number, mergeable?: Uint8Array): void {
+    this.bytesLeft -= bytes + COST_OF_MERGEABLE_BYTE * (mergeable?.length ?? 0);
+    if (this.bytesLeft < 0) throw new Undecodable();
   }
 }

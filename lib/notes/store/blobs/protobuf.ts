@@ -27,12 +27,12 @@ export function required<T>(value: T | undefined): T {
 }
 
 /** Inflates gzip or zlib, and takes off the two wrappers that bodies and tables share. */
-export function unwrap(blob: Uint8Array): Uint8Array {
+export function unwrap(blob: Uint8Array, maxBytes = Infinity): Uint8Array {
   let inflated: Uint8Array;
   try {
     // Most blobs are far smaller than the default chunk, which each call would allocate.
     const chunkSize = Math.min(64 + blob.length * 3, 2 ** 20);
-    inflated = unzipSync(blob, { chunkSize, maxOutputLength: LIMITS.inflatedBytes });
+    inflated = unzipSync(blob, { chunkSize, maxOutputLength: Math.min(maxBytes, LIMITS.inflatedBytes) });
   } catch {
     throw new Undecodable();
   }

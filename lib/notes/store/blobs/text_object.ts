@@ -2,7 +2,7 @@ import { decoded, FieldCursor, firstBytes, Message, textOf } from "./protobuf.ts
 import { type Attributes, readAttributes, readReference, type Reference } from "./run.ts";
 
 const [TEXT, RUN] = [2, 5];
-const [RUN_LENGTH, RUN_ATTACHMENT] = [1, 12];
+const [RUN_LENGTH, RUN_LINK, RUN_ATTACHMENT] = [1, 9, 12];
 
 /** Stands in the text for each attachment. */
 export const ATTACHMENT_MARK = "\ufffc";
@@ -58,6 +58,23 @@ export function readReferences(bytes: Uint8Array, text: string): Map<number, Ref
     }
   }
   return references;
+}
+
+/** The targets of the links, as far as the runs can be read. */
+export function readLinks(bytes: Uint8Array): string[] {
+  const links: string[] = [];
+  decoded(() => {
+    for (const cursor = new FieldCursor(bytes); cursor.next();) {
+      if (cursor.field !== RUN || cursor.number !== undefined) continue;
+      for (const run = cursor.inner(); run.next();) {
+        if (run.field !== RUN_LINK) continue;
+        // A change of style inside a link starts a new run.
+        const link = textOf(run.bytes());
+        if (link !== links.at(-1)) links.push(link);
+      }
+    }
+  });
+  return links;
 }
 
 function lengthOf(run: FieldCursor): number {
