@@ -1,41 +1,42 @@
+// deno task bench [--notes N] [--runs N] [--edits N] [--reminders] [STORE_DIR ...]
+// A STORE_DIR is measured in place of a made-up store. It holds a NoteStore.sqlite, which is only copied, and a
+// truth.json with the right total for each search: {"searches": {"zurich": {"total": 104}}}.
+import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { tempDir } from "../support/temp.ts";
 import { benchNotes } from "./notes.ts";
 import { benchReminders } from "./reminders.ts";
-
-const USAGE = `Usage: deno task bench [--runs N] [--edits N] [--reminders] [STORE_DIR ...]
-Each STORE_DIR holds a NoteStore.sqlite, which is only copied, and a truth.json such as
-{"searches": {"zurich": {"total": 104}}} with the right total for each search.`;
+import { buildBenchStore } from "./store.ts";
 
 const { values, positionals } = parseArgs({
-  options: { runs: { type: "string" }, edits: { type: "string" }, reminders: { type: "boolean" } },
+  options: {
+    notes: { type: "string", default: "10000" },
+    runs: { type: "string", default: "7" },
+    edits: { type: "string", default: "100" },
+    reminders: { type: "boolean" },
+  },
   allowPositionals: true,
 });
-if (positionals.length === 0 && !values.reminders) {
-  console.error(USAGE);
-  Deno.exit(2);
-}
+const [count, runs, edits] = [values.notes, values.runs, values.edits].map(Number);
 
 function print(title, rows) {
-  const figure = (value, unit) => value === undefined ? "" : `${Number(value.toPrecision(3))} ${unit}`;
-  console.log(`\n${title}\n\n| Measure | Median | Baseline | Ratio | Target | |\n|---|---|---|---|---|---|`);
-  for (const { measure, ms, baselineMs, ratio, target, note = "" } of rows) {
-    console.log(
-      `| ${
-        [measure, figure(ms, "ms"), figure(baselineMs, "ms"), figure(ratio, "×"), target, note].join(" | ")
-      } |`,
-    );
+  const figure = (value, unit) => value ? `${Number(value.toPrecision(3))} ${unit}` : "";
+  console.log(`\n${title}\n\n| Measure | Median | Baseline | Ratio | |\n|---|---|---|---|---|`);
+  for (const { measure, ms, baselineMs, note = "" } of rows) {
+    const cells = [measure, figure(ms, "ms"), figure(baselineMs, "ms"), figure(ms / baselineMs, "×"), note];
+    console.log(`| ${cells.join(" | ")} |`);
   }
 }
 
 for (const dir of positionals) {
-  print(
-    dir,
-    await benchNotes(dir, {
-      runs: values.runs && Number(values.runs),
-      soakEdits: values.edits && Number(values.edits),
-    }),
-  );
+  const truth = JSON.parse(Deno.readTextFileSync(join(dir, "truth.json")));
+  print(dir, await benchNotes(dir, truth, { runs, edits }));
 }
 if (values.reminders) {
   print("10,000 reminders, against one bare fetch from the simulated daemon", await benchReminders());
+} else if (positionals.length === 0) {
+  using dir = tempDir();
+  const truth = buildBenchStore(dir.path, count);
+  const mebibytes = Math.round(Deno.statSync(join(dir.path, "NoteStore.sqlite")).size / 2 ** 20);
+  print(`${count} notes, ${mebibytes} MiB`, await benchNotes(dir.path, truth, { runs, edits }));
 }

@@ -2,106 +2,117 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
+import { bundle } from "../../.tasks/bundle.ts";
+import { DENO_FLAGS } from "../../lib/cli/runtime.ts";
 import { bodyBlob } from "../simulated_mac/notes/blobs.ts";
 import { ROOT, spawnServer } from "../support/client.ts";
 import { outputOf } from "../support/programs.ts";
 import { tempDir } from "../support/temp.ts";
 import { median, memoryOf, timed } from "./measure.ts";
+import { plainSearch } from "./plain_search.ts";
 
-const RUNS = 7;
-const REPEATS = 5;
+const REPEATS = 3;
 const EDITS_PER_RUN = 3;
-const SOAK_EDITS = 200;
+const IDLE_MS = 2_000;
 // An edit and the search for it are never within one tick of the file system's clock in real use.
 const PAUSE_AFTER_EDIT_MS = 30;
+const MEASURES = {
+  first: "First search",
+  prepared: "First search, 2 s after another Notes call",
+  repeated: "Repeated search",
+  question: "A whole question with a typo",
+  afterEdit: "Search after one note was edited",
+  list: "First notes_list",
+  get: "notes_get, while the index is being built",
+};
 
-const script = (name) => ["run", "-A", "--config", `${ROOT}deno.json`, `${ROOT}tests/bench/${name}`];
-
-/** Measures the real server over stdio, on a copy of the store in `dir`. A wrong answer stops it. */
-export async function benchNotes(dir, { runs = RUNS, soakEdits = SOAK_EDITS } = {}) {
-  const { searches } = JSON.parse(Deno.readTextFileSync(join(dir, "truth.json")));
+/** Measures the bundled server over stdio, on a copy of the store in `dir`. A wrong answer stops it. */
+export async function benchNotes(dir, truth, { runs, edits }) {
   using copy = tempDir();
-  const store = join(copy.path, "NoteStore.sqlite");
-  Deno.copyFileSync(join(dir, "NoteStore.sqlite"), store);
-  const bench = new NotesBench(store, copy.path, searches);
+  Deno.copyFileSync(join(dir, "NoteStore.sqlite"), join(copy.path, "NoteStore.sqlite"));
+  const oneTool = join(copy.path, "one_tool_server.js");
+  await outputOf([Deno.execPath(), "bundle", "--minify", "-o", oneTool, "tests/bench/one_tool_server.ts"], {
+    cwd: ROOT,
+  });
+  using bench = new NotesBench(copy.path, truth, { server: await bundle(), oneTool });
   // Each round takes its own baselines, so that a busy moment slows both sides.
   for (let run = 0; run < runs; run++) {
     await bench.baselines();
-    await bench.listThenGet();
-    await bench.searchRound();
+    await bench.browseThenSearch();
+    await bench.searchAtOnce();
   }
-  const soak = await bench.soak(soakEdits);
-  bench.close();
+  const soak = await bench.soak(edits);
 
   const { times, peaks } = bench;
-  const against = (measure, name, target, baseline = times.baseline) => {
-    const [ms, baselineMs] = [median(times[name]), median(baseline)];
-    return { measure, ms, baselineMs, ratio: ms / baselineMs, target: `≤ ${target} ×` };
-  };
-  const count = Object.keys(searches).length;
+  const row = (measure, ms, baseline) => ({ measure, ms: median(ms), baselineMs: median(baseline) });
   return [
-    {
-      measure: "right answers",
-      target: String(count),
-      note: `${count} of ${count}, in ${bench.noteCount} notes`,
-    },
-    against("first search", "first", 1.5),
-    against("repeated search, with snippets", "repeated", 0.02),
-    against("search after one edit", "afterEdit", 0.35),
-    against("first notes_list", "list", 0.35),
-    against("then notes_get", "get", 0.005),
-    against("start to initialize", "start", 1.3, times.bareStart),
-    { measure: "peak memory", target: "≤ 200 MiB", note: `${Math.round(median(peaks))} MiB` },
-    { measure: `memory over ${soakEdits} edits`, target: "no growth", note: soak },
+    ...Object.entries(MEASURES).filter(([name]) => times[name].length > 0)
+      .map(([name, measure]) => row(measure, times[name], times.plain)),
+    row("Start to initialize", times.start, times.bareStart),
+    { measure: "Slowest of those notes_get", ms: median(times.slowestGet) },
+    { measure: "Peak memory", note: `${Math.round(median(peaks))} MiB` },
+    { measure: `Memory over ${edits} edits`, note: soak },
   ];
 }
 
 class NotesBench {
   times = Object.fromEntries(
-    "baseline bareStart start first repeated afterEdit list get".split(" ").map((name) => [name, []]),
+    [...Object.keys(MEASURES), "plain", "start", "bareStart", "slowestGet"].map((name) => [name, []]),
   );
   peaks = [];
-  noteCount = 0;
   #edits = 0;
+  #store;
   #db;
-  #victim;
+  #queries;
+  #toEdit;
 
-  constructor(private store, private dir, private searches) {
-    this.#db = new DatabaseSync(store);
+  constructor(private dir, private truth, private scripts) {
+    this.#store = join(dir, "NoteStore.sqlite");
+    this.#db = new DatabaseSync(this.#store);
+    this.#queries = Object.keys(truth.searches);
   }
 
-  close() {
+  [Symbol.dispose]() {
     this.#db.close();
   }
 
   async baselines() {
-    const [word] = Object.keys(this.searches);
-    const printed = await outputOf([Deno.execPath(), ...script("plain_search.ts"), this.store, word]);
-    this.times.baseline.push(JSON.parse(printed).ms);
-    const command = [Deno.execPath(), ...script("one_tool_server.ts")];
-    await using _ = await timed(this.times.bareStart, () => spawnServer([], { command }));
+    const search = () => plainSearch(this.#store, this.#queries[0]);
+    if (this.times.plain.length === 0) search();
+    await timed(this.times.plain, search);
+    await using _ = await timed(this.times.bareStart, () => this.#start(this.scripts.oneTool));
   }
 
-  async listThenGet() {
+  async browseThenSearch() {
     await using server = await timed(this.times.start, () => this.#start());
-    const { total, results } = await timed(this.times.list, () => server.call("notes_list"));
-    this.noteCount = total;
+    const { results } = await timed(this.times.list, () => server.call("notes_list"));
+    const idle = sleep(IDLE_MS);
+    const gets = [];
     for (const { id, name } of results.slice(0, 20)) {
-      const { body, locked } = await timed(
-        this.times.get,
-        () => server.call("notes_get", { identifier: id }),
-      );
+      const { body, locked } = await timed(gets, () => server.call("notes_get", { identifier: id }));
       assert.ok(locked || body.includes(name), `${id} does not hold its title`);
+      await sleep(20);
     }
-    this.#victim ??= await this.#noteWithoutPlantedWords(server);
+    this.times.get.push(...gets);
+    this.times.slowestGet.push(Math.max(...gets));
+    await idle;
+    await this.#search(server, this.#queries[0], this.times.prepared);
+    this.#toEdit ??= await this.#noteWithoutPlantedWords(server);
   }
 
-  async searchRound() {
+  async searchAtOnce() {
     await using server = await timed(this.times.start, () => this.#start());
-    const queries = Object.keys(this.searches);
-    await this.#search(server, queries[0], this.times.first);
+    await this.#search(server, this.#queries[0], this.times.first);
     for (let i = 0; i < REPEATS; i++) {
-      for (const query of queries) await this.#search(server, query, this.times.repeated);
+      for (const query of this.#queries) await this.#search(server, query, this.times.repeated);
+    }
+    const { question: query } = this.truth;
+    if (query) {
+      const { total, similar } = await timed(
+        this.times.question,
+        () => server.call("notes_search", { query }),
+      );
+      assert.deepEqual([total, similar.length], [0, 10]);
     }
     for (let i = 0; i < EDITS_PER_RUN; i++) await this.#editAndSearch(server, this.times.afterEdit);
     this.peaks.push(memoryOf(server.pid).peak);
@@ -121,13 +132,14 @@ class NotesBench {
     return `${quarters.join(", ")} MiB by quarter; peak ${Math.round(memoryOf(server.pid).peak)}`;
   }
 
-  #start() {
-    return spawnServer(["--notes-dir", this.dir]);
+  #start(script = this.scripts.server) {
+    const command = [Deno.execPath(), "run", "--no-config", ...DENO_FLAGS, script];
+    return spawnServer(["--notes-dir", this.dir, "--data-dir", join(this.dir, "data")], { command });
   }
 
   async #search(server, query, times) {
     const { total, results } = await timed(times, () => server.call("notes_search", { query }));
-    assert.equal(total, this.searches[query].total, `the total for ${query}`);
+    assert.equal(total, this.truth.searches[query].total, `the total for ${query}`);
     const plain = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
     for (const { snippet } of results) {
       assert.ok(plain(snippet).includes(plain(query)), `${query} is not in ${snippet}`);
@@ -136,12 +148,9 @@ class NotesBench {
 
   /** Editing it leaves the planted totals as they are. */
   async #noteWithoutPlantedWords(server) {
-    const queries = Object.keys(this.searches);
     const planted = new Set();
-    for (const query of queries) {
-      for (const { id } of await server.all("notes_search", { query, limit: 500 })) {
-        planted.add(id);
-      }
+    for (const query of this.#queries) {
+      for (const { id } of await server.all("notes_search", { query, limit: 500 })) planted.add(id);
     }
     const { results } = await server.call("notes_list", { sort: "modified_asc" });
     return results.find(({ id, locked }) => !planted.has(id) && !locked).id;
@@ -149,7 +158,7 @@ class NotesBench {
 
   /** As Notes saves an edit: the body and both counters, in the write-ahead log. */
   async #editAndSearch(server, times) {
-    const [word, key] = [`edited${++this.#edits}q`, Number(/\d+$/.exec(this.#victim)[0])];
+    const [word, key] = [`edited${++this.#edits}q`, Number(/\d+$/.exec(this.#toEdit)[0])];
     this.#db.exec("BEGIN");
     this.#db.prepare("UPDATE ZICNOTEDATA SET ZDATA = ?, Z_OPT = Z_OPT + 1 WHERE ZNOTE = ?").run(
       bodyBlob(["Edited", word]),
@@ -158,7 +167,8 @@ class NotesBench {
     this.#db.prepare("UPDATE ZICCLOUDSYNCINGOBJECT SET Z_OPT = Z_OPT + 1 WHERE Z_PK = ?").run(key);
     this.#db.exec("COMMIT");
     await sleep(PAUSE_AFTER_EDIT_MS);
-    const { results } = await timed(times, () => server.call("notes_search", { query: word }));
-    assert.deepEqual(results.map(({ id }) => id), [this.#victim]);
+    await this.#search(server, this.#queries[0], times);
+    const { results } = await server.call("notes_search", { query: word });
+    assert.deepEqual(results.map(({ id }) => id), [this.#toEdit]);
   }
 }

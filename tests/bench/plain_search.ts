@@ -1,23 +1,15 @@
-// The baseline: copy the store, then read, inflate and lower-case every body and look for the word.
-// It runs in a process of its own, as the server does, and prints how long that took and what it found.
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { unzipSync } from "node:zlib";
+import { unwrap } from "../../lib/notes/store/blobs/protobuf.ts";
+import { readText } from "../../lib/notes/store/blobs/text_object.ts";
 import { tempDir } from "../support/temp.ts";
 
-const [store, word] = Deno.args;
-using dir = tempDir();
-const started = performance.now();
-Deno.copyFileSync(store, join(dir.path, "copy.sqlite"));
-const db = new DatabaseSync(join(dir.path, "copy.sqlite"), { readOnly: true });
-const decoder = new TextDecoder();
-let found = 0;
-for (
-  const { ZDATA } of db.prepare(
-    "SELECT ZDATA FROM ZICNOTEDATA WHERE ZDATA IS NOT NULL AND ZCRYPTOTAG IS NULL",
-  ).iterate()
-) {
-  if (decoder.decode(unzipSync(ZDATA)).toLowerCase().includes(word)) found++;
+/** The baseline: copy the store, then inflate every body, lower-case its text and count those with the word. */
+export function plainSearch(store, word) {
+  using dir = tempDir();
+  const copy = join(dir.path, "copy.sqlite");
+  Deno.copyFileSync(store, copy);
+  using db = new DatabaseSync(copy, { readOnly: true });
+  return db.prepare("SELECT ZDATA FROM ZICNOTEDATA WHERE ZDATA IS NOT NULL AND ZCRYPTOTAG IS NULL").all()
+    .filter(({ ZDATA }) => readText(unwrap(ZDATA)).toLowerCase().includes(word)).length;
 }
-console.log(JSON.stringify({ ms: performance.now() - started, found }));
-db.close();
