@@ -28,6 +28,7 @@ export interface Host {
 
 export interface App {
   toolbox: Toolbox;
+  readNotes: Notes["read"];
   close(): Promise<void>;
 }
 
@@ -76,9 +77,10 @@ export function createApp(options: Options, host: Host): App {
         osascript,
       })
     );
+  const readNotes: Notes["read"] = async (call, work) => (await loadNotes()).read(call, work);
 
   const tools = [
-    ...bind(notesReadTools, async (call, work) => (await loadNotes()).read(call, work)),
+    ...bind(notesReadTools, readNotes),
     ...bind(notesWriteTools, async (call, work) => (await loadNotes()).write(call, work)),
     ...bind(remindersReadTools, async (call, work) => (await loadReminders()).read(call, work)),
     ...bind(
@@ -101,6 +103,7 @@ export function createApp(options: Options, host: Host): App {
   }
   return {
     toolbox: { offered: tools.filter(({ name }) => !withheld.has(name)), withheld, now, limitMs },
+    readNotes,
     async close() {
       (await notes)?.close();
       await (await reminders)?.close();

@@ -7,6 +7,7 @@ import { PRODUCT_NAME } from "../common/product.ts";
 export const USAGE = `Usage:
   ${PRODUCT_NAME} [options]                    serve MCP on stdio
   ${PRODUCT_NAME} [options] call TOOL [JSON]   run one tool and print its reply
+  ${PRODUCT_NAME} [options] export DIR         write the notes as Markdown files
   ${PRODUCT_NAME} [options] doctor [--write]   check the set-up
   ${PRODUCT_NAME} [options] config             print the client configuration
 
@@ -39,6 +40,7 @@ export interface Options {
 export type Command =
   | { name: "serve" | "config" | "help" | "version" }
   | { name: "call"; tool: string; args: unknown }
+  | { name: "export"; dir: string }
   | { name: "doctor"; write: boolean };
 
 export class UsageError extends Error {}
@@ -99,6 +101,11 @@ function commandOf([name, ...rest]: string[], write: boolean): Command {
       throw new UsageError(`call takes a tool and one JSON object: call notes_search '{"query":"rent"}'`);
     }
     return { name, tool, args: asUsage("The tool's arguments are not JSON: ", () => JSON.parse(json)) };
+  }
+  if (name === "export") {
+    const dir = rest.length === 1 && absolute(rest[0]);
+    if (!dir) throw new UsageError('export takes one new or empty folder: export "My notes"');
+    return { name, dir };
   }
   if (name !== "doctor" && name !== "config") throw new UsageError(`Unknown command "${name}".`);
   if (rest.length > 0) throw new UsageError(`${name} takes no "${rest[0]}".`);

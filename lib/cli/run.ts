@@ -36,6 +36,11 @@ function runCommand(command: Command, options: Options): Promise<number> | numbe
         const { text, isError } = await dispatch(toolbox, command.tool, command.args);
         return print(text, isError ? 1 : 0);
       });
+    case "export":
+      return withApp(options, async (app, _, interrupted) => {
+        const { runExport } = await import("./export.ts");
+        return await runExport(app, command.dir, interrupted);
+      });
     case "config":
       return print(clientConfiguration(options));
     case "doctor":
@@ -47,16 +52,23 @@ function runCommand(command: Command, options: Options): Promise<number> | numbe
 }
 
 /** However the work ends, no child process and no copy of a store outlives it. */
-async function withApp(options: Options, work: (app: App, host: Host) => Promise<number>): Promise<number> {
+async function withApp(
+  options: Options,
+  work: (app: App, host: Host, interrupted: AbortSignal) => Promise<number>,
+): Promise<number> {
   removeAbandonedScratch();
   const host = realHost(options);
   const app = createApp(options, host);
   const signalled = Promise.withResolvers<number>();
+  const interruption = new AbortController();
   for (const [signal, code] of [["SIGHUP", 129], ["SIGINT", 130], ["SIGTERM", 143]] as const) {
-    Deno.addSignalListener(signal, () => signalled.resolve(code));
+    Deno.addSignalListener(signal, () => {
+      signalled.resolve(code);
+      interruption.abort();
+    });
   }
   try {
-    return await Promise.race([work(app, host), signalled.promise]);
+    return await Promise.race([work(app, host, interruption.signal), signalled.promise]);
   } finally {
     await app.close();
     killRunningPrograms();

@@ -1,0 +1,52 @@
+import { setImmediate as yieldToEvents } from "node:timers/promises";
+import type { ReadContext } from "../context.ts";
+import type { Destination } from "./destination.ts";
+import { Layout } from "./layout.ts";
+import { noteFileOf } from "./note_file.ts";
+
+// How long the export works before it shows its progress and lets Ctrl-C in.
+const SLICE_MS = 100;
+
+export interface Exported {
+  notes: number;
+  attachedFiles: number;
+  /** What is missing, each with the path of its note's file. */
+  gaps: { path: string; gap: string }[];
+  warnings: readonly string[];
+}
+
+/** Writes every live note. If this fails or is cancelled, the caller discards the destination. */
+export async function exportNotes(context: ReadContext, destination: Destination): Promise<Exported> {
+  const { call, library, warnings } = context;
+  const layout = new Layout(library);
+  const exported: Exported = { notes: 0, attachedFiles: 0, gaps: [], warnings };
+  let sliceEnd = 0;
+  async function pause(): Promise<void> {
+    call.progress(exported.notes, layout.notes.length);
+    await yieldToEvents();
+    call.cancelled.throwIfAborted();
+    sliceEnd = performance.now() + SLICE_MS;
+  }
+
+  await pause();
+  destination.begin();
+  for (const { path } of layout.directories) destination.makeFolder(path);
+  for (const placed of layout.notes) {
+    const { text, copies, gaps } = noteFileOf(context, layout, placed);
+    for (const { source, path } of copies) {
+      if (source === undefined) destination.makeFolder(path);
+      else {
+        destination.copyFile(source, path);
+        exported.attachedFiles++;
+      }
+      if (performance.now() > sliceEnd) await pause();
+    }
+    destination.writeText(placed.path, text, placed.note.modifiedAt);
+    exported.notes++;
+    for (const gap of gaps) exported.gaps.push({ path: placed.path, gap });
+    if (performance.now() > sliceEnd) await pause();
+  }
+  await pause();
+  destination.finish();
+  return exported;
+}

@@ -1,0 +1,91 @@
+import { relative } from "node:path/posix";
+import { formatInstant } from "../../common/replies.ts";
+import type { ReadContext } from "../context.ts";
+import type { Block, Span } from "../document/model.ts";
+import { paragraph, plainSpans, spanGroups } from "../document/spans.ts";
+import { toExportMarkdown } from "../document/to_export_markdown.ts";
+import type { Content, Note } from "../model.ts";
+import { ExportedAttachments } from "./attachments.ts";
+import type { Copy } from "./copies.ts";
+import type { Layout, PlacedNote } from "./layout.ts";
+
+const NOTE_LINK = /^\w*notes:\/*(?:note\/|showNote\?(?:[^#]*&)?identifier=)([\w-]+)/i;
+
+const WHY_NO_TEXT: Partial<Record<Content["state"], string>> = {
+  locked: "This note is locked, so its text is not exported. Remove its lock in Notes to export it.",
+  undecodable: "This note's stored body could not be decoded, so its text is not exported.",
+  not_downloaded:
+    "This note has not been downloaded, so text may be missing. Open it in Notes to download it.",
+};
+
+export interface NoteFile {
+  text: string;
+  copies: Copy[];
+  /** What the export lacks of this note, in sentences. */
+  gaps: string[];
+}
+
+/** A note whose text cannot be read still gets its file, which says so, so that links to it lead somewhere. */
+export function noteFileOf({ library, call }: ReadContext, layout: Layout, placed: PlacedNote): NoteFile {
+  const { note, directory } = placed;
+  const { document, state, warnings } = library.contentOf(note);
+  const attachments = new ExportedAttachments(library, placed);
+  const body = document.blocks.map((block) => withSpans(block, (span) => attachments.spansFor(span)));
+  const why = WHY_NO_TEXT[state];
+  if (why && body.length === 0) body.push(paragraph(plainSpans(note.name.replaceAll("\n", " ")), "title"));
+  if (why) body.push(paragraph([]), paragraph([{ text: why, italic: true }]));
+
+  const fromHere = (path: string): string => relative(`/${directory.path}`, `/${path}`);
+  const markdown = toExportMarkdown({ blocks: body.concat(attachments.appendix) }, {
+    attachment(id) {
+      const target = attachments.targetOf(id);
+      return target && "path" in target ? { path: fromHere(target.path) } : target;
+    },
+    note(url) {
+      const path = layout.pathOf(NOTE_LINK.exec(url)?.[1] ?? "");
+      return path && fromHere(path);
+    },
+  });
+  return {
+    text: frontMatter(note, tagsIn(body), call.now.timeZoneId) + (markdown && `\n${markdown}\n`),
+    copies: attachments.copies,
+    gaps: [...why ? [why] : warnings, ...attachments.gaps],
+  };
+}
+
+function withSpans(block: Block, change: (span: Span) => Span[]): Block {
+  if (!spanGroups(block).some((spans) => spans.some(({ embed }) => embed))) return block;
+  return block.kind === "table"
+    ? { ...block, rows: block.rows.map((row) => row.map((cell) => cell.flatMap(change))) }
+    : { ...block, spans: block.spans.flatMap(change) };
+}
+
+function tagsIn(blocks: Block[]): string[] {
+  const tags = new Set<string>();
+  for (const block of blocks) {
+    for (const spans of spanGroups(block)) {
+      for (const { embed, text } of spans) if (embed?.kind === "tag") tags.add(text.slice(1));
+    }
+  }
+  return [...tags];
+}
+
+function frontMatter({ id, createdAt, modifiedAt, pinned }: Note, tags: string[], timeZone: string): string {
+  const date = (ms?: number): string => ms === undefined ? "null" : formatInstant(ms, timeZone);
+  return `---
+id: ${quoted(id)}
+created: ${date(createdAt)}
+modified: ${date(modifiedAt)}
+tags: [${tags.map(quoted).join(", ")}]
+pinned: ${pinned}
+---
+`;
+}
+
+/** A JSON string is a YAML one, but for the characters that YAML forbids or takes for a line break. */
+function quoted(text: string): string {
+  return JSON.stringify(text).replace(
+    /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
