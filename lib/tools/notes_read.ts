@@ -5,6 +5,7 @@ import { flag, shortText } from "./fields.ts";
 import { inFolder, maxChars, noteFilter, noteRef, sort, SORTS } from "./notes_fields.ts";
 
 const offset = z.int().min(0).optional().describe("To read on: the nextOffset of the last reply");
+const withBody = { with_body: flag, max_chars: maxChars.default(300).describe("Of each body") };
 
 export const notesReadTools: Tool<ReadContext>[] = [
   defineTool({
@@ -30,9 +31,15 @@ export const notesReadTools: Tool<ReadContext>[] = [
     name: "notes_get",
     title: "Read a note",
     description:
-      "Read one note as Markdown, with its revision and its attachments' recognised text and transcripts.",
+      "Read one note as Markdown, with its revision and its attachments' recognised text and transcripts. " +
+      "A truncated body has an outline.",
     effect: "read",
-    input: { identifier: noteRef, offset, max_chars: maxChars.optional() },
+    input: {
+      identifier: noteRef,
+      offset,
+      max_chars: maxChars.optional(),
+      find: shortText.optional().describe("Get only the passages with this text, and their offsets"),
+    },
     operation: async () => (await import("../notes/read/get.ts")).getNote,
   }),
   defineTool({
@@ -48,14 +55,15 @@ export const notesReadTools: Tool<ReadContext>[] = [
     name: "notes_search",
     title: "Search notes",
     description:
-      'Find notes that hold every word or "quoted phrase", anywhere in a word, ignoring case and accents. ' +
-      "Covers titles, bodies, tables, tags, file names, text in pictures and scans, handwriting and transcripts.",
+      'Find notes by words, "quoted phrases" or a question in plain words. results hold every word, ' +
+      "anywhere in a word, ignoring case and accents. When under 5 do, similar adds the nearest others, " +
+      "allowing for typos and word forms. Covers titles, bodies, tables, tags, links, file names, " +
+      "text in pictures and scans, handwriting and transcripts.",
     effect: "read",
     pageSize: 20,
     input: {
       query: shortText,
-      with_body: flag,
-      max_chars: maxChars.default(300).describe("Of each body"),
+      ...withBody,
       sort: z.enum(["relevance", ...SORTS]).optional(),
       ...inFolder,
       tag: noteFilter.tag,
@@ -66,8 +74,8 @@ export const notesReadTools: Tool<ReadContext>[] = [
     name: "notes_get_attachment",
     title: "Read an attachment",
     description:
-      "Get an attachment's file path and all its text, and see it if it is a picture, drawing, scanned page " +
-      "or PDF preview.",
+      "Get an attachment's file path and all its text, a PDF's or text file's too, and see it if it is " +
+      "a picture, drawing, scanned page or PDF preview.",
     effect: "read",
     input: { id: shortText.describe("An attachment id from notes_get"), offset },
     operation: async () => (await import("../notes/read/attachment.ts")).getAttachment,
@@ -96,7 +104,30 @@ export const notesReadTools: Tool<ReadContext>[] = [
     description: "List or count the notes that meet all the given conditions.",
     effect: "read",
     pageSize: 50,
-    input: { ...noteFilter, count_only: flag, sort },
-    operation: async () => (await import("../notes/read/list.ts")).listNotes,
+    input: {
+      ...noteFilter,
+      modified_since: shortText.optional().describe("Includes that day"),
+      created_since: shortText.optional(),
+      created_before: shortText.optional(),
+      has: z.enum([
+        "checklist",
+        "open_checklist",
+        "table",
+        "link",
+        "attachment",
+        "picture",
+        "pdf",
+        "scan",
+        "drawing",
+        "audio",
+      ]).optional(),
+      links_to: noteRef.optional(),
+      duplicate: flag.describe("Same body as an older note"),
+      shared: flag,
+      ...withBody,
+      count_only: flag,
+      sort,
+    },
+    operation: async () => (await import("../notes/read/query.ts")).queryNotes,
   }),
 ];

@@ -1,6 +1,7 @@
 import { counted } from "../../common/errors.ts";
 import { LIMITS } from "../../common/limits.ts";
 import { cut, cutToFit, firstToFit, type Reply, withoutEmpty } from "../../common/replies.ts";
+import type { FileText } from "../../system/file_text.ts";
 import type { ReadContext } from "../context.ts";
 import type { Note } from "../model.ts";
 import { Attachment } from "../store/attachment.ts";
@@ -48,10 +49,13 @@ export function formatAttachment(
   context: ReadContext,
   note: Note,
   attachment: Attachment,
+  file: FileText | undefined,
   offset: number,
 ): Reply {
   const { facts, texts } = describe(context, attachment, context.library.filesOf(note));
   if (facts.missing) context.warn("Its file is not on this Mac. Opening the note in Notes may download it.");
+  if (file?.warning) context.warn(file.warning);
+  const pageIds = pagesOf(attachment).map((page) => page.row.identifier);
   const { summary, labels, duration } = attachment.details;
   return withoutEmpty({
     ...facts,
@@ -64,8 +68,8 @@ export function formatAttachment(
       ROOM_FOR_SUMMARY,
     ),
     labels: cutToFit(labels ?? "", ROOM_FOR_SUMMARY / 4),
-    pages: pagesOf(attachment).map((page) => page.row.identifier),
-    ...windowOf(withPageText(attachment, texts), offset),
+    pages: pageIds.length > 0 ? pageIds : file?.pages,
+    ...windowOf({ ...withPageText(attachment, texts), text: file?.text ?? "" }, offset),
     warnings: context.warnings,
   });
 }

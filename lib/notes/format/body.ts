@@ -6,6 +6,7 @@ import { toMarkdown } from "../document/to_markdown.ts";
 import { revisionOf } from "../library/revisions.ts";
 import type { Content, Note } from "../model.ts";
 import { formatAttachments } from "./attachment.ts";
+import { formatMatches, formatOutline } from "./long_body.ts";
 import { countAsShown, formatNote } from "./note.ts";
 
 // For `truncated`, `nextOffset`, and the page and warnings round a listed note.
@@ -18,6 +19,8 @@ const UNDECODABLE = "This note's stored body could not be decoded.";
 export interface BodyWindow {
   offset?: number;
   max_chars?: number;
+  /** Asks for the passages that hold this, in place of the body. */
+  find?: string;
 }
 
 /** The reply of notes_get. */
@@ -32,7 +35,7 @@ export function formatWholeNote(
     : [];
   const link = note.identifier && `notes://showNote?identifier=${note.identifier}`;
   const shown = { ...formatNote(context, note), ...withoutEmpty({ link, attachments }) };
-  const reply = withBody(shown, content, window, context.warnings);
+  const reply = withBody(shown, content, { ...window, withOutline: true }, context.warnings);
   countAsShown(context, note, content, reply, window.offset);
   return reply;
 }
@@ -58,7 +61,7 @@ export function formatWithBody(
 function withBody(
   shown: Reply,
   content: Content,
-  window: BodyWindow,
+  window: BodyWindow & { withOutline?: boolean },
   otherWarnings: readonly string[],
 ): Reply {
   const all = [...otherWarnings, ...content.warnings].map((warning) =>
@@ -71,17 +74,28 @@ function withBody(
   if (content.state === "locked") return { ...shown, locked: true, warnings: [...warnings, LOCKED] };
   if (content.state === "undecodable") return { ...shown, warnings: [UNDECODABLE, ...warnings] };
   const markdown = toMarkdown(content.document);
-  const { offset = 0, max_chars = Infinity } = window;
+  const { offset = 0, max_chars = Infinity, find, withOutline } = window;
   if (offset > markdown.length) {
     throw new ToolError(
       "invalid_argument",
       `offset is past the end: the body has ${markdown.length} characters.`,
     );
   }
-  const rest = { revision: revisionOf(markdown), ...withoutEmpty({ warnings }) };
-  const room = LIMITS.replyChars - MARGIN_CHARS - JSON.stringify({ ...shown, ...rest }).length;
+  const roomBeside = (fields: Reply): number =>
+    LIMITS.replyChars - MARGIN_CHARS - JSON.stringify({ ...shown, warnings, ...fields }).length;
+  if (find !== undefined) {
+    const matches = formatMatches(markdown, find, offset, Math.min(max_chars, roomBeside({})));
+    // Without a revision, since passages are no ground for replacing a note.
+    return { ...shown, ...matches, ...withoutEmpty({ warnings }) };
+  }
+  const revision = revisionOf(markdown);
   // Two units at the least, so that an emoji cannot stall the paging.
-  const body = cutToFit(cut(markdown.slice(offset), max_chars) || cut(markdown.slice(offset), 2), room);
-  const end = offset + body.length;
-  return { ...shown, body, ...(end < markdown.length && { truncated: true, nextOffset: end }), ...rest };
+  const wanted = cut(markdown.slice(offset), max_chars) || cut(markdown.slice(offset), 2);
+  const room = roomBeside({ revision });
+  const isLast = offset + cutToFit(wanted, room).length === markdown.length;
+  const { outline, warning } = withOutline && !isLast ? formatOutline(markdown, offset, room) : {};
+  if (warning) warnings.push(warning);
+  const body = cutToFit(wanted, roomBeside({ revision, outline }));
+  const more = !isLast && { truncated: true, nextOffset: offset + body.length };
+  return { ...shown, body, ...more, revision, ...withoutEmpty({ outline, warnings }) };
 }

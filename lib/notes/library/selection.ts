@@ -30,10 +30,20 @@ export interface NoteFilter {
   modified_after?: string;
 }
 
+const DATE_CONDITIONS = [
+  { name: "modified_before", echo: "modifiedBefore", field: "modifiedAt", side: "before" },
+  { name: "modified_after", echo: "modifiedAfter", field: "modifiedAt", side: "after" },
+  { name: "modified_since", echo: "modifiedSince", field: "modifiedAt", side: "since" },
+  { name: "created_before", echo: "createdBefore", field: "createdAt", side: "before" },
+  { name: "created_since", echo: "createdSince", field: "createdAt", side: "since" },
+] as const;
+
+export type DateConditions = Partial<Record<typeof DATE_CONDITIONS[number]["name"], string>>;
+
 /** The notes that meet every condition, the most recently modified first. Trashed ones only by id. */
 export async function selectNotes(
   scope: Scope,
-  filter: NoteFilter,
+  filter: NoteFilter & DateConditions,
 ): Promise<{ notes: Note[]; dates: FilterDates }> {
   const dates: FilterDates = {};
   const { search, tag, pinned } = filter;
@@ -44,10 +54,7 @@ export async function selectNotes(
     notes = await inFolder(scope, notes, filter.folder, filter.include_subfolders);
   }
   if (pinned !== undefined) notes = notes.filter((note) => note.pinned === pinned);
-  const before = await bound(scope, dates, filter.modified_before, "before");
-  const after = await bound(scope, dates, filter.modified_after, "after");
-  if (before !== undefined) notes = notes.filter(({ modifiedAt = Infinity }) => modifiedAt < before);
-  if (after !== undefined) notes = notes.filter(({ modifiedAt = -Infinity }) => modifiedAt >= after);
+  notes = await withinDates(scope, notes, filter, dates);
   if (hasTag) notes = await withDigest(scope, notes, hasTag);
   if (phrase) {
     notes = await withDigest(
@@ -136,16 +143,30 @@ async function tagTest(scope: Scope, tag: string): Promise<(digest: Digest) => b
   return ({ tags }) => tags.some(({ name, token }) => isWanted(name) || isWanted(token));
 }
 
-async function bound(
+/** Adds to `dates` how each date was understood. */
+async function withinDates(
   scope: Scope,
+  notes: Note[],
+  filter: DateConditions,
   dates: FilterDates,
-  text: string | undefined,
-  side: "before" | "after",
-): Promise<number | undefined> {
-  if (text === undefined) return undefined;
-  const { boundOf, formatWhen, parsePastDate } = await import("../../common/dates/dates.ts");
+): Promise<Note[]> {
   const { now } = scope.call;
-  const when = parsePastDate(text, now, `modified_${side}`);
-  dates[side === "before" ? "modifiedBefore" : "modifiedAfter"] = formatWhen(when);
-  return boundOf(when, side, now.timeZoneId).epochMilliseconds;
+  for (const { name, echo, field, side } of DATE_CONDITIONS) {
+    const text = filter[name];
+    if (text === undefined) continue;
+    const { boundOf, formatWhen, parsePastDate } = await import("../../common/dates/dates.ts");
+    const when = parsePastDate(text, now, name);
+    const bound = boundOf(when, side, now.timeZoneId).epochMilliseconds;
+    dates[echo] = formatWhen(when);
+    if (side === "after" && bound > now.epochMilliseconds) {
+      scope.warn(
+        `${name} means after ${dates[echo]} is over, which is in the future. ` +
+          "To include a day, give the day before, or use modified_since in notes_query_where.",
+      );
+    }
+    notes = notes.filter(({ [field]: at }) =>
+      at !== undefined && (side === "before" ? at < bound : at >= bound)
+    );
+  }
+  return notes;
 }

@@ -1,5 +1,6 @@
 import { ToolError } from "../../common/errors.ts";
 import { Illustrated, type Reply } from "../../common/replies.ts";
+import { readFileText } from "../../system/file_text.ts";
 import { loadPicture } from "../../system/pictures.ts";
 import type { ReadContext } from "../context.ts";
 import { formatAttachment } from "../format/attachment.ts";
@@ -31,10 +32,13 @@ export async function getAttachment(
   if (note.locked || attachment.details.locked) {
     throw new ToolError("locked", "This attachment is in a locked note. It can only be opened in Notes.");
   }
-  const path = offset === 0 ? picturePath(context, attachment, context.library.filesOf(note)) : undefined;
+  const files = context.library.filesOf(note);
+  const path = offset === 0 ? picturePath(context, attachment, files) : undefined;
   const picture = path === undefined ? undefined : await loadPicture(path, context.call.expired);
   if (picture && "whyNot" in picture) context.warn(`The picture at ${path} is not shown: ${picture.whyNot}.`);
-  const reply = formatAttachment(context, note, attachment, offset);
+  const filePath = files.fileOf(attachment);
+  const file = filePath === undefined ? undefined : await readFileText(filePath, row.uti, context.call);
+  const reply = formatAttachment(context, note, attachment, file, offset);
   return picture && "bytes" in picture ? new Illustrated(reply, picture) : reply;
 }
 

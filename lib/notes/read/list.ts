@@ -1,17 +1,13 @@
-import type { Listing, Reply } from "../../common/replies.ts";
+import type { Listing } from "../../common/replies.ts";
 import type { ReadContext } from "../context.ts";
 import { formatWithBody } from "../format/body.ts";
-import { formatCount, formatNote, formatNotes } from "../format/note.ts";
+import { formatNote, formatNotes } from "../format/note.ts";
 import { type Sort, sorted } from "../library/order.ts";
 import { type NoteFilter, selectNotes } from "../library/selection.ts";
 
-export async function listNotes(
-  context: ReadContext,
-  args: NoteFilter & { sort?: Sort; count_only?: boolean },
-): Promise<Listing | Reply> {
-  const { notes, dates } = await selectNotes(context, args);
-  if (args.count_only) return formatCount(context, notes, dates);
-  return formatNotes(context, sorted(notes, args.sort), (note) => formatNote(context, note), dates);
+export async function listNotes(context: ReadContext, args: NoteFilter & { sort?: Sort }): Promise<Listing> {
+  const notes = sorted((await selectNotes(context, args)).notes, args.sort);
+  return formatNotes(context, notes, (note) => formatNote(context, note));
 }
 
 export async function listWithBodies(

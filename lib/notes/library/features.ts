@@ -1,0 +1,73 @@
+import { spanGroups } from "../document/spans.ts";
+import type { Content, Note } from "../model.ts";
+import { Attachment } from "../store/attachment.ts";
+import { ContentCache } from "./content_cache.ts";
+import type { Digest } from "./digests.ts";
+import type { Library } from "./library.ts";
+import type { Scope } from "./selection.ts";
+
+export type Feature = "checklist" | "open_checklist" | "table" | "link" | "attachment" | FileFeature;
+type FileFeature = "picture" | "pdf" | "scan" | "drawing" | "audio";
+
+interface Inventory {
+  features: Feature[];
+  /** In lower case. */
+  noteLinks: string[];
+}
+
+const NOTE_LINK = /^(apple|mobile)?notes:/i;
+
+// Notes' own checklist flags can be stale, and attachment rows outlive their removal: the body decides.
+const inventories = new ContentCache(inventoryOf);
+
+export async function withFeature(scope: Scope, notes: Note[], feature: Feature): Promise<Note[]> {
+  const found = await inventories.factsOf(
+    scope,
+    notes,
+    feature.endsWith("checklist") ? () => true : mayEmbed,
+  );
+  return notes.filter((note) => found.get(note)?.features.includes(feature));
+}
+
+export async function linkingTo(scope: Scope, notes: Note[], target: Note): Promise<Note[]> {
+  const uuid = target.identifier?.toLowerCase();
+  if (!uuid) return [];
+  const found = await inventories.factsOf(scope, notes, mayEmbed);
+  return notes.filter((note) => found.get(note)?.noteLinks.some((link) => link.includes(uuid)));
+}
+
+/** Whether a note may have a link, a table or an attachment. */
+function mayEmbed({ identifiers, attached }: Digest, note: Note): boolean {
+  return identifiers.length > 0 || attached !== "" || note.pending !== undefined;
+}
+
+function inventoryOf(content: Content, library: Library): Inventory {
+  const rows = library.store.attachments();
+  const attachments = content.attachments.flatMap((id) => rows.find(id) ?? [])
+    .map((row) => new Attachment(row, rows));
+  const links = attachments.flatMap(({ kind, details }) => kind === "link" ? details.url ?? "" : []);
+  const features = new Set<Feature>(attachments.flatMap(featureOfFile));
+  for (const block of content.document.blocks) {
+    if (block.kind === "table") features.add("table");
+    else if (block.style === "checklist") {
+      features.add("checklist");
+      if (!block.done) features.add("open_checklist");
+    }
+    for (const spans of spanGroups(block)) {
+      for (const { link, embed } of spans) {
+        if (embed?.kind === "note_link") links.push(embed.url);
+        else if (link) links.push(link);
+      }
+    }
+  }
+  if (links.length > 0) features.add("link");
+  if (content.attachments.length > 0) features.add("attachment");
+  const noteLinks = links.filter((link) => NOTE_LINK.test(link)).map((link) => link.toLowerCase());
+  return { features: [...features], noteLinks };
+}
+
+function featureOfFile({ kind, row: { uti }, details }: Attachment): FileFeature | [] {
+  if (kind === "picture" || kind === "drawing" || kind === "audio") return kind;
+  if (kind === "gallery" || uti.endsWith(".scan")) return "scan";
+  return [uti, details.media?.filename].some((name) => name?.toLowerCase().endsWith(".pdf")) ? "pdf" : [];
+}
