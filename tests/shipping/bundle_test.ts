@@ -2,7 +2,10 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { DENO_FLAGS } from "../../lib/cli/runtime.ts";
+import { createMac } from "../simulated_mac/mac.ts";
 import { installReminders } from "../simulated_mac/reminders/setup.ts";
+import { spawnServer } from "../support/client.ts";
+import { pdfOf } from "../support/pdfs.ts";
 import { outputOf } from "../support/programs.ts";
 import { tempDir } from "../support/temp.ts";
 import { freshClone, NAME, pretending } from "./clone.ts";
@@ -31,6 +34,12 @@ Deno.test("the bundle works alone, with no npm packages, network or FFI", async 
   const command = [Deno.execPath(), "run", "--no-npm", "--no-remote", ...DENO_FLAGS, script];
   await smoke(command);
   await searchRealStore(t, command);
+  await t.step("it reads a PDF", async () => {
+    using mac = createMac({ library: { notes: [["Bill", { file: "a.pdf", content: pdfOf(["Paid"]) }]] } });
+    await using server = await spawnServer(mac.args, { command });
+    const { attachments: [{ id }] } = await server.call("notes_get", { identifier: "Bill" });
+    assert.equal((await server.call("notes_get_attachment", { id })).text, "Paid");
+  });
 });
 
 Deno.test("inside a compiled binary, the bundle unpacks the daemon that lies beside it, and starts that", async () => {

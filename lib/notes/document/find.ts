@@ -15,8 +15,10 @@ export interface Heading {
 
 const CHARS_BEFORE = 80;
 const CHARS_AFTER = 160;
+// Shared by the words of a query: a thousand characters of very common ones must not take minutes.
+const MAX_WORD_PLACES = 200_000;
 // What toMarkdown puts among the words: an escape, or emphasis, a tag, or the brackets and target of a link.
-const MARKUP = /\\[!-/:-@[-`{-~]|[*~`[]|<\/?[a-z]{1,6}>|\]\([^\s)]{0,2000}\)/;
+const MARKUP = /\\[!-/:-@[-`{-~]|[*~`[]|<\/?[a-z]{1,6}>|\]\([^\s)\]]*\)/;
 // A character with the marks, or the Korean vowels and finals, that fold together with it.
 const NOT_ASCII = /[^\0-\x7f][\p{M}\u1160-\u11ff\uff9e\uff9f]{0,100}/u;
 const MARKUP_OR_NOT_ASCII = new RegExp(`(${MARKUP.source})|${NOT_ASCII.source}`, "gu");
@@ -27,15 +29,19 @@ const MARKUP_OR_NOT_ASCII = new RegExp(`(${MARKUP.source})|${NOT_ASCII.source}`,
  */
 export function findMatches(markdown: string, query: string): Match[] {
   // Emphasis may split a phrase, but in code an asterisk is text, and a link's target is worth finding.
-  const readings = [new Reading(markdown, withoutMarkup), new Reading(markdown, (markup) => markup)];
-  const placesOf = (term: Term): number[] => readings.flatMap((reading) => reading.placesOf(term));
-  const ofPhrase = placesOf(phraseTerm(query));
-  if (ofPhrase.length > 0) return passagesAt(markdown, new Set(ofPhrase), query.trim().length);
-  const places = new Set<number>();
-  for (const term of queryTerms(query)) {
-    const ofTerm = placesOf(term);
+  const readings = [new Reading(markdown, (markup) => markup)];
+  if (MARKUP.test(markdown)) readings.push(new Reading(markdown, withoutMarkup));
+  const shortest = fold(query).trim().replace(/\s+/g, " ").length;
+  const ofPhrase = readings.flatMap((reading) => [...reading.placesOf(phraseTerm(query), shortest)]);
+  if (ofPhrase.length > 0) return passagesAt(markdown, ofPhrase, query.trim().length);
+  const terms = queryTerms(query);
+  const places: number[] = [];
+  for (const term of terms) {
+    const ofTerm = readings.flatMap((
+      reading,
+    ) => [...reading.placesOf(term, 1).take(MAX_WORD_PLACES / terms.length)]);
     if (ofTerm.length === 0) return [];
-    for (const place of ofTerm) places.add(place);
+    for (const place of ofTerm) places.push(place);
   }
   return passagesAt(markdown, places, 1);
 }
@@ -76,20 +82,19 @@ class Reading {
     this.#folded = markdown.replace(MARKUP_OR_NOT_ASCII, read).toLowerCase();
   }
 
-  placesOf(term: Term): number[] {
-    const places: number[] = [];
+  /** Each at least `apart` from the one before. */
+  *placesOf(term: Term, apart: number): Generator<number> {
     let passed = 0;
-    for (let at = 0, step; (step = term.indexIn(this.#folded.slice(at))) >= 0; at++) {
+    for (let at = 0, step; (step = term.indexIn(this.#folded.slice(at))) >= 0; at += apart) {
       at += step;
       while ((this.#shifts[passed]?.from ?? Infinity) <= at) passed++;
-      places.push(at + (this.#shifts[passed - 1]?.ahead ?? 0));
+      yield at + (this.#shifts[passed - 1]?.ahead ?? 0);
     }
-    return places;
   }
 }
 
 /** Each passage stays within the lines of its match, and none overlaps another. */
-function passagesAt(markdown: string, places: Set<number>, length: number): Match[] {
+function passagesAt(markdown: string, places: number[], length: number): Match[] {
   const passages: { start: number; end: number }[] = [];
   for (const place of Uint32Array.from(places).sort()) {
     const last = passages.at(-1);
