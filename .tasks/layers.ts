@@ -6,7 +6,7 @@ import { ROOT, runTask } from "./programs.ts";
 const LAYERS = [["cli"], ["tools"], ["mcp", "notes", "reminders"], ["history"], ["system"], ["common"]];
 const DOMAIN_LAYERS = [
   ["notes", "reminders"],
-  ["read", "export"],
+  ["undo", "read", "export"],
   ["format", "write"],
   ["context"],
   ["written"],

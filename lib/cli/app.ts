@@ -1,4 +1,6 @@
 import { LIMITS } from "../common/limits.ts";
+import type { Half } from "../history/half.ts";
+import { History } from "../history/history.ts";
 import type { Toolbox } from "../mcp/dispatch.ts";
 import { bind, type BoundTool } from "../mcp/tool.ts";
 import { ShortcutsApp, SYSTEM_SHORTCUTS } from "../notes/app/shortcut/shortcuts_app.ts";
@@ -8,6 +10,7 @@ import { localNow } from "../system/clock.ts";
 import { launchProgram, Osascript, SAFE_PACE } from "../system/osascript.ts";
 import { runProgram } from "../system/process.ts";
 import { doctorTool } from "../tools/doctor.ts";
+import { historyTools } from "../tools/history.ts";
 import { notesReadTools } from "../tools/notes_read.ts";
 import { notesWriteTools } from "../tools/notes_write.ts";
 import { remindersBulkTools } from "../tools/reminders_bulk.ts";
@@ -21,6 +24,8 @@ import type { Options } from "./options.ts";
 export interface Host {
   now(): Temporal.ZonedDateTime;
   limitMs: number;
+  /** False where the process ends with its one call. */
+  isLasting: boolean;
   osascript: Osascript;
   /** Starts `shortcuts` and the programs around it. */
   launchShortcuts: typeof runProgram;
@@ -36,6 +41,7 @@ export function realHost(options: Options): Host {
   return {
     now: localNow,
     limitMs: LIMITS.callMs,
+    isLasting: true,
     osascript: new Osascript(
       launchProgram(options.osascript ?? "/usr/bin/osascript"),
       SAFE_PACE,
@@ -54,6 +60,7 @@ export function shortcutsOf({ shortcuts, notesDir }: Options, host: Host): Short
 /** Wires the tools to the two apps. Each app's code is loaded by the first call that needs it. */
 export function createApp(options: Options, host: Host): App {
   const { now, limitMs, osascript } = host;
+  const history = new History(options.dataDir, host.isLasting);
   let notes: Promise<Notes> | undefined;
   let reminders: Promise<Reminders> | undefined;
   const loadNotes = (): Promise<Notes> =>
@@ -61,6 +68,7 @@ export function createApp(options: Options, host: Host): App {
       new Notes({
         storeDir: options.notesDir,
         dataDir: options.dataDir,
+        history,
         // A backup's ids mean nothing, or something else, to the Notes.app of this Mac.
         osascript: options.notesDir && !options.osascript ? undefined : osascript,
         shortcuts: shortcutsOf(options, host),
@@ -78,6 +86,8 @@ export function createApp(options: Options, host: Host): App {
       })
     );
   const readNotes: Notes["read"] = async (call, work) => (await loadNotes()).read(call, work);
+  const halves = new Map<string, () => Promise<Half>>();
+  if (options.tools !== "reminders") halves.set("notes", loadNotes);
 
   const tools = [
     ...bind(notesReadTools, readNotes),
@@ -88,12 +98,13 @@ export function createApp(options: Options, host: Host): App {
       async (call, work) => (await loadReminders()).write(call, work),
     ),
     ...bind(remindersSavedTools, async (call, work) => (await loadReminders()).save(call, work)),
+    ...bind(historyTools, (call, work) => work({ call, history, halves })),
     ...bind([doctorTool], async (call, work) => {
-      const halves = await Promise.all([
+      const apps = await Promise.all([
         ...options.tools === "reminders" ? [] : [loadNotes()],
         ...options.tools === "notes" ? [] : [loadReminders()],
       ]);
-      return work((await Promise.all(halves.map((half) => half.check(call)))).flat());
+      return work((await Promise.all(apps.map((app) => app.check(call)))).flat());
     }),
   ];
   const withheld = new Map<string, string>();

@@ -35,7 +35,7 @@ function runCommand(command: Command, options: Options): Promise<number> | numbe
       return withApp(options, async ({ toolbox }) => {
         const { text, isError } = await dispatch(toolbox, command.tool, command.args);
         return print(text, isError ? 1 : 0);
-      });
+      }, { ...realHost(options), isLasting: false });
     case "export":
       return withApp(options, async (app, _, interrupted) => {
         const { runExport } = await import("./export.ts");
@@ -55,9 +55,9 @@ function runCommand(command: Command, options: Options): Promise<number> | numbe
 async function withApp(
   options: Options,
   work: (app: App, host: Host, interrupted: AbortSignal) => Promise<number>,
+  host: Host = realHost(options),
 ): Promise<number> {
   removeAbandonedScratch();
-  const host = realHost(options);
   const app = createApp(options, host);
   const signalled = Promise.withResolvers<number>();
   const interruption = new AbortController();

@@ -56,6 +56,10 @@ export function formatBulk<Item>(
     const sample = matches.slice(0, SAMPLE_SIZE).map((item) => formatItem(item));
     return { confirmed: false, matched, sample, ...withoutEmpty({ ...fields, warnings }) };
   }
+  return { confirmed: true, matched, ...formatSteps(steps, fields, warnings) };
+}
+
+export function formatSteps(steps: Steps<unknown>, fields: Reply, warnings: readonly string[]): Reply {
   let room = ROOM_FOR_IDS;
   const remaining = steps.remaining.slice(0, LIMITS.batch).filter((id) => (room -= id.length + 3) > 0);
   const failed = steps.failed.slice(0, MAX_FAILURES_SHOWN)
@@ -70,5 +74,5 @@ export function formatBulk<Item>(
     );
   }
   const report = withoutEmpty({ failed, remaining, ...fields, warnings: [...new Set(said)] });
-  return { confirmed: true, matched, done: steps.done.length, ...report };
+  return { done: steps.done.length, ...report };
 }

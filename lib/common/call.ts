@@ -3,6 +3,8 @@ import { ToolError } from "./errors.ts";
 
 /** What one tool call knows of its caller and of the time. */
 export interface Call {
+  /** The name of the tool or command. */
+  tool: string;
   /** When the call began, in the user's time zone. */
   now: Temporal.ZonedDateTime;
   /** Aborts when the client cancels. */
@@ -19,6 +21,7 @@ export interface Call {
 }
 
 export interface CallSettings {
+  tool?: string;
   now: Temporal.ZonedDateTime;
   limitMs: number;
   cancelled?: AbortSignal;
@@ -28,7 +31,7 @@ export interface CallSettings {
 const STOPPING_AT = 0.75;
 const EXPIRED_AT = 0.9;
 
-export function startCall({ now, limitMs, cancelled, progress }: CallSettings): Call & Disposable {
+export function startCall({ tool = "", now, limitMs, cancelled, progress }: CallSettings): Call & Disposable {
   const stopsAt = performance.now() + limitMs * STOPPING_AT;
   const late = new AbortController();
   const expired = new AbortController();
@@ -37,6 +40,7 @@ export function startCall({ now, limitMs, cancelled, progress }: CallSettings): 
   resources.adopt(setTimeout(() => expired.abort(), limitMs * EXPIRED_AT), clearTimeout);
   cancelled ??= new AbortController().signal;
   return {
+    tool,
     now,
     cancelled,
     expired: expired.signal,

@@ -9,5 +9,7 @@ export const LIMITS = {
   storedParts: 500_000,
   /** A reply stays below this. */
   replyChars: 40_000,
+  /** Of old text that a server keeps in memory for undo, for each app. */
+  undoChars: 16_000_000,
   callMs: 50_000,
 } as const;

@@ -14,6 +14,12 @@ export interface Steps<Done> {
   warnings: string[];
 }
 
+export interface StepRules<Item> {
+  size?: number;
+  /** Whether two neighbours can be sent in one step. */
+  together?(one: Item, next: Item): boolean;
+}
+
 /**
  * Sends a bulk write in steps, and between them reports progress and heeds the clock. `send` gives an outcome
  * for each item that it tried, in order; if it tried fewer than it was given, the write ends there.
@@ -22,12 +28,14 @@ export async function inSteps<Item extends { id: string }, Done>(
   call: Call,
   items: readonly Item[],
   send: (step: Item[]) => Promise<(Done | ToolError)[]>,
-  stepSize: number = STEP_SIZE,
+  { size = STEP_SIZE, together = () => true }: StepRules<Item> = {},
 ): Promise<Steps<Done>> {
   const steps: Steps<Done> = { done: [], failed: [], remaining: [], warnings: [] };
   let tried = 0;
   for (let goesOn = true; goesOn && tried < items.length && !call.stopping.aborted;) {
-    const step = items.slice(tried, tried + stepSize);
+    const next = items.slice(tried, tried + size);
+    const apart = next.findIndex((item, at) => at > 0 && !together(next[at - 1] ?? item, item));
+    const step = apart < 0 ? next : next.slice(0, apart);
     const outcomes = await send(step).catch((error) => {
       if (tried === 0 || !(error instanceof ToolError)) throw error;
       goesOn = false;

@@ -29,7 +29,7 @@ export async function dispatch(
   args: unknown,
   caller: Pick<CallSettings, "cancelled" | "progress"> = {},
 ): Promise<Answer> {
-  using call = startCall({ now: toolbox.now(), limitMs: toolbox.limitMs, ...caller });
+  using call = startCall({ tool: name, now: toolbox.now(), limitMs: toolbox.limitMs, ...caller });
   const overdue = Promise.withResolvers<never>();
   let timer: ReturnType<typeof setTimeout> | undefined;
   try {

@@ -1,3 +1,4 @@
+import type { History } from "../history/history.ts";
 import type { NotesApp } from "./app/app.ts";
 import type { Shortcut } from "./app/shortcut/shortcut.ts";
 import type { Library } from "./library/library.ts";
@@ -18,6 +19,7 @@ export interface WriteContext extends ReadContext {
   pending: PendingWrites;
   /** The library with what this write has done so far. */
   libraryNow(): Promise<Library>;
+  history: History;
   dataDir: string;
   /** The folders from which files may be attached, and those from which they never are. */
   attachable: { from: string[]; never: string[] };

@@ -2,6 +2,9 @@ import type { Call } from "../common/call.ts";
 import type { Check } from "../common/check.ts";
 import { ToolError } from "../common/errors.ts";
 import type { Reply } from "../common/replies.ts";
+import type { Half, Look, Undoer } from "../history/half.ts";
+import { type History, unknownItems } from "../history/history.ts";
+import { UndoMemory } from "../history/memory.ts";
 import type { Osascript } from "../system/osascript.ts";
 import { SharedQueue } from "../system/shared_queue.ts";
 import { NotesApp } from "./app/app.ts";
@@ -10,17 +13,21 @@ import type { ShortcutsApp } from "./app/shortcut/shortcuts_app.ts";
 import type { ReadContext, WriteContext } from "./context.ts";
 import { formatWritten } from "./format/written.ts";
 import type { Library } from "./library/library.ts";
+import { noteWithId } from "./library/lookup.ts";
 import { Revisions } from "./library/revisions.ts";
 import { LibrarySource } from "./library/source.ts";
 import { checkNotes } from "./read/checks.ts";
 import { storeSnapshots } from "./store/store.ts";
-import type { Written } from "./written.ts";
+import { lookAt } from "./undo/look.ts";
+import { isIrreversiblePreview, itemsOf, type Kept } from "./undo/record.ts";
+import { PartlyWritten, type Written } from "./written.ts";
 
 const BUSY = "The Notes store is changing too fast to copy, as during a sync";
 
 export interface NotesSettings {
   storeDir?: string;
   dataDir: string;
+  history: History;
   /** Absent when the store is not this Mac's own. */
   osascript?: Osascript;
   /** Absent when it is switched off. */
@@ -31,16 +38,22 @@ export interface NotesSettings {
 }
 
 /** Holds what outlives a call, and hands each call its context. */
-export class Notes {
+export class Notes implements Half {
   readonly #app: NotesApp;
   readonly #source: LibrarySource;
   readonly #lock: SharedQueue;
+  readonly #memory: UndoMemory<Kept>;
   readonly #revisions = new Revisions();
 
   constructor(private readonly settings: NotesSettings) {
     const { storeDir, dataDir, osascript } = settings;
     this.#app = new NotesApp(osascript);
-    this.#source = new LibrarySource(storeSnapshots(storeDir));
+    this.#memory = new UndoMemory(settings.history.isLasting);
+    // Locking a note gives it a new id, so text is kept only for the notes that are still there.
+    this.#source = new LibrarySource(
+      storeSnapshots(storeDir),
+      (library) => this.#memory.forget(({ id }) => noteWithId(library, id)?.locked !== false),
+    );
     this.#lock = new SharedQueue(dataDir, "notes");
   }
 
@@ -57,13 +70,41 @@ export class Notes {
     return this.#lock.run(call, async () => {
       const before = await this.#source.open(call).then(currentOnly, asToolError);
       const context = this.#context(call, before);
-      const written = await work(context);
+      const { history } = this.settings;
+      const written = await work(context).catch(async (error) => {
+        const done = error instanceof PartlyWritten
+          ? itemsOf(error.changes, { before: ifRead(before) }, this.#memory)
+          : [];
+        throw await history.recordFailure(call, "notes", done, error);
+      });
       // The write has been made by now, so a store that has just become unreadable is no failure.
       const after = await this.#source.open(call).then(
         ({ library }) => library,
         (error) => before instanceof ToolError ? asToolError(error) : this.#source.over(before.store),
       );
-      return formatWritten(context, written, after);
+      const items = [
+        ...itemsOf(written.changes, { before: ifRead(before), after: ifRead(after) }, this.#memory),
+        ...unknownItems(written.kind === "bulk" ? written.steps : undefined),
+      ];
+      const reply = formatWritten(context, written, after);
+      if (isIrreversiblePreview(written, history.isLasting)) return { ...reply, irreversible: true };
+      return history.record(call, "notes", items, reply);
+    });
+  }
+
+  async look(call: Call): Promise<Look> {
+    const library = await this.#source.open(call).then(({ library }) => library, asToolError);
+    return lookAt(library, await this.settings.history.trails(), this.#memory);
+  }
+
+  undoing<T>(call: Call, work: (undoer: Undoer) => Promise<T>): Promise<T> {
+    this.#app.requireInUse();
+    return this.#lock.run(call, async () => {
+      const { undoItems } = await import("./undo/undo.ts");
+      const open = async () => this.#context(call, currentOnly(await this.#source.open(call)));
+      const trails = await this.settings.history.trails();
+      const { isHidden } = lookAt((await open()).library, trails, this.#memory);
+      return work({ isHidden, undo: (items) => undoItems(open, trails, this.#memory, items) });
     });
   }
 
@@ -83,6 +124,7 @@ export class Notes {
       call,
       app: this.#app,
       shortcut: () => shortcut ??= Shortcut.open(shortcuts, dataDir, call),
+      history: this.settings.history,
       dataDir,
       attachable: { from: attachFrom, never: [storeDir, remindersDir, dataDir].flatMap((dir) => dir ?? []) },
       libraryNow: () => this.#source.open(call).then(({ library }) => library),
@@ -102,6 +144,10 @@ function currentOnly({ library, isStale }: { library: Library; isStale: boolean 
   return isStale
     ? new ToolError("unavailable", `${BUSY}. Nothing was written; try again in a moment.`)
     : library;
+}
+
+function ifRead(library: Library | ToolError): Library | undefined {
+  return library instanceof ToolError ? undefined : library;
 }
 
 function asToolError(error: unknown): ToolError {

@@ -40,6 +40,7 @@ export interface BulkWritten extends Bulk<Note, unknown> {
   dates?: FilterDates;
   /** For the deletion of a folder: it and all below it, the deepest first. */
   subtree?: Folder[];
+  changesTags?: boolean;
 }
 
 /** What a write did. */

@@ -29,12 +29,15 @@ export function versionOf(
   content: Content,
   markdown: string,
 ): Version {
-  const { blocks } = content.document;
+  return { markdown, revision: revisionOf(markdown), stamp: editStamp(modifiedAt, deepHash(content)) };
+}
+
+/** Of a note's text, its table cells and its link targets. */
+export function deepHash({ document: { blocks }, text }: Content): string {
   const cells = blocks.flatMap((block) => block.kind === "table" ? block.rows.flat().map(textOf) : []);
   const links = new Set(blocks.flatMap(spanGroups).flat().flatMap(({ link }) => link ?? []));
   const targets = [...links].map((link) => URL.parse(link)?.href ?? link);
-  const stamp = editStamp(modifiedAt, [content.text, ...cells, ...targets].join("|"));
-  return { markdown, revision: revisionOf(markdown), stamp };
+  return revisionOf([text, ...cells, ...targets].join("|").replace(/\s/g, ""));
 }
 
 /** Offsets in a body's Markdown. */

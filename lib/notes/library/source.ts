@@ -13,7 +13,10 @@ export class LibrarySource {
   readonly #idle = new IdleWork();
   #latest?: { library: Library; pendingVersion: number };
 
-  constructor(private readonly snapshots: Snapshots<NotesStore>) {}
+  constructor(
+    private readonly snapshots: Snapshots<NotesStore>,
+    private readonly onBuilt: (library: Library) => void,
+  ) {}
 
   /** `isStale`: the store has changed since, but was too busy to copy. */
   async open(call: Call): Promise<{ library: Library; isStale: boolean }> {
@@ -29,6 +32,7 @@ export class LibrarySource {
       const library = new Library(store, this.pending.over(store), this.#digests);
       this.#latest = { library, pendingVersion: version };
       this.#digests.moveTo(library);
+      this.onBuilt(library);
       this.#idle.replace(this.#digests.prepare(library));
     }
     return this.#latest.library;

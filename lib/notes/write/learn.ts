@@ -37,7 +37,7 @@ export function learnTitle({ pending }: WriteContext, note: Note, state: NoteSta
   }
 }
 
-function awaitingStore({ plaintext }: NoteState): Content {
+export function awaitingStore({ plaintext }: NoteState): Content {
   return {
     document: fromText(plaintext.replaceAll("\ufffc", "[attachment]")),
     text: plaintext,

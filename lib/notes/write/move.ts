@@ -1,9 +1,11 @@
 import { notStarted } from "../../common/call.ts";
 import { ToolError } from "../../common/errors.ts";
+import type { Trails } from "../../history/history.ts";
 import { type Expected, type ExpectedFolder, RESULTS } from "../app/protocol.ts";
 import { refusalError, stepError, subjectOf } from "../app/refusals.ts";
 import type { WriteContext } from "../context.ts";
 import { findNote } from "../library/lookup.ts";
+import { currentFolderId, lastMoveOf } from "../library/recorded.ts";
 import type { Folder, Note } from "../model.ts";
 import type { Change, NoteWritten } from "../written.ts";
 import { destinationFor } from "./destination.ts";
@@ -42,7 +44,7 @@ export function trashNote(
   return moveOne(context, findNote(library, identifier, [library.live, library.trashed]), { identifier });
 }
 
-export function restoreNote(
+export async function restoreNote(
   context: WriteContext,
   { identifier, destination_folder: folder }: { identifier: string; destination_folder?: string },
 ): Promise<NoteWritten> {
@@ -54,7 +56,21 @@ export function restoreNote(
   if (!to) {
     throw new ToolError("not_found", "The note's account has no default folder. Give destination_folder.");
   }
-  return moveOne(context, note, { to, restoring: true, identifier, via: viaName(library, folder) });
+  const written = await moveOne(context, note, {
+    to,
+    restoring: true,
+    identifier,
+    via: viaName(library, folder),
+  });
+  const trails: Trails = await context.history.trails().catch(() => new Map());
+  const from = folder === undefined ? lastMoveOf(trails, note.id)?.from : undefined;
+  const origin = library.folders.withId(from && currentFolderId(trails, from));
+  if (origin && origin !== to && !origin.isTrash) {
+    context.warn(
+      `It was last seen in "${library.folders.pathOf(origin)}". notes_move can put it back there.`,
+    );
+  }
+  return written;
 }
 
 export async function moveOne(context: WriteContext, note: Note, move: Move): Promise<NoteWritten> {

@@ -1,0 +1,78 @@
+import { z } from "zod";
+import type { Item } from "../../history/file.ts";
+import type { Trails } from "../../history/history.ts";
+
+/** What the history holds of notes and folders. docs/history.md describes this stored format. */
+
+/** A note as a change left it. `stamp` is its `editStamp`. */
+const placed = z.object({ id: z.string(), folder: z.string(), stamp: z.string() });
+export type Placed = z.infer<typeof placed>;
+
+const noteItem = placed.extend({
+  kind: z.literal("note"),
+  /** Its `editStamp` before the change. */
+  stampBefore: z.string().optional(),
+  /** After an undo: the earlier stamp that `stamp` stands for. */
+  sameAs: z.string().optional(),
+  /** A hash that also covers table cells and link targets, which scripts cannot see. */
+  deepHash: z.string().optional(),
+  /** The folder that it was moved from, and when, by the Mac's clock. */
+  from: z.string().optional(),
+  movedAt: z.number().optional(),
+  created: z.boolean().optional(),
+  /** The note in the trash with the old text: a copy, or the original in whose place this one was created. */
+  previous: placed.extend({ from: z.string(), stampBefore: z.string().optional() }).optional(),
+  /** The key of the old text and tags in the memory of the server that made the change. */
+  memory: z.string().optional(),
+  wasPinned: z.boolean().optional(),
+  irreversible: z.string().optional(),
+});
+export type NoteItem = z.infer<typeof noteItem>;
+
+const folderItem = z.object({
+  kind: z.literal("folder"),
+  id: z.string(),
+  account: z.number(),
+  parent: z.string().optional(),
+  /** Absent for a folder that was deleted, and `nameBefore` for one that was created. */
+  name: z.string().optional(),
+  nameBefore: z.string().optional(),
+  /** The id under which an undo made it again. */
+  remadeAs: z.string().optional(),
+  irreversible: z.string().optional(),
+});
+export type FolderItem = z.infer<typeof folderItem>;
+
+const recordedItem = z.discriminatedUnion("kind", [noteItem, folderItem]);
+
+export function parseItem(item: Item): NoteItem | FolderItem | undefined {
+  return recordedItem.safeParse(item).data;
+}
+
+/** The id that a folder has now: an undo makes a deleted one again under another. */
+export function currentFolderId(trails: Trails, id: string): string {
+  const seen = new Set([id]);
+  for (const known of seen) {
+    const last = trails.get(known)?.map(parseItem).findLast((item) =>
+      item?.kind === "folder" && item.remadeAs
+    );
+    if (last?.kind === "folder" && last.remadeAs) seen.add(last.remadeAs);
+  }
+  return [...seen].at(-1) ?? id;
+}
+
+/** Whether a note with this stamp is as a change left it. An undo of a later change gives it a new stamp. */
+export function isAsLeft(trails: Trails, left: Placed, stamp: string): boolean {
+  const equals = new Set([stamp]);
+  for (const item of trails.get(left.id)?.toReversed() ?? []) {
+    if (typeof item.sameAs === "string" && equals.has(String(item.stamp))) equals.add(item.sameAs);
+  }
+  return equals.has(left.stamp);
+}
+
+/** The last move that history saw of a note. */
+export function lastMoveOf(trails: Trails, id: string): NoteItem | undefined {
+  return trails.get(id)?.map(parseItem).findLast((item): item is NoteItem =>
+    item?.kind === "note" && item.from !== undefined
+  );
+}

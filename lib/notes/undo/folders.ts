@@ -1,0 +1,42 @@
+import { ToolError } from "../../common/errors.ts";
+import type { Trails } from "../../history/history.ts";
+import { changedSince } from "../../history/obstacles.ts";
+import type { WriteContext } from "../context.ts";
+import { explainFreshId } from "../library/lookup.ts";
+import { currentFolderId, type FolderItem } from "../library/recorded.ts";
+import type { Folder } from "../model.ts";
+import { runOnFolders } from "../write/delete_folder.ts";
+import { makePath, setFolderName } from "../write/folders.ts";
+
+/** Returns the id of a folder that it made again. */
+export async function undoFolder(
+  context: WriteContext,
+  trails: Trails,
+  item: FolderItem,
+): Promise<string | undefined> {
+  const { library } = context;
+  const { name, nameBefore } = item;
+  const parentId = item.parent && currentFolderId(trails, item.parent);
+  const find = (id: string, subject: string): Folder => {
+    const folder = library.folders.withId(id);
+    if (folder) return folder;
+    explainFreshId(library, id);
+    throw new ToolError("conflict", `${subject} has been deleted since.`);
+  };
+  if (name === undefined) {
+    const above = parentId ? library.folders.lineageOf(find(parentId, "The folder that held it")) : [];
+    const account = library.accounts.find(({ key }) => key === item.account);
+    if (!account) throw new ToolError("conflict", "The account that held the folder is gone.");
+    const names = [...above.toReversed().map((folder) => folder.name), nameBefore ?? ""];
+    return (await makePath(context, account, names)).folder.id;
+  }
+  const folder = find(currentFolderId(trails, item.id), "The folder");
+  if (library.folders.withId(folder.parentId)?.id !== parentId) {
+    throw changedSince("The folder", "has been moved");
+  }
+  const via = [{ id: folder.id, name, parentId }];
+  await (nameBefore === undefined
+    ? runOnFolders(context, [folder], via)
+    : setFolderName(context, folder, nameBefore, via));
+  return undefined;
+}

@@ -1,0 +1,66 @@
+import { ToolError } from "../../common/errors.ts";
+import type { Item } from "../../history/file.ts";
+import type { Look } from "../../history/half.ts";
+import { OUTCOME_UNKNOWN, type Trails } from "../../history/history.ts";
+import type { UndoMemory } from "../../history/memory.ts";
+import { cannotUndo, notInMemory, unknownOutcome, unknownRecord } from "../../history/obstacles.ts";
+import type { Library } from "../library/library.ts";
+import { noteWithId } from "../library/lookup.ts";
+import { currentFolderId, parseItem } from "../library/recorded.ts";
+import { parseScriptId } from "../model.ts";
+import type { Kept } from "./record.ts";
+
+const REASONS: Record<string, string> = {
+  in_place:
+    "taking the added text out again would destroy other things that the note holds. Remove it in Notes.",
+  attachment: "no program can take an attachment out of a note. Remove it in Notes.",
+  smart_folder: "no program can make a smart folder. Make it again in Notes.",
+};
+
+/** How recorded items stand in a library, or why there is none. */
+export function lookAt(library: Library | ToolError, trails: Trails, memory: UndoMemory<Kept>): Look {
+  if (library instanceof ToolError) {
+    const warnings = [`The names of notes are not shown. ${library.message}`];
+    return {
+      isHidden: () => false,
+      nameOf: () => undefined,
+      obstacle: (item) => obstacleTo(item, memory),
+      warnings,
+    };
+  }
+  const isErased = (id: string): boolean =>
+    !noteWithId(library, id) && library.store.hasRow(parseScriptId(id)?.key ?? 0);
+  return {
+    isHidden: () => false,
+    nameOf(raw) {
+      const item = parseItem(raw);
+      if (item?.kind !== "folder") return noteWithId(library, raw.id)?.name;
+      return library.folders.withId(currentFolderId(trails, item.id))?.name ?? item.name ?? item.nameBefore;
+    },
+    obstacle(raw) {
+      const item = parseItem(raw);
+      const isGone = item?.kind === "note" && [item, item.previous].some((note) => note && isErased(note.id));
+      return isGone ? gone() : obstacleTo(raw, memory);
+    },
+    warnings: [],
+  };
+}
+
+/** What stands against an undo, whatever has become of the item since. */
+export function obstacleTo(raw: Item, memory: UndoMemory<Kept>): ToolError | undefined {
+  const { irreversible } = raw;
+  if (irreversible === OUTCOME_UNKNOWN) return unknownOutcome();
+  const item = parseItem(raw);
+  if (!item) return unknownRecord();
+  if (irreversible) {
+    return irreversible === "not_kept" ? notInMemory() : cannotUndo(REASONS[irreversible] ?? irreversible);
+  }
+  return item.kind === "note" && item.memory && !memory.get(item.memory) ? notInMemory() : undefined;
+}
+
+export function gone(): ToolError {
+  return new ToolError(
+    "not_found",
+    "The note, or its previous version in the trash, has been erased or locked since.",
+  );
+}

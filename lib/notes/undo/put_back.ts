@@ -1,0 +1,34 @@
+import { outcomeUnknown } from "../../common/errors.ts";
+import { RESULTS } from "../app/protocol.ts";
+import type { WriteContext } from "../context.ts";
+import type { Document } from "../document/model.ts";
+import { toMarkdown } from "../document/to_markdown.ts";
+import { versionOf } from "../library/revisions.ts";
+import type { Note } from "../model.ts";
+import { Draft } from "../write/draft.ts";
+import { expectation } from "../write/expectation.ts";
+import { learnFrom } from "../write/learn.ts";
+import type { Change } from "../written.ts";
+
+/** Rewrites a note to what it said before. All that this takes out was put there by the change that it undoes. */
+export async function putBack(context: WriteContext, note: Note, document: Document): Promise<Change[]> {
+  const { library, app, pending, revisions, call } = context;
+  const before = library.contentOf(note);
+  const draft = new Draft(document);
+  const expected = {
+    ...expectation(library, note),
+    folderId: note.folderId,
+    modifiedAt: note.modifiedAt,
+    text: before.text.replace(/\s/g, ""),
+  };
+  const result = await app.write({ op: "rewrite", note: expected, body: draft.body }, RESULTS.rewrite, call);
+  if ("refused" in result) {
+    if (result.refused !== "no_effect") throw learnFrom(context, note, result);
+    throw outcomeUnknown("Notes", "Notes accepted the change, but did not show it.");
+  }
+  const after = draft.contentFor(result.note);
+  const version = versionOf(note, before, toMarkdown(before.document));
+  revisions.noteWritten(note.id, draft.versionFor(result.note), { note, version });
+  context.warn(...draft.warningsFor(result.note));
+  return [{ kind: "content", note: pending.noteRewritten(note, result.note, after), before, after }];
+}
