@@ -5,11 +5,11 @@ import { type Hit, Scan, type Scanned } from "./scan.ts";
 import type { Similar, SimilarRequest } from "./similar.ts";
 import { eachWord, tellingWords, unspacedPairs } from "./words.ts";
 
-// The usual settings of BM25+: how soon repeats stop counting, how much a long text is held against an item, and
-// what a word is worth even in a very long one.
+// BM25's usual settings: how soon repeats stop counting, and how much a long text is held against an item.
 const K1 = 1.2;
 const B = 0.75;
-const DELTA = 1;
+// Past this many times the mean length, a text is held to be no longer: else a long note could never win.
+const LONGEST_RATIO = 2;
 const TITLE_WEIGHT = 2;
 const GUESS_WEIGHT = 0.8;
 // From here on, listing every word once is quicker than the scans that it spares.
@@ -21,7 +21,7 @@ interface Candidate<T> extends Scanned {
   score: number;
 }
 
-/** The items that hold any telling word of the query, best first, by BM25+ over a scan of their texts. */
+/** The items that hold any telling word of the query, best first, by BM25 over a scan of their texts. */
 export async function rank<T>(request: SimilarRequest<T>, limit: number): Promise<Similar<T>[]> {
   const { query, found, pause } = request;
   const candidates = candidatesOf(request);
@@ -33,10 +33,10 @@ export async function rank<T>(request: SimilarRequest<T>, limit: number): Promis
     const holders = hits.reduce((sum, { likeness }) => sum + likeness, 0);
     const rarity = Math.log(1 + (candidates.length - holders + 0.5) / (holders + 0.5));
     for (const { holder, inTitle, inAll, likeness } of hits) {
-      const inText = (inAll - inTitle) / (1 - B + B * holder.length / meanLength);
+      const inText = (inAll - inTitle) / (1 - B + B * Math.min(holder.length / meanLength, LONGEST_RATIO));
       // Repeats of a poor likeness never add up to the word itself.
       const count = (TITLE_WEIGHT * inTitle + inText) / likeness;
-      holder.score += weight * rarity * likeness * (DELTA + (K1 + 1) * count / (count + K1));
+      holder.score += weight * rarity * likeness * count / (count + K1);
     }
     if (hits.length > 0) scored.push({ forms, rarity });
     return hits;
