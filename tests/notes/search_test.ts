@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { bodyBlob } from "../simulated_mac/notes/blobs.ts";
 import { openNotes } from "../support/notes.ts";
 
 Deno.test("a search ignores case, accents and typography, and matches inside words", async () => {
@@ -172,5 +174,22 @@ Deno.test("a query of 1,000 signs, function words or unknown words is answered",
   for (const unit of ["(.*)+[\\", "der of het ", "qzv xzzq "]) {
     const reply = await notes.call("notes_search", { query: unit.repeat(200).slice(0, 999) });
     assert.deepEqual(reply, { total: 0, results: [] }, unit);
+  }
+});
+
+Deno.test("bodies that are read together never get each other's text", async () => {
+  const [one, two] = [bodyBlob(["Odd", "first"]), bodyBlob(["Odd", "second, and longer"])];
+  const odd = {
+    zlib: bodyBlob(["Odd"], { compression: "zlib" }),
+    cut: one.subarray(0, -6),
+    twoStreams: Buffer.concat([one, two]),
+    padded: Buffer.concat([one, Buffer.alloc(8)]),
+  };
+  for (const [kind, data] of Object.entries(odd)) {
+    await using notes = await openNotes({
+      notes: ["A\nalpha", { title: "Odd", data }, "B\nbeta", "C\ngamma"],
+    });
+    const found = await Promise.all(["alpha", "beta", "gamma", "odd"].map((word) => notes.found(word)));
+    assert.deepEqual(found, [["A"], ["B"], ["C"], ["Odd"]], kind);
   }
 });

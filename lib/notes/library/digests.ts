@@ -7,12 +7,15 @@ import { plainWords, type Words } from "../store/words.ts";
 // How long the index works before it lets pings and cancellations in.
 const SLICE_MS = 40;
 const NOTES_PER_CLOCK_LOOK = 8;
+const NOTES_PER_BATCH = 100;
 // A larger note would hold up a call that came in meanwhile, so it waits for a call that needs it.
 const MAX_BYTES_AHEAD = 128 * 1024;
 
 /** A note's words, folded for searching. */
 export interface Digest extends Words {
   title: string;
+  /** The body does, so a search can skip the title. */
+  startsWithTitle: boolean;
   /** The body is undecodable, so only the title and the stored snippet are known. */
   damaged: boolean;
 }
@@ -58,8 +61,8 @@ export class Digests {
     if (known) return known;
     const digests: Digest[] = [];
     let sliceEnd = performance.now() + SLICE_MS;
-    for (const note of notes) {
-      digests.push(this.digestOf(library, note));
+    for (const digest of this.#inBatches(library, notes)) {
+      digests.push(digest);
       if (digests.length % NOTES_PER_CLOCK_LOOK !== 0 || performance.now() < sliceEnd) continue;
       call.progress(digests.length, notes.length);
       await pause(call, "Reading the notes was stopped. Try again: it goes on where it left off.");
@@ -67,6 +70,18 @@ export class Digests {
     }
     if (notes === library.live) this.#ofAllLive.set(library, digests);
     return digests;
+  }
+
+  *#inBatches(library: Library, notes: readonly Note[]): Generator<Digest> {
+    for (let start = 0; start < notes.length; start += NOTES_PER_BATCH) {
+      const batch = notes.slice(start, start + NOTES_PER_BATCH);
+      const unread = batch.filter(({ key }) => !this.#entries.has(key));
+      const read = library.store.wordsReaderFor(unread);
+      for (const note of batch) {
+        yield this.#current(library, note) ??
+          this.#add(library, note, note.pending ? library.wordsOf(note) : read(note));
+      }
+    }
   }
 
   #current(library: Library, note: Note): Digest | undefined {
@@ -97,8 +112,10 @@ function makeEntry(library: Library, note: Note, read: Words | undefined): Entry
   const words = read ?? wordsOfRow(library, note);
   const { attached, tags, mentions, sections, identifiers } = words;
   const body = fold(words.body);
+  const title = note.name.endsWith("…") && body ? /\S.*/.exec(body)?.[0] ?? "" : fold(note.name);
   return {
-    title: note.name.endsWith("…") && body ? /\S.*/.exec(body)?.[0] ?? "" : fold(note.name),
+    title,
+    startsWithTitle: body.startsWith(title),
     body,
     attached: attached && fold(attached),
     tags,

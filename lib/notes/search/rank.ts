@@ -3,9 +3,10 @@ import type { Digest } from "../library/digests.ts";
 import type { Library } from "../library/library.ts";
 import type { Note } from "../model.ts";
 
-export function matchesAll({ title, body, attached }: Digest, terms: Term[]): boolean {
+export function matchesAll({ title, body, attached, startsWithTitle }: Digest, terms: Term[]): boolean {
   return terms.every((term) =>
-    term.indexIn(body) >= 0 || term.indexIn(attached) >= 0 || term.indexIn(title) >= 0
+    term.indexIn(body) >= 0 || (attached !== "" && term.indexIn(attached) >= 0) ||
+    (!startsWithTitle && term.indexIn(title) >= 0)
   );
 }
 

@@ -5,12 +5,14 @@ import { Snapshots } from "../../system/snapshot.ts";
 import { asBytes, asText, type Database, type Row } from "../../system/sqlite.ts";
 import type { Content, Note } from "../model.ts";
 import { type AttachmentRow, AttachmentRows, readAttachmentRows } from "./attachment_rows.ts";
+import { decoded, required, unwrapAll } from "./blobs/protobuf.ts";
 import { type Catalog, readAccounts, readFolders, readNotes } from "./catalog.ts";
 import { noContent, readContent } from "./content.ts";
 import { OBJECTS, Schema } from "./schema.ts";
-import { plainWords, readWords, type Words } from "./words.ts";
+import { plainWords, readUnwrappedWords, readWords, type Words } from "./words.ts";
 
 const STORE_FILE = "NoteStore.sqlite";
+const MAX_BATCHED_BYTES = 100_000;
 const STORE_DIR = "Library/Group Containers/group.com.apple.notes";
 
 export function storeSnapshots(dir: string = join(homedir(), STORE_DIR)): Snapshots<NotesStore> {
@@ -78,6 +80,23 @@ export class NotesStore {
   wordsOf(note: Note, maxBytes?: number): Words | undefined {
     const body = note.locked ? undefined : this.#body(note);
     return body ? readWords(body, () => this.attachments(), maxBytes) : plainWords("");
+  }
+
+  /** A `wordsOf` that is quicker for these notes, since their bodies are fetched and inflated together. */
+  wordsReaderFor(notes: Note[]): (note: Note) => Words | undefined {
+    const rows = notes.length === 0 ? [] : this.db.all(
+      `SELECT ZNOTE, ZDATA FROM ZICNOTEDATA
+       WHERE ZNOTE IN (SELECT value FROM json_each(?)) AND length(ZDATA) BETWEEN 1 AND ${MAX_BATCHED_BYTES}`,
+      JSON.stringify(notes.filter(({ locked }) => !locked).map(({ key }) => key)),
+    );
+    const bodies = rows.length > 1
+      ? decoded(() => unwrapAll(rows.map((row) => required(asBytes(row.ZDATA)))))
+      : [];
+    const byKey = new Map(bodies?.map((body, index) => [rows[index]?.ZNOTE, body]));
+    return (note) => {
+      const body = byKey.get(note.key);
+      return body ? readUnwrappedWords(body, () => this.attachments()) : this.wordsOf(note);
+    };
   }
 
   /** The line that Notes shows below a title. Never `ZWIDGETSNIPPET`: it can hold locked text in clear. */

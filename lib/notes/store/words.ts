@@ -41,13 +41,19 @@ export function readWords(
   rows: () => AttachmentRows,
   maxBytes = Infinity,
 ): Words | undefined {
-  return decoded(() => {
-    const textObject = unwrap(body, maxBytes);
-    const text = readText(textObject);
-    return text.includes(ATTACHMENT_MARK)
-      ? new WordsReader(rows(), maxBytes - textObject.length).read(textObject, text)
-      : plainWords(text, readLinks(textObject));
-  });
+  return decoded(() => wordsIn(unwrap(body, maxBytes), rows, maxBytes));
+}
+
+/** `readWords` for a body that is unwrapped already. */
+export function readUnwrappedWords(textObject: Uint8Array, rows: () => AttachmentRows): Words | undefined {
+  return decoded(() => wordsIn(textObject, rows));
+}
+
+function wordsIn(textObject: Uint8Array, rows: () => AttachmentRows, maxBytes = Infinity): Words {
+  const text = readText(textObject);
+  return text.includes(ATTACHMENT_MARK)
+    ? new WordsReader(rows(), maxBytes - textObject.length).read(textObject, text)
+    : plainWords(text, readLinks(textObject));
 }
 
 class WordsReader {

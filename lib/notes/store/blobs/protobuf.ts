@@ -1,9 +1,11 @@
+import { Buffer } from "node:buffer";
 import { unzipSync } from "node:zlib";
 import { LIMITS } from "../../../common/limits.ts";
 
 const [VARINT, FLOAT64, BYTES, FLOAT32] = [0, 1, 2, 5];
-const FIXED_LENGTHS: Record<number, number> = { [VARINT]: 0, [FLOAT64]: 8, [FLOAT32]: 4 };
+const FIXED_LENGTHS: Record<number, number> = { [FLOAT64]: 8, [FLOAT32]: 4 };
 const MAX_VARINT_BYTES = 10;
+const MAX_JOINED_BYTES = 2 * 2 ** 20;
 const NO_BYTES = new Uint8Array();
 // A leading U+FEFF is counted by the runs, so it must stay.
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -28,17 +30,37 @@ export function required<T>(value: T | undefined): T {
 
 /** Inflates gzip or zlib, and takes off the two wrappers that bodies and tables share. */
 export function unwrap(blob: Uint8Array, maxBytes = Infinity): Uint8Array {
-  let inflated: Uint8Array;
+  // Most blobs are far smaller than the default chunk, which each call would allocate.
+  return withoutWrappers(inflate(blob, Math.min(blob.length * 3, 2 ** 20), maxBytes));
+}
+
+/**
+ * `unwrap` for many blobs, in half the time: gzip streams can be joined, and each ends in its inflated length.
+ * Undecodable if any is damaged or not gzip, or if together they are large.
+ */
+export function unwrapAll(blobs: Uint8Array[]): Uint8Array[] {
+  const lengths = blobs.map((blob) => blob.subarray(-4).reduceRight((sum, byte) => sum * 256 + byte, 0));
+  const total = lengths.reduce((sum, length) => sum + length, 0);
+  if (total > MAX_JOINED_BYTES) throw new Undecodable();
+  const joined = inflate(Buffer.concat(blobs), total, total);
+  if (joined.length !== total) throw new Undecodable();
+  let end = 0;
+  return lengths.map((length) => withoutWrappers(joined.subarray(end, end += length)));
+}
+
+function inflate(blob: Uint8Array, likelyBytes: number, maxBytes: number): Uint8Array {
   try {
-    // Most blobs are far smaller than the default chunk, which each call would allocate.
-    const chunkSize = Math.min(64 + blob.length * 3, 2 ** 20);
-    inflated = unzipSync(blob, { chunkSize, maxOutputLength: Math.min(maxBytes, LIMITS.inflatedBytes) });
+    const maxOutputLength = Math.min(maxBytes, LIMITS.inflatedBytes);
+    const { buffer, byteOffset, length } = unzipSync(blob, { chunkSize: 64 + likelyBytes, maxOutputLength });
+    // Slicing a plain array is much quicker than slicing a Buffer.
+    return new Uint8Array(buffer, byteOffset, length);
   } catch {
     throw new Undecodable();
   }
-  // Slicing a plain array is much quicker than slicing a Buffer.
-  const bytes = new Uint8Array(inflated.buffer, inflated.byteOffset, inflated.length);
-  return required(firstBytes(required(firstBytes(bytes, 2)), 3));
+}
+
+function withoutWrappers(inflated: Uint8Array): Uint8Array {
+  return required(firstBytes(required(firstBytes(inflated, 2)), 3));
 }
 
 /** Walks a message's fields without keeping or copying them. */
@@ -56,7 +78,11 @@ export class FieldCursor {
     const wireType = tag & 7;
     this.field = tag >>> 3;
     this.number = wireType === VARINT ? this.#varint() : undefined;
-    const length = wireType === BYTES ? this.#varint() : FIXED_LENGTHS[wireType] ?? -1;
+    const length = wireType === BYTES
+      ? this.#varint()
+      : wireType === VARINT
+      ? 0
+      : FIXED_LENGTHS[wireType] ?? -1;
     this.#start = this.at;
     this.at += length;
     if (this.field === 0 || length < 0 || this.at > this.end) throw new Undecodable();
@@ -75,6 +101,11 @@ export class FieldCursor {
 
   #varint(): number {
     const start = this.at;
+    const first = this.source[start] ?? 128;
+    if (first < 128 && start < this.end) {
+      this.at++;
+      return first;
+    }
     for (let value = 0, scale = 1; this.at < this.end && this.at - start < MAX_VARINT_BYTES; scale *= 128) {
       const byte = this.source[this.at++] ?? 0;
       value += (byte & 127) * scale;
