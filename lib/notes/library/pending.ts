@@ -187,7 +187,8 @@ class PendingValue {
 
   /** Whether the store now shows this write, or a later change. */
   isOver(stored: string, setAt: number | undefined): boolean {
-    if (stored === this.value || !this.#earlier.has(stored)) return true;
+    // After a change and its reversal, a store that has seen neither shows this value too. Only the date tells.
+    if (!this.#earlier.has(stored) || (stored === this.value && setAt === undefined)) return true;
     // An earlier value that was set anew: someone has put it back.
     const wasSetAgain = stored === this.original && this.originalSetAt !== undefined &&
       this.#earlier.size === 1;
