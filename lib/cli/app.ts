@@ -51,6 +51,11 @@ export function realHost(options: Options): Host {
   };
 }
 
+/** Nothing for a backup, whose ids mean nothing, or something else, to the Notes.app of this Mac. */
+export function notesAppOf({ notesDir, osascript }: Options, host: Host): Osascript | undefined {
+  return notesDir && !osascript ? undefined : host.osascript;
+}
+
 /** Nothing if Shortcuts is switched off. A backup's titles would find other notes on this Mac. */
 export function shortcutsOf({ shortcuts, notesDir }: Options, host: Host): ShortcutsApp | undefined {
   const path = shortcuts ?? (notesDir ? "off" : SYSTEM_SHORTCUTS);
@@ -69,8 +74,7 @@ export function createApp(options: Options, host: Host): App {
         storeDir: options.notesDir,
         dataDir: options.dataDir,
         history,
-        // A backup's ids mean nothing, or something else, to the Notes.app of this Mac.
-        osascript: options.notesDir && !options.osascript ? undefined : osascript,
+        osascript: notesAppOf(options, host),
         shortcuts: shortcutsOf(options, host),
         attachFrom: options.attachFrom,
         remindersDir: options.remindersDir,

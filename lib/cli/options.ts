@@ -9,6 +9,7 @@ export const USAGE = `Usage:
   ${PRODUCT_NAME} [options] call TOOL [JSON]   run one tool and print its reply
   ${PRODUCT_NAME} [options] export DIR         write the notes as Markdown files
   ${PRODUCT_NAME} [options] doctor [--write]   check the set-up
+  ${PRODUCT_NAME} [options] setup              install and try the shortcut that changes notes in place
   ${PRODUCT_NAME} [options] config             print the client configuration
 
 Options:
@@ -38,7 +39,7 @@ export interface Options {
 }
 
 export type Command =
-  | { name: "serve" | "config" | "help" | "version" }
+  | { name: "serve" | "setup" | "config" | "help" | "version" }
   | { name: "call"; tool: string; args: unknown }
   | { name: "export"; dir: string }
   | { name: "doctor"; write: boolean };
@@ -84,6 +85,9 @@ export function parseCommandLine(args: string[]): { command: Command; options: O
   };
   if (values.help) return { command: { name: "help" }, options };
   if (values.version) return { command: { name: "version" }, options };
+  if (positionals[0] === "setup" && options.readOnly) {
+    throw new UsageError("setup writes scratch notes, so it cannot be used with --read-only.");
+  }
   if (values.write && options.readOnly) throw new UsageError("--write cannot be used with --read-only.");
   return { command: commandOf(positionals, values.write ?? false), options };
 }
@@ -107,7 +111,9 @@ function commandOf([name, ...rest]: string[], write: boolean): Command {
     if (!dir) throw new UsageError('export takes one new or empty folder: export "My notes"');
     return { name, dir };
   }
-  if (name !== "doctor" && name !== "config") throw new UsageError(`Unknown command "${name}".`);
+  if (name !== "doctor" && name !== "setup" && name !== "config") {
+    throw new UsageError(`Unknown command "${name}".`);
+  }
   if (rest.length > 0) throw new UsageError(`${name} takes no "${rest[0]}".`);
   return name === "doctor" ? { name, write } : { name };
 }

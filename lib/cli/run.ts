@@ -35,7 +35,7 @@ function runCommand(command: Command, options: Options): Promise<number> | numbe
       return withApp(options, async ({ toolbox }) => {
         const { text, isError } = await dispatch(toolbox, command.tool, command.args);
         return print(text, isError ? 1 : 0);
-      }, { ...realHost(options), isLasting: false });
+      }, { host: { ...realHost(options), isLasting: false } });
     case "export":
       return withApp(options, async (app, _, interrupted) => {
         const { runExport } = await import("./export.ts");
@@ -43,6 +43,11 @@ function runCommand(command: Command, options: Options): Promise<number> | numbe
       });
     case "config":
       return print(clientConfiguration(options));
+    case "setup":
+      return withApp(options, async (_, host, interrupted) => {
+        const { runSetup } = await import("./setup/setup.ts");
+        return await runSetup(options, host, interrupted) ? 0 : 1;
+      }, { tidiesUp: true });
     case "doctor":
       return withApp(options, async ({ toolbox }, host) => {
         const { runDoctor } = await import("./doctor/doctor.ts");
@@ -51,24 +56,30 @@ function runCommand(command: Command, options: Options): Promise<number> | numbe
   }
 }
 
-/** However the work ends, no child process and no copy of a store outlives it. */
+/**
+ * However the work ends, no child process and no copy of a store outlives it. Work that `tidiesUp` when it is
+ * interrupted is waited for, until a second signal.
+ */
 async function withApp(
   options: Options,
   work: (app: App, host: Host, interrupted: AbortSignal) => Promise<number>,
-  host: Host = realHost(options),
+  { host = realHost(options), tidiesUp }: { host?: Host; tidiesUp?: boolean } = {},
 ): Promise<number> {
   removeAbandonedScratch();
   const app = createApp(options, host);
   const signalled = Promise.withResolvers<number>();
   const interruption = new AbortController();
+  let signalCode: number | undefined;
   for (const [signal, code] of [["SIGHUP", 129], ["SIGINT", 130], ["SIGTERM", 143]] as const) {
     Deno.addSignalListener(signal, () => {
-      signalled.resolve(code);
+      if (!tidiesUp || signalCode) signalled.resolve(code);
+      signalCode = code;
       interruption.abort();
     });
   }
   try {
-    return await Promise.race([work(app, host, interruption.signal), signalled.promise]);
+    const code = await Promise.race([work(app, host, interruption.signal), signalled.promise]);
+    return signalCode ?? code;
   } finally {
     await app.close();
     killRunningPrograms();

@@ -37,6 +37,11 @@ export interface NotesSettings {
   remindersDir?: string;
 }
 
+/** Held during each write to Notes, by every server and by `setup`. */
+export function writeLock(dataDir: string): SharedQueue {
+  return new SharedQueue(dataDir, "notes");
+}
+
 /** Holds what outlives a call, and hands each call its context. */
 export class Notes implements Half {
   readonly #app: NotesApp;
@@ -54,7 +59,7 @@ export class Notes implements Half {
       storeSnapshots(storeDir),
       (library) => this.#memory.forget(({ id }) => noteWithId(library, id)?.locked !== false),
     );
-    this.#lock = new SharedQueue(dataDir, "notes");
+    this.#lock = writeLock(dataDir);
   }
 
   async read<Result>(call: Call, work: (context: ReadContext) => Promise<Result>): Promise<Result> {
@@ -109,7 +114,8 @@ export class Notes implements Half {
   }
 
   check(call: Call): Promise<Check[]> {
-    return checkNotes(this.#source.open(call).then(({ library }) => library), this.#app, call);
+    const library = this.#source.open(call).then(({ library }) => library);
+    return checkNotes(library, this.#app, this.settings, call);
   }
 
   close(): void {

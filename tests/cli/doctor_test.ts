@@ -15,7 +15,7 @@ Deno.test("with everything granted, doctor says so, and prints no note or remind
   const reminders = installReminders(mac.home);
   const { code, stdout } = await runMain([...mac.args, ...reminders.args, "doctor"]);
   assert.equal(code, 0, stdout);
-  assert.equal(stdout.match(/^ok /gm).length, 9);
+  assert.equal(stdout.match(/^ok /gm).length, 10);
   const titles = [
     ...mac.notes().map(({ name }) => name),
     ...reminders.state().reminders.map(({ title }) => title),

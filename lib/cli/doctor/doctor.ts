@@ -7,7 +7,7 @@ import { createApp, type Host } from "../app.ts";
 import type { Options } from "../options.ts";
 import { tryNotes } from "./notes_trial.ts";
 import { tryReminders } from "./reminders_trial.ts";
-import { caller, Trial } from "./trial.ts";
+import { caller, printCheck, Trial } from "./trial.ts";
 
 const report = z.object({
   checks: z.array(
@@ -33,12 +33,12 @@ export async function runDoctor(
     (reply) => reply.checks,
     (error): Check[] => [{ name: "doctor", ok: false, fix: messageOf(error) }],
   );
-  checks.forEach(print);
+  checks.forEach(printCheck);
   if (!write) return checks.every(({ ok }) => ok);
 
   const scratch = `${PRODUCT_NAME} doctor ${crypto.randomUUID().slice(0, 8)}`;
   console.log(`\nWriting in "${scratch}":\n`);
-  const trial = new Trial(call, print);
+  const trial = new Trial(call);
   // A server that has written nothing itself shows only what the stores really hold.
   const witness = createApp(options, host);
   try {
@@ -49,9 +49,4 @@ export async function runDoctor(
   }
   console.log(`\n${trial.passed} passed, ${trial.failed} failed. Any scratch notes are in Notes' trash.`);
   return trial.failed === 0 && checks.every(({ ok }) => ok);
-}
-
-function print({ name, ok, detail, fix }: Check): void {
-  console.log(`${ok ? "ok  " : "FAIL"}  ${name.padEnd(30)}  ${detail ?? ""}`.trimEnd());
-  if (fix) console.log(`      ${fix}`);
 }

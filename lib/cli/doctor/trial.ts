@@ -25,21 +25,26 @@ export class Trial {
   passed = 0;
   failed = 0;
 
-  constructor(readonly call: CallTool, private readonly report: (check: Check) => void) {}
+  constructor(readonly call: CallTool) {}
 
   /** The result of `work`, or nothing if it failed. */
   async step<T>(name: string, work: () => Promise<T>): Promise<T | undefined> {
     try {
       const result = await work();
       this.passed++;
-      this.report({ name, ok: true });
+      printCheck({ name, ok: true });
       return result;
     } catch (error) {
       this.failed++;
-      this.report({ name, ok: false, fix: messageOf(error) });
+      printCheck({ name, ok: false, fix: messageOf(error) });
       return undefined;
     }
   }
+}
+
+export function printCheck({ name, ok, detail, fix }: Check): void {
+  console.log(`${ok ? "ok  " : "FAIL"}  ${name.padEnd(30)}  ${detail ?? ""}`.trimEnd());
+  if (fix) console.log(`      ${fix}`);
 }
 
 export function expectEqual(actual: unknown, expected: unknown): void {

@@ -3,6 +3,11 @@ import type { Check } from "../../common/check.ts";
 import { counted, messageOf } from "../../common/errors.ts";
 import type { NotesApp } from "../app/app.ts";
 import type { AccountInApp } from "../app/protocol.ts";
+import { OPERATION_NAMES } from "../app/shortcut/record.ts";
+import { type Operation, OPERATIONS } from "../app/shortcut/request.ts";
+import { checkInstalled } from "../app/shortcut/run.ts";
+import { Shortcut } from "../app/shortcut/shortcut.ts";
+import type { ShortcutsApp } from "../app/shortcut/shortcuts_app.ts";
 import type { Library } from "../library/library.ts";
 import { parseScriptId } from "../model.ts";
 
@@ -12,13 +17,33 @@ const MAX_IDS_SHOWN = 10;
 export async function checkNotes(
   library: Promise<Library>,
   app: NotesApp,
+  { shortcuts, dataDir }: { shortcuts?: ShortcutsApp; dataDir: string },
   call: Call,
 ): Promise<Check[]> {
-  const [storeChecks, appChecks] = await Promise.all([
+  const [storeChecks, appChecks, shortcutCheck] = await Promise.all([
     library.then((opened) => checkStore(opened, call)).catch((error) => [failed("Notes store", error)]),
     checkApp(library, app.accounts(call)).catch((error) => [failed("Automation for Notes", error)]),
+    checkShortcut(shortcuts, dataDir, call),
   ]);
-  return [...storeChecks, ...appChecks];
+  return [...storeChecks, ...appChecks, shortcutCheck];
+}
+
+/** The shortcut is optional, so whatever is amiss is advice. It is not run, as that could raise a prompt. */
+async function checkShortcut(app: ShortcutsApp | undefined, dataDir: string, call: Call): Promise<Check> {
+  const check = { name: "Notes shortcut", ok: true };
+  const off = { ...check, detail: "Off, so notes with checklists, tags or attachments cannot be added to." };
+  const { setup: { copy, passed }, advice } = await Shortcut.open(app, dataDir, call);
+  if (!app || !copy || passed.length === 0) return { ...off, fix: advice };
+  const problem = await checkInstalled(app, copy, call).catch(messageOf);
+  if (problem) return { ...off, fix: problem };
+  const names = (operations: Operation[]): string =>
+    operations.map((each) => OPERATION_NAMES[each]).join(", ");
+  const rest = OPERATIONS.filter((operation) => !passed.some((each) => each === operation));
+  return rest.length === 0 ? { ...check, detail: `On: ${names(passed)}.` } : {
+    ...check,
+    detail: `On: ${names(passed)}. Off: ${names(rest)}.`,
+    fix: "Run setup to try those again.",
+  };
 }
 
 async function checkStore(library: Library, call: Call): Promise<Check[]> {

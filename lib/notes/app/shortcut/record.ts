@@ -7,8 +7,18 @@ import { type Operation, OPERATIONS } from "./request.ts";
 import type { Copy, ShortcutsApp } from "./shortcuts_app.ts";
 import { WORKFLOW_VERSION } from "./workflow.ts";
 
-const FILE_NAME = "setup.json";
 const RECORD_VERSION = 1;
+
+/** As `setup` and `doctor` show them. */
+export const OPERATION_NAMES: Record<Operation, string> = {
+  append: "append",
+  addTags: "add tags",
+  removeTags: "remove tags",
+  pin: "pin",
+  unpin: "unpin",
+  attach: "attach",
+  create: "create",
+};
 
 const newerRecord = z.object({ version: z.number().gt(RECORD_VERSION) });
 const setupRecord = z.object({
@@ -25,9 +35,13 @@ export type Setup =
   | { copy: Copy; passed: Operation[]; reason?: undefined }
   | { copy?: undefined; passed: []; reason: string };
 
+export function recordPath(dataDir: string): string {
+  return join(dataDir, "setup.json");
+}
+
 /** What may be used on this Mac. It reads the file each time, so a running server notices a new `setup`. */
 export async function readSetup(app: ShortcutsApp, dataDir: string, kill: AbortSignal): Promise<Setup> {
-  const path = join(dataDir, FILE_NAME);
+  const path = recordPath(dataDir);
   let record: z.infer<typeof setupRecord>;
   try {
     const stored: unknown = JSON.parse(await Deno.readTextFile(path));
@@ -63,7 +77,7 @@ export async function saveSetup(
   { copy, passed }: { copy: Copy; passed: readonly Operation[] },
   kill: AbortSignal,
 ): Promise<void> {
-  const path = join(dataDir, FILE_NAME);
+  const path = recordPath(dataDir);
   const record: z.infer<typeof setupRecord> = {
     version: RECORD_VERSION,
     workflow: WORKFLOW_VERSION,

@@ -1,0 +1,133 @@
+// What `setup` asks of each operation, and what the store must then show.
+import type { Address, Operation, Request } from "../../notes/app/shortcut/request.ts";
+import { fromMarkdown } from "../../notes/document/from_markdown.ts";
+import type { Block, Span } from "../../notes/document/model.ts";
+import { isBlankLine, splitAtSoftBreaks, textOf, trimSpans } from "../../notes/document/spans.ts";
+import { toMarkdown } from "../../notes/document/to_markdown.ts";
+import { toShortcutMarkdown } from "../../notes/document/to_shortcut_markdown.ts";
+import type { Library } from "../../notes/library/library.ts";
+import type { Note } from "../../notes/model.ts";
+
+const ABOVE_GAP = "An empty line follows";
+/** All that `toShortcutMarkdown` relies on. The header is bold in case Notes makes it so. */
+const SAMPLE = String.raw`## Heading
+- [x] ticked
+- [ ] open
+  - [ ] nested
+### Subheading
+**bold** *italic* ~~struck~~ [link](https://example.com/page?a=1&b=2) é東
+\*no stars\* \[no link\] \<b> a_b_c \&amp; 1 \\ 2
+${ABOVE_GAP}
+
+1. first
+2. second
+---
+| **A** | **B** |
+| --- | --- |
+| 1 | 2 |
+end`;
+const [TAG, OTHER_TAG] = ["setup-trial", "setup-trial-2"];
+
+/** Appending comes late, when the note holds a tag and a file that it must keep. */
+export const TRIAL_ORDER: Operation[] = [
+  "addTags",
+  "removeTags",
+  "pin",
+  "unpin",
+  "attach",
+  "append",
+  "create",
+];
+
+/** A note as the store shows it. */
+export interface Look {
+  blocks: Block[];
+  tags: string[];
+  pin: boolean;
+  attachments: number;
+}
+
+export interface Experiment {
+  request: Request;
+  /** The operation whose effect this one takes back. */
+  needs?: Operation;
+  /** What is wrong with the scratch note, or with the library, as the end of a sentence. */
+  problem(after: Look, before: Look, library: Library): string | undefined;
+}
+
+const EMPTY: Look = { blocks: [], tags: [], pin: false, attachments: 0 };
+
+export function lookAt(library: Library, note: Note | undefined): Look {
+  if (!note) return EMPTY;
+  const { document: { blocks }, attachments } = library.contentOf(note);
+  const tags = library.digestOf(note).tags.map(({ name }) => name.toLowerCase()).sort();
+  return { blocks, tags, pin: note.pinned, attachments: attachments.length };
+}
+
+export function experimentsOn(note: Address): Record<Operation, Experiment> {
+  const added = toShortcutMarkdown(fromMarkdown(SAMPLE));
+  // Whichever of these two lines Notes puts first, the new note is known by it, and cleared away.
+  const title = `${note.title} new`;
+  const body = toShortcutMarkdown(fromMarkdown(`${note.title} text\n${SAMPLE}`));
+  const file = { name: "setup.txt", bytes: new TextEncoder().encode("A file to try attaching with.\n") };
+  const setting = (request: Request, wanted: Partial<Look>, needs?: Operation): Experiment => (
+    { request, needs, problem: (after, before) => difference(after, { ...before, ...wanted }) }
+  );
+  return {
+    addTags: setting({ operation: "addTags", note, tags: [TAG, OTHER_TAG] }, { tags: [TAG, OTHER_TAG] }),
+    removeTags: setting({ operation: "removeTags", note, tags: [TAG] }, { tags: [OTHER_TAG] }, "addTags"),
+    pin: setting({ operation: "pin", note }, { pin: true }),
+    unpin: setting({ operation: "unpin", note }, { pin: false }, "pin"),
+    attach: setting({ operation: "attach", note, file }, { attachments: 1 }),
+    append: {
+      request: { operation: "append", note, markdown: added.markdown },
+      problem: (after, before) =>
+        difference(after, { ...before, blocks: [...before.blocks, ...added.document.blocks] }) ??
+          lostGap(after),
+    },
+    create: {
+      request: { operation: "create", title, markdown: body.markdown },
+      problem(_after, _before, library) {
+        const made = library.live.filter(({ name }) => name === title);
+        if (made.length !== 1) return `${made.length} notes have the new title as their first line`;
+        const look = lookAt(library, made[0]);
+        const blocks = [...fromMarkdown(`# ${title}`).blocks, ...body.document.blocks];
+        return difference(look, { ...EMPTY, blocks }) ?? lostGap(look);
+      },
+    },
+  };
+}
+
+function difference(found: Look, wanted: Look): string | undefined {
+  const [lines, wantedLines] = [linesOf(found), linesOf(wanted)];
+  const at = [...wantedLines, undefined].findIndex((line, index) => line !== lines[index]);
+  if (at >= 0) return `the note has "${lines[at] ?? ""}" in place of "${wantedLines[at] ?? ""}"`;
+  const other = (["tags", "pin", "attachments"] as const).find((key) =>
+    String(found[key]) !== String(wanted[key])
+  );
+  return other && `the note's ${other} did not come out as asked`;
+}
+
+/** Notes may add empty lines of its own, so only the one that was asked for is looked for. */
+function lostGap({ blocks }: Look): string | undefined {
+  const lines = blocks.flatMap(splitLines);
+  const above = lines.findIndex((line) => line.kind === "paragraph" && textOf(line.spans) === ABOVE_GAP);
+  const gap = lines[above + 1];
+  return gap && isBlankLine(gap) ? undefined : "an empty line was dropped";
+}
+
+/** As Markdown, without empty lines, and without tags and files, which Notes puts where it likes. */
+function linesOf({ blocks }: Look): string[] {
+  const isText = ({ embed }: Span): boolean => embed?.kind !== "tag" && embed?.kind !== "attachment";
+  const lines = blocks.flatMap(splitLines).map((line) =>
+    line.kind === "table" ? line : { ...line, spans: trimSpans(line.spans.filter(isText)) }
+  );
+  return toMarkdown({ blocks: lines.filter((line) => !isBlankLine(line)) }).split("\n");
+}
+
+/** A line break looks the same within a paragraph as between two. */
+function splitLines(block: Block): Block[] {
+  return block.kind === "table"
+    ? [block]
+    : splitAtSoftBreaks(block.spans).map((spans) => ({ ...block, spans }));
+}

@@ -1,0 +1,113 @@
+import { join } from "node:path";
+import { messageOf, ToolError } from "../../common/errors.ts";
+import { installShortcut } from "../../notes/app/shortcut/install.ts";
+import { OPERATION_NAMES, readSetup, recordPath, saveSetup } from "../../notes/app/shortcut/record.ts";
+import { OPERATIONS } from "../../notes/app/shortcut/request.ts";
+import type { Copy, ShortcutsApp } from "../../notes/app/shortcut/shortcuts_app.ts";
+import { shortcutName } from "../../notes/app/shortcut/workflow.ts";
+import { lockFolder } from "../../system/atomic_file.ts";
+import { type Host, shortcutsOf } from "../app.ts";
+import { printCheck } from "../doctor/trial.ts";
+import type { Options } from "../options.ts";
+import { TRIAL_ORDER } from "./experiments.ts";
+import { PATIENCE, type Patience, Scratch } from "./scratch.ts";
+import { Trials } from "./trials.ts";
+
+const WELCOME = `This adds a shortcut to Apple's Shortcuts app. With it, notes can be changed in place:
+checklists, tags, pins and attachments work, and nothing else in the note is touched.
+
+It is signed on this Mac, then tried on scratch notes. Your own notes are left alone.
+Ctrl-C stops at any point, and you can run setup again at any time.
+`;
+
+/** The `setup` command. It prints as it goes, and returns whether every operation passed. */
+export async function runSetup(
+  options: Options,
+  host: Host,
+  interrupted: AbortSignal,
+  patience: Patience = PATIENCE,
+): Promise<boolean> {
+  const { dataDir } = options;
+  try {
+    const app = shortcutsOf(options, host);
+    if (!app) throw switchedOff(options);
+    const name = shortcutName(await app.form(interrupted));
+    using _alone = await beAlone(dataDir);
+    using scratch = new Scratch(options, host, interrupted, patience);
+    await scratch.checkAccess();
+    console.log(WELCOME);
+    const copy = await installShortcut(app, {
+      dataDir,
+      stopping: interrupted,
+      onOpened: () => console.log(`Shortcuts is showing "${name}". Click Add Shortcut. Waiting…`),
+    });
+    console.log(
+      `"${name}" is installed. Trying it now, which can take a few minutes.\n` +
+        "Whenever Shortcuts asks for permission, choose Always Allow. If it asks which note, cancel.\n",
+    );
+    try {
+      return await tryAll(app, copy, scratch, dataDir);
+    } finally {
+      await scratch.clear().then(
+        () => console.log("\nThe scratch notes are in Recently Deleted."),
+        (error) =>
+          console.log(`\nSome scratch notes are left, for the next setup to clear: ${messageOf(error)}`),
+      );
+      console.log(`To remove it all, delete "${name}" in Shortcuts, and the file ${recordPath(dataDir)}.`);
+    }
+  } catch (error) {
+    if (interrupted.aborted) console.error("\nStopped. Run setup again to finish.");
+    else if (error instanceof ToolError) console.error(`\n${error.message}`);
+    else throw error;
+    return false;
+  }
+}
+
+/** Each verdict is recorded at once. An operation that is not reached stays as this copy's last setup left it. */
+async function tryAll(app: ShortcutsApp, copy: Copy, scratch: Scratch, dataDir: string): Promise<boolean> {
+  const { interrupted } = scratch;
+  const earlier = await readSetup(app, dataDir, interrupted);
+  const passed = new Set(earlier.copy?.id === copy.id ? earlier.passed : []);
+  const save = (): Promise<void> =>
+    saveSetup(app, dataDir, { copy, passed: OPERATIONS.filter((each) => passed.has(each)) }, interrupted);
+
+  const trials = await Trials.prepare(scratch, app, copy);
+  const unsafe = await trials.tryFinding();
+  printCheck({ name: "find the one right note", ok: !unsafe });
+  if (unsafe) {
+    passed.clear();
+    if (earlier.copy) await save();
+    throw new ToolError("unavailable", `${unsafe} The shortcut stays off.`);
+  }
+  for (const operation of TRIAL_ORDER) {
+    const failure = await trials.try(operation);
+    if (failure) passed.delete(operation);
+    else passed.add(operation);
+    await save();
+    printCheck({ name: OPERATION_NAMES[operation], ok: !failure, fix: failure });
+  }
+  const isWhole = passed.size === OPERATIONS.length;
+  console.log(
+    isWhole
+      ? "\nEverything passed, and is on. A running server needs no restart."
+      : `\n${passed.size} of ${OPERATIONS.length} passed, and are on. The rest stay off until they pass a later setup.`,
+  );
+  return isWhole;
+}
+
+/** Two at once would each offer a copy of the shortcut, and clear the other's scratch notes. */
+function beAlone(dataDir: string): Promise<Disposable> {
+  return lockFolder(join(dataDir, "locks", "setup"), AbortSignal.abort()).catch((error) => {
+    throw new ToolError(
+      "unavailable",
+      error instanceof ToolError
+        ? "Another setup is running. Finish that one, or stop it with Ctrl-C."
+        : `${dataDir} cannot be written (${messageOf(error)}). Give a writable folder with --data-dir.`,
+    );
+  });
+}
+
+function switchedOff({ shortcuts }: Options): ToolError {
+  const option = shortcuts ? "--shortcuts off" : "--notes-dir";
+  return new ToolError("unsupported", `${option} switches Shortcuts off. Run setup without it.`);
+}
