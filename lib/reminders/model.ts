@@ -66,14 +66,21 @@ export type ReminderRecord = z.infer<typeof recordSchema>;
 /** "2027-01-16" for a whole day, or an instant. */
 export type Due = string | number;
 
-/** What only the Reminders database knows. `undefined` is "not known"; `null` is "has none". */
+/** What EventKit does not know. `undefined` is "not known"; `null` is "has none". */
 export interface Extras {
   flagged?: boolean;
   parentId?: string | null;
   section?: string | null;
   tags?: string[];
-  /** The app's own URL field, which EventKit reads as empty. */
-  link?: string;
+  /** The links that the app shows. One that equals the reminder's `url` is ours; any other is the user's. */
+  links?: string[];
+}
+
+/** The same for a list. */
+export interface ListExtras {
+  group?: string;
+  sections?: string[];
+  shared?: boolean;
 }
 
 export interface Reminder extends ReminderRecord {
@@ -89,6 +96,8 @@ export interface Recurrence {
   count?: number;
   until?: string;
   weekdays?: string[];
+  month_days?: number[];
+  week_of_month?: number;
 }
 
 export interface LocationAlarm {
@@ -113,6 +122,11 @@ export interface Fields {
   location_alarm?: LocationAlarm;
   all_day?: boolean;
   clear_alarms?: boolean;
+  tags?: string[];
+  add_tags?: string[];
+  remove_tags?: string[];
+  section?: string;
+  parent?: string;
 }
 
 export type NewFields = Fields & { name: string };
@@ -131,6 +145,13 @@ export interface Filter {
   tag?: string;
   completed_after?: string;
   ids?: string[];
+}
+
+/** A filter with the conditions that only `reminders_query_where` takes. */
+export interface Query extends Filter {
+  section?: string;
+  completed_since?: string;
+  modified_since?: string;
 }
 
 export const CONDITIONS = [
@@ -170,6 +191,11 @@ export function dueStarts(timeZone: string): (due: Due) => number {
   const startOf = (day: string): number =>
     Temporal.PlainDate.from(day).toZonedDateTime(timeZone).epochMilliseconds;
   return (due) => typeof due === "number" ? due : days.getOrInsertComputed(due, startOf);
+}
+
+/** The links in the app that this server did not put there. */
+export function userLinks({ url, extras }: Partial<Reminder>): string[] {
+  return extras?.links?.filter((link) => link !== url) ?? [];
 }
 
 /** `old` as it reads back after a save that left it in its list. */

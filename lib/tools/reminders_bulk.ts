@@ -3,7 +3,23 @@ import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { WriteContext } from "../reminders/context.ts";
 import type { Written } from "../reminders/written.ts";
 import { confirmation, flag, shortText } from "./fields.ts";
-import { conditions, filter, text } from "./reminders_fields.ts";
+import { conditions, fields, filter, tags, text } from "./reminders_fields.ts";
+
+const MAX_SHIFT = 36_500;
+const { due_date, priority, flagged, section } = fields;
+const set = z.object({
+  due_date,
+  shift_days: z.int().refine(
+    (n) => n !== 0 && Math.abs(n) <= MAX_SHIFT,
+    `must be 1 to ${MAX_SHIFT} days, ahead or back`,
+  )
+    .optional().describe("Days later; negative is earlier"),
+  priority,
+  flagged,
+  add_tags: tags,
+  remove_tags: tags,
+  section,
+});
 
 export const remindersBulkTools: Tool<WriteContext, Written>[] = [
   defineTool({
@@ -37,13 +53,26 @@ export const remindersBulkTools: Tool<WriteContext, Written>[] = [
     operation: async () => (await import("../reminders/write/complete.ts")).completeWhere,
   }),
   defineTool({
+    name: "reminders_update_where",
+    title: "Update by filter",
+    description:
+      "Change the reminders that a reminders_query_where filter selects, as reminders_update does. " +
+      "A due_date without a time keeps each one's time.",
+    effect: "modify",
+    conditions,
+    clearable: ["due_date"],
+    input: { ...filter, set, ...confirmation },
+    operation: async () => (await import("../reminders/write/update_where.ts")).updateWhere,
+  }),
+  defineTool({
     name: "reminders_move_where",
     title: "Move by filter",
-    description: "Move the reminders that a reminders_query_where filter selects to another list.",
+    description:
+      "Move the reminders that a reminders_query_where filter selects, and their subtasks, to another list.",
     effect: "modify",
     idempotent: true,
     conditions,
     input: { ...filter, destination_list: shortText, ...confirmation },
-    operation: async () => (await import("../reminders/write/move.ts")).moveWhere,
+    operation: async () => (await import("../reminders/write/move_where.ts")).moveWhere,
   }),
 ];

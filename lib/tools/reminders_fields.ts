@@ -22,13 +22,26 @@ const rule = z.object({
     .optional(),
 });
 
-// A bare word, such as "none", is taken as the frequency.
-const recurrence = z.preprocess(
-  (value) => typeof value === "string" ? { frequency: value.trim().toLowerCase() } : value,
-  rule,
-).optional();
+const orLast = (most: number) =>
+  z.int().refine((n) => n === -1 || (n >= 1 && n <= most), `must be 1 to ${most}, or -1 for the last`);
+const monthlyRule = rule.extend({
+  month_days: z.array(orLast(31)).optional(),
+  week_of_month: orLast(4).optional(),
+});
 
-export const fields = {
+// A bare word, such as "none", is taken as the frequency.
+const orWord = <Rule extends z.ZodType>(schema: Rule) =>
+  z.preprocess(
+    (value) => typeof value === "string" ? { frequency: value.trim().toLowerCase() } : value,
+    schema,
+  )
+    .optional();
+
+export const tags = z.array(shortText).min(1).max(100).optional();
+export const sort = z.enum(["modified_desc", "modified_asc", "due_asc", "due_desc", "name_asc", "name_desc"]);
+
+/** What a template holds. */
+export const templateFields = {
   name: text,
   body: longText.optional(),
   list: text,
@@ -36,7 +49,7 @@ export const fields = {
   priority,
   url: longText.optional(),
   flagged: flag,
-  recurrence,
+  recurrence: orWord(rule),
   early_reminders: z.array(count(MINUTES_IN_TEN_YEARS)).max(20).optional(),
   location_alarm: z.object({
     latitude: degrees(90),
@@ -47,13 +60,18 @@ export const fields = {
   }).optional(),
 };
 
-export const describedFields = described({ ...fields, name: shortText }, {
+export const fields = { ...templateFields, recurrence: orWord(monthlyRule), section: text, parent: text };
+
+export const describedFields = described({ ...fields, name: shortText, tags }, {
   list: "Name, Account/Name or id; else the default list",
   due_date: 'ISO 8601, or English, German or Dutch words ("Friday 9am"). A day without a time is all-day',
   priority: "0 none, 1 high, 5 medium, 9 low",
   recurrence:
     "Needs due_date. Repeats every interval days, weeks etc. Ends after count times, or on the day until. " +
-    "weekdays needs weekly",
+    "weekdays needs weekly, or monthly with week_of_month (1-4). Or monthly on month_days. -1 is the last",
+  tags: "One word each",
+  section: "Made if missing",
+  parent: "Id or name; makes it a subtask",
   early_reminders: "Extra alarms, in minutes before due_date",
   location_alarm: "Alarm at a place; radius in metres",
 });
@@ -74,7 +92,7 @@ export const filter = {
   ids: ids.optional(),
 };
 
-export const describedFilter = described(filter, {
+export const query = described({ ...filter, section: text, completed_since: text, modified_since: text }, {
   completed: "Leave out for both open and completed",
   search: "One phrase, in the name or body",
   due_before: "ISO 8601 or words. A day without a time is itself excluded",
@@ -82,7 +100,9 @@ export const describedFilter = described(filter, {
   priority: "0 none, 1 high, 5 medium, 9 low",
   priority_at_most: "By number, never 0: 5 selects medium and high",
   priority_at_least: "By number, never 0: 5 selects medium and low",
-  completed_after: "When it was completed; as due_after",
+  completed_after: "A day without a time is itself excluded",
+  completed_since: "A day is included: today means since midnight",
+  modified_since: "As completed_since",
 });
 
 export const conditions = Object.keys(filter);

@@ -2,13 +2,13 @@ import { z } from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { ReadContext } from "../reminders/context.ts";
 import { flag, shortText } from "./fields.ts";
-import { describedFilter, identifier, text } from "./reminders_fields.ts";
+import { identifier, query, sort, text } from "./reminders_fields.ts";
 
 export const remindersReadTools: Tool<ReadContext>[] = [
   defineTool({
     name: "reminders_list_lists",
     title: "List reminder lists",
-    description: "List the reminder lists of all accounts.",
+    description: "List the reminder lists of all accounts, with their sections.",
     effect: "read",
     pageSize: 50,
     input: {},
@@ -23,8 +23,7 @@ export const remindersReadTools: Tool<ReadContext>[] = [
     input: {
       list: text,
       include_completed: flag,
-      sort: z.enum(["modified_desc", "modified_asc", "due_asc", "due_desc", "name_asc", "name_desc"])
-        .default("modified_desc"),
+      sort: sort.default("modified_desc"),
     },
     operation: async () => (await import("../reminders/read/queries.ts")).listReminders,
   }),
@@ -40,7 +39,8 @@ export const remindersReadTools: Tool<ReadContext>[] = [
   defineTool({
     name: "reminders_search",
     title: "Search reminders",
-    description: 'Find reminders with every word or "phrase" in their name, body, list or tags.',
+    description: 'Find reminders with every word or "phrase" in their name, body, list, tags or link. ' +
+      "Plain words or a question will do: with few results, similar has the nearest others.",
     effect: "read",
     pageSize: 20,
     input: { query: shortText },
@@ -63,7 +63,7 @@ export const remindersReadTools: Tool<ReadContext>[] = [
     description: "List or count the reminders that meet every given condition.",
     effect: "read",
     pageSize: 50,
-    input: { ...describedFilter, count_only: flag },
+    input: { ...query, sort: sort.default("due_asc"), count_only: flag },
     operation: async () => (await import("../reminders/read/queries.ts")).queryWhere,
   }),
   defineTool({

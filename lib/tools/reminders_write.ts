@@ -4,9 +4,10 @@ import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { WriteContext } from "../reminders/context.ts";
 import type { Written } from "../reminders/written.ts";
 import { flag, shortText } from "./fields.ts";
-import { describedFields, fields, identifier } from "./reminders_fields.ts";
+import { describedFields, fields, identifier, tags, templateFields } from "./reminders_fields.ts";
 
-const { body, due_date, priority, url } = fields;
+const { body, due_date, priority, url, flagged, section } = fields;
+const subtasks = z.array(shortText).optional().describe("Names");
 const completed = z.boolean().default(true).describe("false reopens");
 
 export const remindersWriteTools: Tool<WriteContext, Written>[] = [
@@ -25,7 +26,9 @@ export const remindersWriteTools: Tool<WriteContext, Written>[] = [
     effect: "add",
     input: {
       list: shortText,
-      items: z.array(z.object({ name: shortText, body, due_date, priority, url })).min(1).max(LIMITS.batch),
+      items: z.array(
+        z.object({ name: shortText, body, due_date, priority, url, flagged, tags, section, subtasks }),
+      ).min(1).max(LIMITS.batch),
     },
     operation: async () => (await import("../reminders/write/create.ts")).createBatch,
   }),
@@ -34,21 +37,23 @@ export const remindersWriteTools: Tool<WriteContext, Written>[] = [
     title: "Create from a template",
     description: "Create a reminder from a template; given fields (see reminders_create) override it.",
     effect: "add",
-    input: { template_name: shortText, ...fields },
+    input: { template_name: shortText, ...templateFields },
     operation: async () => (await import("../reminders/write/saved.ts")).createFromTemplate,
   }),
   defineTool({
     name: "reminders_update",
     title: "Update a reminder",
     description:
-      "Change the given fields (see reminders_create); the rest stay. list moves it. A due_date without a time " +
-      'keeps the old time. early_reminders are added to the old ones. "none" clears due_date, url or recurrence.',
+      "Change the given fields (see reminders_create); the rest stay. list moves it with its subtasks. A due_date without a time " +
+      'keeps the old time. early_reminders are added to the old ones. "none" clears due_date, url, recurrence or parent.',
     effect: "modify",
     idempotent: true,
     clearable: ["due_date", "recurrence"],
     input: {
       identifier,
       ...fields,
+      add_tags: tags,
+      remove_tags: tags,
       all_day: flag.describe("true removes the due time"),
       clear_alarms: flag.describe("First remove all alarms but the one at the due time"),
     },
@@ -76,7 +81,7 @@ export const remindersWriteTools: Tool<WriteContext, Written>[] = [
     description: "Add a subtask to a reminder.",
     effect: "add",
     input: { parent: identifier, name: shortText },
-    operation: async () => (await import("../reminders/write/create.ts")).addSubtask,
+    operation: async () => (await import("../reminders/write/subtasks.ts")).addSubtask,
   }),
   defineTool({
     name: "reminders_complete_subtask",

@@ -7,6 +7,7 @@ import { median, timed } from "./measure.ts";
 
 const COUNT = 10_000;
 const ROUNDS = 15;
+const UPDATE_ROUNDS = 5;
 const BATCH = 500;
 
 function library() {
@@ -29,17 +30,46 @@ function bareClient(path) {
   const child = new Deno.Command(path, { stdin: "piped", stdout: "piped" }).spawn();
   const stdin = child.stdin.getWriter();
   const stdout = child.stdout.pipeThrough(new TextDecoderStream()).getReader();
-  const request = { id: 1, op: "fetch", zone: Temporal.Now.timeZoneId(), accessWaitMs: 0 };
+  const common = { id: 1, zone: Temporal.Now.timeZoneId(), accessWaitMs: 0 };
   return {
-    async fetch() {
-      await stdin.write(new TextEncoder().encode(JSON.stringify(request) + "\n"));
+    async ask(request, expected) {
+      await stdin.write(new TextEncoder().encode(JSON.stringify({ ...common, ...request }) + "\n"));
       const parts = [];
       while (!parts.at(-1)?.endsWith("\n")) {
         parts.push((await stdout.read()).value ?? assert.fail("The daemon ended."));
       }
-      assert.equal(JSON.parse(parts.join("")).result.reminders.length, COUNT);
+      assert.equal(JSON.parse(parts.join("")).result.reminders.length, expected);
     },
     [Symbol.asyncDispose]: () => stdin.close().then(() => child.status),
+  };
+}
+
+/** In a library of its own, since the simulated daemon writes all of one for each commit. */
+async function benchUpdateWhere() {
+  using dir = tempDir();
+  const reminders = Array.from(
+    { length: BATCH },
+    (_, index) => ({ title: `Late ${index}`, inDays: -1, at: "09:00" }),
+  );
+  const world = installReminders(dir.path, { library: { reminders }, lagging: true, logsRequests: true });
+  await using server = await spawnServer([...world.args, "--data-dir", dir.path]);
+  await using bare = bareClient(world.daemonPath);
+  const changes = world.state().reminders.map(({ id }) => ({ id, due: Date.now() }));
+  await Promise.all([bare.ask({ op: "fetch" }, BATCH), server.call("reminders_list")]);
+  const times = { bare: [], ours: [] };
+  let requests;
+  for (let round = 0; round < UPDATE_ROUNDS; round++) {
+    await timed(times.bare, () => bare.ask({ op: "update", changes }, BATCH));
+    const before = world.requests().length;
+    const args = { set: { shift_days: 1 }, confirm: true };
+    assert.equal((await timed(times.ours, () => server.call("reminders_update_where", args))).done, BATCH);
+    requests = world.requests().length - before;
+  }
+  return {
+    measure: "shifting 500 by filter, against one bare update of 500",
+    ms: median(times.ours),
+    baselineMs: median(times.bare),
+    note: `${requests} requests`,
   };
 }
 
@@ -49,6 +79,8 @@ export async function benchReminders() {
   const flagged = new Set(world.state().reminders.filter(({ flagged }) => flagged).map(({ id }) => id));
   await using server = await spawnServer([...world.args, "--data-dir", dir.path]);
   await using bare = bareClient(world.daemonPath);
+
+  const fetch = () => bare.ask({ op: "fetch" }, COUNT);
 
   async function filter() {
     const { total, results, warnings } = await server.call("reminders_query_where", { flagged: true });
@@ -66,15 +98,15 @@ export async function benchReminders() {
 
   // In turns, so that a busy machine slows all alike.
   const times = { bare: [], same: [], changed: [], batch: [] };
-  await Promise.all([bare.fetch(), filter()]);
+  await Promise.all([fetch(), filter()]);
   for (let round = 0; round < ROUNDS; round++) {
     flagAnother();
-    await timed(times.bare, bare.fetch);
+    await timed(times.bare, fetch);
     await timed(times.changed, filter);
     await timed(times.same, filter);
   }
   const baselineMs = median(times.bare);
-  const row = (measure, ms, target) => ({ measure, ms, baselineMs, ratio: ms / baselineMs, target });
+  const row = (measure, ms) => ({ measure, ms, baselineMs });
 
   const items = Array.from(
     { length: BATCH },
@@ -85,13 +117,9 @@ export async function benchReminders() {
   assert.deepEqual([commits, reminders.length], [1, COUNT + BATCH]);
 
   return [
-    row("a filter with flagged", median(times.same), "≤ 2 ×"),
+    row("a filter with flagged", median(times.same)),
     row("the same, just after a flag changed", median(times.changed)),
-    {
-      measure: "a batch of 500",
-      ms: times.batch[0],
-      target: "one commit",
-      note: `${commits} commit`,
-    },
+    { measure: "a batch of 500", ms: times.batch[0], note: `${commits} commit` },
+    await benchUpdateWhere(),
   ];
 }

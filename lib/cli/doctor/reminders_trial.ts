@@ -4,6 +4,13 @@ import { type CallTool, eventually, expectEqual, type Trial } from "./trial.ts";
 const listReply = z.object({ id: z.string(), name: z.string() });
 const reminderReply = z.looseObject({ id: z.string() });
 const bulkReply = z.object({ done: z.number() });
+const batchReply = z.object({
+  ids: z.array(z.string()),
+  results: z.array(z.object({ subtasks: z.array(reminderReply).optional() })),
+  warnings: z.array(z.string()).optional(),
+});
+
+type Fields = Record<string, unknown>;
 
 /** Every kind of Reminders write, on nothing but what it made itself, and always by id. */
 export async function tryReminders(trial: Trial, witness: CallTool, scratch: string): Promise<void> {
@@ -14,7 +21,10 @@ export async function tryReminders(trial: Trial, witness: CallTool, scratch: str
   const other = await trial.step("Reminders: create another", () => create(`${scratch} b`));
   const made = new Set<string>();
   await tryOne(trial, witness, list.id, made);
-  if (other) await tryMany(trial, list.id, other.id, made);
+  if (other) {
+    await tryMany(trial, list.id, other.id, made);
+    await tryOrganising(trial, witness, list.id, other.id, made);
+  }
   for (const { id } of other ? [list, other] : [list]) {
     await trial.step("Reminders: delete a list", () => deleteOwnList(call, id, made));
   }
@@ -22,10 +32,7 @@ export async function tryReminders(trial: Trial, witness: CallTool, scratch: str
 
 async function tryOne(trial: Trial, witness: CallTool, list: string, made: Set<string>): Promise<void> {
   const { call } = trial;
-  const shows = async (identifier: string, fields: Record<string, unknown>): Promise<void> => {
-    const reminder = await witness("reminders_get", { identifier }, reminderReply);
-    expectEqual(Object.keys(fields).map((field) => reminder[field]), Object.values(fields));
-  };
+  const shows = checker(witness);
   const create = async (tool: string, args: object): Promise<string> => {
     const { id } = await call(tool, args, reminderReply);
     made.add(id);
@@ -69,7 +76,7 @@ async function tryMany(trial: Trial, list: string, other: string, made: Set<stri
   const items = [{ name: "One" }, { name: "Two" }];
   const batch = await trial.step(
     "Reminders: create a batch",
-    () => call("reminders_create_batch", { list, items }, z.object({ ids: z.array(z.string()) })),
+    () => call("reminders_create_batch", { list, items }, batchReply),
   );
   if (!batch) return;
   batch.ids.forEach((id) => made.add(id));
@@ -95,7 +102,70 @@ async function tryMany(trial: Trial, list: string, other: string, made: Set<stri
   });
 }
 
-/** Reminders has no trash that a program can reach, so a list that holds anything else is kept. */
+/** What goes through ReminderKit. A part that fails beside others is only a warning, so each is tried alone. */
+async function tryOrganising(
+  trial: Trial,
+  witness: CallTool,
+  list: string,
+  other: string,
+  made: Set<string>,
+): Promise<void> {
+  const { call } = trial;
+  const shows = checker(witness);
+  const family = await trial.step("Reminders: create a family", async () => {
+    const items = [{ name: "Parent", subtasks: ["Child"] }, { name: "Loose" }];
+    const { ids, results, warnings } = await call("reminders_create_batch", { list, items }, batchReply);
+    const [parent, loose, child] = [
+      ...ids,
+      ...results.flatMap(({ subtasks = [] }) => subtasks.map(({ id }) => id)),
+    ];
+    for (const id of [parent, loose, child]) if (id) made.add(id);
+    if (!parent || !loose || !child) throw new Error(warnings?.join(" "));
+    return { parent, loose, child };
+  });
+  if (!family) return;
+  const { parent, loose, child } = family;
+  const canRead = await witness("reminders_list_lists", {}, reminderReply.partial()).then(
+    ({ warnings }) => !warnings,
+    () => false,
+  );
+  const update = (name: string, identifier: string, fields: object, shown: Fields, by = identifier) =>
+    trial.step(`Reminders: ${name}`, async () => {
+      await call("reminders_update", { identifier, ...fields }, reminderReply);
+      // The write has read itself back, which must do where the database cannot be read.
+      if (canRead) await eventually(() => shows(by, shown));
+    });
+  await update("add a tag", loose, { add_tags: ["doctor"] }, { tags: ["doctor"] });
+  await update("remove a tag", loose, { remove_tags: ["doctor"] }, { tags: undefined });
+  await update("nest", loose, { parent }, { parentId: parent });
+  await update("un-nest", loose, { parent: "none" }, { parentId: undefined });
+  await update("section", loose, { section: "Trial" }, { section: "Trial" });
+  await update("move a family", parent, { list: other }, { parentId: parent }, child);
+  await trial.step("Reminders: link", async () => {
+    const { body } = await call(
+      "reminders_update",
+      { identifier: loose, url: "https://example.com/" },
+      reminderReply,
+    );
+    if (body) throw new Error("ReminderKit did not take the link, so links go into the body.");
+  });
+  await trial.step("Reminders: update by filter", async () => {
+    const recurrence = { frequency: "monthly", month_days: [-1] };
+    const day = Temporal.Now.plainDateISO().add({ years: 1 });
+    await call("reminders_update", { identifier: loose, due_date: `${day}`, recurrence }, reminderReply);
+    await call("reminders_update_where", { ids: [loose], set: { shift_days: 1 }, confirm: true }, bulkReply);
+    await shows(loose, { dueDate: `${day.add({ days: 1 })}` });
+  });
+}
+
+function checker(witness: CallTool): (identifier: string, fields: Fields) => Promise<void> {
+  return async (identifier, fields) => {
+    const reminder = await witness("reminders_get", { identifier }, reminderReply);
+    expectEqual(Object.keys(fields).map((field) => reminder[field]), Object.values(fields));
+  };
+}
+
+/** A deleted list cannot be brought back, so a list that holds anything else is kept. */
 async function deleteOwnList(call: CallTool, list: string, made: Set<string>): Promise<void> {
   const held = z.object({ total: z.number(), results: z.array(reminderReply) });
   const { total, results } = await call("reminders_list", { list, include_completed: true }, held);

@@ -7,6 +7,7 @@ import { explain } from "./failures.ts";
 import { FlagScript } from "./flags.ts";
 import { Installer } from "./install.ts";
 import type { Patch } from "./protocol.ts";
+import { ReminderKit } from "./reminder_kit.ts";
 
 export interface AppSettings {
   dataDir: string;
@@ -17,14 +18,15 @@ export interface AppSettings {
 /** The routes into Reminders: EventKit and ReminderKit through daemons, and a script for flags. */
 export class RemindersApp {
   readonly eventKit: Daemon;
+  readonly kit: ReminderKit;
   readonly flags: FlagScript;
-  readonly #newDaemon: () => Daemon;
-  #kitDaemon?: Daemon;
 
   constructor({ dataDir, daemonPath, osascript }: AppSettings) {
     const installer = new Installer(dataDir);
-    this.#newDaemon = () => new Daemon(async (call) => daemonPath ?? await installer.executable(call));
-    this.eventKit = this.#newDaemon();
+    const newDaemon = (): Daemon =>
+      new Daemon(async (call) => daemonPath ?? await installer.executable(call));
+    this.eventKit = newDaemon();
+    this.kit = new ReminderKit(newDaemon);
     this.flags = new FlagScript(osascript);
   }
 
@@ -45,16 +47,8 @@ export class RemindersApp {
     return reminders.map((reminder, index) => errors.get(index) ?? reminder);
   }
 
-  /** Gives the new id. ReminderKit is private and can crash, so it gets a short-lived daemon of its own. */
-  async addSubtask(parentId: string, title: string, call: Call): Promise<string> {
-    const daemon = this.#kitDaemon = this.#newDaemon();
-    const { createdId } = await daemon.write({ op: "addSubtask", parentId, title }, call)
-      .finally(() => daemon.close());
-    return only(createdId ? [createdId] : []);
-  }
-
   async close(): Promise<void> {
-    await Promise.all([this.eventKit.close(), this.#kitDaemon?.close()]);
+    await Promise.all([this.eventKit.close(), this.kit.close()]);
   }
 }
 

@@ -10,7 +10,7 @@ const SCRIPT: Script = { app: "Reminders", source };
 const columns = z.object({ ids: z.array(z.string()), flags: z.array(z.boolean()) });
 const flagState = z.object({ flagged: z.boolean().optional() });
 
-/** Flags by script, which is slow and launches Reminders: the only way to set one, and a second to read. */
+/** Flags by script, which is slow and launches Reminders: for when ReminderKit or the database fails. */
 export class FlagScript {
   constructor(private readonly osascript: Osascript) {}
 

@@ -87,5 +87,6 @@ export type WriteRequest =
   | { op: "createList"; title: string }
   | { op: "renameList"; listId: string; title: string }
   | { op: "removeList"; listId: string }
+  /** All that an older daemon knows of ReminderKit. */
   | { op: "addSubtask"; parentId: string; title: string }
   | KitWrite;

@@ -38,7 +38,7 @@ export class ReminderKit {
   /** Needs no Full Disk Access, and does not lag. Throws if ReminderKit cannot be asked. */
   async inspect(wanted: Inspected, call: Call): Promise<Inspection> {
     const { inspection } = await this.#ask((daemon) => daemon.read({ op: "inspect", ...wanted }, call));
-    if (!inspection) throw tooOld();
+    if (!inspection) throw new TooOld();
     return inspection;
   }
 
@@ -49,6 +49,16 @@ export class ReminderKit {
 
   addSubtasks(edits: NewSubtask[], call: Call): Promise<KitResult[]> {
     return this.#write({ op: "addSubtasks", edits }, call, showsParent);
+  }
+
+  /** Gives the new id, and works with an older daemon too. */
+  async addSubtask(edit: NewSubtask, call: Call): Promise<string> {
+    const [result] = await this.addSubtasks([edit], call);
+    if (result?.after) return result.after.id;
+    if (!(result?.error instanceof TooOld)) throw result?.error;
+    const { createdId } = await this.#ask((daemon) => daemon.write({ op: "addSubtask", ...edit }, call));
+    if (!createdId) throw notAsAsked();
+    return createdId;
   }
 
   /** Within one list. */
@@ -116,7 +126,7 @@ export class ReminderKit {
       return await ask(daemon);
     } catch (error) {
       // An invalid edit fails alone, so this is a daemon that does not know the request.
-      throw error instanceof ToolError && error.code === "invalid_argument" ? tooOld() : error;
+      throw error instanceof ToolError && error.code === "invalid_argument" ? new TooOld() : error;
     } finally {
       await daemon.close();
       this.#running.delete(daemon);
@@ -153,9 +163,11 @@ function notAsAsked(): ToolError {
   return outcomeUnknown("Reminders", "What was saved does not read back as it was written.");
 }
 
-function tooOld(): ToolError {
-  return new ToolError(
-    "unsupported",
-    "This Reminders daemon is too old for that. Nothing was changed. Leave out --reminders-daemon.",
-  );
+class TooOld extends ToolError {
+  constructor() {
+    super(
+      "unsupported",
+      "This Reminders daemon is too old for that. Nothing was changed. Leave out --reminders-daemon.",
+    );
+  }
 }

@@ -3,10 +3,11 @@ import { Listing, type Reply, withoutEmpty } from "../../common/replies.ts";
 import type { ReadContext } from "../context.ts";
 import type { FilterDates } from "../library/selection.ts";
 import { formatDate, formatRule } from "../library/wording.ts";
-import { type Alarm, isDueAlarm, type List, type Reminder } from "../model.ts";
+import { type Alarm, isDueAlarm, type List, type ListExtras, type Reminder } from "../model.ts";
 
-export function formatList({ id, name, account, isDefault, readOnly }: List): Reply {
-  return { id, name, ...withoutEmpty({ account, isDefault, readOnly }) };
+export function formatList(list: List & ListExtras): Reply {
+  const { id, name, account, isDefault, readOnly, group, sections, shared } = list;
+  return { id, name, ...withoutEmpty({ account, isDefault, readOnly, group, sections, shared }) };
 }
 
 export function formatReminder(reminder: Reminder, timeZone: string): Reply {
@@ -22,7 +23,7 @@ export function formatReminder(reminder: Reminder, timeZone: string): Reply {
       completionDate: instant(reminder.completedAt),
       dueDate: formatDate(reminder.due, timeZone),
       priority: reminder.priority || undefined,
-      url: reminder.url ?? extras.link,
+      url: reminder.url ?? extras.links?.at(-1),
       flagged: extras.flagged,
       recurrence: reminder.rule && formatRule(reminder.rule, timeZone),
       earlyReminders: ownAlarms.flatMap(({ offset }) => offset ? [-offset / 60] : []).sort((a, b) => a - b),
@@ -39,10 +40,11 @@ export function formatReminder(reminder: Reminder, timeZone: string): Reply {
 export function formatReminders(
   { call, warnings }: ReadContext,
   reminders: Reminder[],
-  dates: FilterDates = {},
+  { dates = {}, overdue, similar = [] }: { dates?: FilterDates; overdue?: number; similar?: Reminder[] } = {},
 ): Listing {
-  const fields = { ...formatFilterDates(dates), warnings };
-  return Listing.of(reminders, (reminder) => formatReminder(reminder, call.now.timeZoneId), fields);
+  const format = (reminder: Reminder): Reply => formatReminder(reminder, call.now.timeZoneId);
+  const fields = { ...formatFilterDates(dates), overdue, warnings };
+  return Listing.of(reminders, format, fields).withSimilar(similar.map(format));
 }
 
 export function formatCount({ warnings }: ReadContext, count: number, dates: FilterDates): Reply {

@@ -1,16 +1,15 @@
 import { formatBulk } from "../../common/bulk.ts";
-import { counted } from "../../common/errors.ts";
 import type { Reply } from "../../common/replies.ts";
 import type { ReadContext } from "../context.ts";
 import type { Family } from "../library/long_bodies.ts";
 import { sorted } from "../library/order.ts";
 import { formatBriefly, formatDate } from "../library/wording.ts";
 import type { Change, Written } from "../written.ts";
+import { formatBatch } from "./batch.ts";
 import { formatFamily, formatFamilyPage } from "./family.ts";
 import { formatFilterDates, formatList, formatReminder, withWarnings } from "./reminder.ts";
 
-// Hundreds of either would push the rest out of the reply.
-const MAX_BATCH_WARNINGS = 20;
+// Hundreds would push the rest out of the reply.
 const MAX_NEW_IDS = 50;
 
 export function formatWritten(context: ReadContext, written: Written): Reply {
@@ -41,13 +40,8 @@ export function formatWritten(context: ReadContext, written: Written): Reply {
       const { previousVersion, warning } = keep(context, family, "The deleted reminder");
       return { ...formatFamilyPage(family, 0, [...warnings, warning]), previousVersion };
     }
-    case "batch": {
-      const shown = [...new Set(warnings)];
-      const more = shown.splice(MAX_BATCH_WARNINGS).length;
-      if (more > 0) shown.push(`Not shown: ${counted(more, "more warning")}.`);
-      const ids = written.reminders.map(({ id }) => id);
-      return withWarnings({ created: ids.length, ids }, shown);
-    }
+    case "batch":
+      return formatBatch(written.reminders, written.subtasks, zone, warnings);
     case "list":
       return withWarnings(formatList(written.list), warnings);
     case "entry": {
@@ -55,17 +49,24 @@ export function formatWritten(context: ReadContext, written: Written): Reply {
       return withUnread(entry, unread, `The ${unread === entry ? "deleted" : "replaced"} template`);
     }
     case "bulk": {
-      const { dates = {}, subtasks, list, changes } = written;
+      const { dates = {}, subtasks, repeating, newDues, list, changes } = written;
       const fields = {
         ...formatFilterDates(dates),
         subtasks: subtasks || undefined,
+        repeating: repeating || undefined,
         list: list && formatList(list),
         newIds: formatNewIds(changes),
       };
       const matches = sorted(written.matches, "due_asc", zone);
       return formatBulk(
         { ...written, matches },
-        (reminder) => formatBriefly(reminder, zone),
+        (reminder) => {
+          const due = newDues?.get(reminder.id);
+          return {
+            ...formatBriefly(reminder, zone),
+            newDueDate: due === null ? "none" : formatDate(due, zone),
+          };
+        },
         fields,
         warnings,
       );

@@ -1,6 +1,8 @@
 import { counted, ToolError } from "../../common/errors.ts";
+import type { Details } from "../app/kit_protocol.ts";
 import { idKey, type List, type Reminder } from "../model.ts";
 import type { StoreView } from "../store/stores.ts";
+import { withDetails } from "./details.ts";
 import type { PendingWrites } from "./pending.ts";
 
 const TOPICS = { flagged: "flags", parentId: "subtasks", section: "sections", tags: "tags" } as const;
@@ -48,6 +50,19 @@ export class Library {
     const row = this.store.row(key);
     if (row?.modifiedAt === 0) return !this.store.stale;
     return modifiedAt <= Math.max(row?.modifiedAt ?? 0, this.pending.placedAt(key) ?? 0) + ROUNDING_MS;
+  }
+
+  /** The same library, with what ReminderKit told of some reminders. */
+  with(details: Details[]): Library {
+    const byId = new Map(details.map((one) => [one.id, one]));
+    const reminders = this.reminders.map((one) => withDetails(one, byId.get(idKey(one.id))));
+    return new Library(this.lists, reminders, this.store, this.pending);
+  }
+
+  /** These reminders as this library has them. */
+  versionsOf(reminders: readonly Reminder[]): Reminder[] {
+    const byId = new Map(this.reminders.map((one) => [one.id, one]));
+    return reminders.map((one) => byId.get(one.id) ?? one);
   }
 
   subtasksOf(parents: readonly Reminder[]): Reminder[] {

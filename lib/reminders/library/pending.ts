@@ -6,28 +6,50 @@ const KEPT_MS = 5 * 60_000;
 interface Write {
   extras: Extras;
   at: number;
+  /** What the database may go on showing. A new section leaves no modification date to go by. */
+  formerSections: Extras["section"][];
 }
 
-/** Flags and parents that were just written, remembered until the database has caught up. */
+/** Extras that were just written, remembered until the database has caught up. */
 export class PendingWrites {
   readonly #writes = new Map<string, Write>();
+  #sections: { listKey: string; name: string; at: number }[] = [];
 
-  remember(id: string, extras: Extras): void {
+  remember(id: string, extras: Extras, formerSections: Write["formerSections"] = []): void {
     const now = Date.now();
     for (const [key, { at }] of this.#writes) {
       if (now - at < KEPT_MS) break;
       this.#writes.delete(key);
     }
     const key = idKey(id);
-    const earlier = this.#writes.get(key)?.extras;
+    const earlier = this.#writes.get(key);
     // Deleted first, so that the map stays in order of age.
     this.#writes.delete(key);
-    this.#writes.set(key, { extras: { ...earlier, ...extras }, at: now });
+    this.#writes.set(key, {
+      extras: { ...earlier?.extras, ...extras },
+      at: now,
+      formerSections: [...new Set([...earlier?.formerSections ?? [], ...formerSections])],
+    });
+  }
+
+  /** A section that may just have been made. */
+  rememberSection(listId: string, name: string): void {
+    const listKey = idKey(listId);
+    const isThere = this.#sections.some((one) => one.listKey === listKey && one.name === name);
+    if (!isThere) this.#sections.push({ listKey, name, at: Date.now() });
+  }
+
+  /** The list's stored sections, and then those that the database does not show yet. */
+  overSections(listKey: string, stored: string[] = []): string[] {
+    this.#sections = this.#sections.filter((one) =>
+      Date.now() - one.at < KEPT_MS && !(one.listKey === listKey && stored.includes(one.name))
+    );
+    return [...stored, ...this.#sections.filter((one) => one.listKey === listKey).map(({ name }) => name)];
   }
 
   /** Remembers and gives the extras of a reminder that has just been made. */
   created(id: string, parentId: string | null = null): Extras {
-    const extras = { flagged: false, parentId, section: null, tags: [] };
+    const extras = { flagged: false, parentId, section: null, tags: [], links: [] };
     this.remember(id, extras);
     return extras;
   }
@@ -36,11 +58,11 @@ export class PendingWrites {
   moved(old: Reminder, newId: string): Extras {
     if (newId !== old.id) return this.created(newId);
     const left = { parentId: null, section: null };
-    this.remember(newId, left);
+    this.remember(newId, left, [old.extras.section]);
     return { ...old.extras, ...left };
   }
 
-  /** When this server last made or moved the reminder, and so knew its parent. */
+  /** When this server last wrote to the reminder in a way that told its parent. */
   placedAt(key: string): number | undefined {
     const write = this.#writes.get(key);
     return write?.extras.parentId === undefined ? undefined : write.at;
@@ -50,6 +72,8 @@ export class PendingWrites {
   over(key: string, stored: StoredExtras | undefined): Extras {
     const write = this.#writes.get(key);
     if (!write) return stored?.extras ?? {};
+    const section = stored?.extras.section;
+    if (section !== undefined && !write.formerSections.includes(section)) delete write.extras.section;
     const isOver = Date.now() - write.at >= KEPT_MS ||
       (stored !== undefined && (stored.modifiedAt > write.at || shows(stored.extras, write.extras)));
     if (isOver) this.#writes.delete(key);
@@ -58,6 +82,7 @@ export class PendingWrites {
 }
 
 function shows(stored: Extras, written: Extras): boolean {
-  return (["flagged", "parentId", "section"] as const)
-    .every((field) => written[field] === undefined || written[field] === stored[field]);
+  const plain = (value: unknown): unknown => Array.isArray(value) ? value.toSorted().join("\n") : value;
+  return (["flagged", "parentId", "section", "tags", "links"] as const)
+    .every((field) => written[field] === undefined || plain(written[field]) === plain(stored[field]));
 }

@@ -1,8 +1,8 @@
-import { boundOf, parseFilterDate, parsePastDate, type When } from "../../common/dates/dates.ts";
+import { boundOf, formatWhen, parseFilterDate, parsePastDate, type When } from "../../common/dates/dates.ts";
 import { counted, ToolError } from "../../common/errors.ts";
 import { fold, phraseTerm } from "../../common/fold.ts";
 import { nameKey, tagMatcher } from "../../common/names.ts";
-import { dueStarts, type Filter, idKey, type Reminder } from "../model.ts";
+import { dueStarts, type Filter, idKey, type Query, type Reminder } from "../model.ts";
 import type { Library } from "./library.ts";
 import { fetchList } from "./lookup.ts";
 import type { LibrarySource } from "./source.ts";
@@ -10,7 +10,9 @@ import type { LibrarySource } from "./source.ts";
 type Test = (reminder: Reminder) => boolean;
 
 /** A filter's dates as they were understood. */
-export type FilterDates = Partial<Record<"dueBefore" | "dueAfter" | "completedAfter", When>>;
+export type FilterDates = Partial<
+  Record<"dueBefore" | "dueAfter" | "completedAfter" | "completedSince" | "modifiedSince", When>
+>;
 
 export interface Selection {
   matches: Reminder[];
@@ -28,19 +30,20 @@ export interface Selection {
  */
 export async function select(
   source: LibrarySource,
-  filter: Filter,
+  filter: Query,
   purpose: "read" | "write" = "read",
 ): Promise<Selection> {
-  const { tests, dates } = compileFilter(filter, source.call.now);
+  const { now } = source.call;
+  const { tests, dates } = compileFilter(filter, now);
   const openOnly = purpose === "read" && filter.completed === false && !filter.ids;
   const library = await fetchList(source, filter.list, openOnly);
   let matches = library.reminders.filter((reminder) => tests.every((test) => test(reminder)));
-  const unchecked = unknownIds(filter, library);
-  const keepKnown = (topic: "flagged" | "tags", test: Test): void => {
+  const unchecked = [...unknownIds(filter, library), ...futureBound(dates, now)];
+  const keepKnown = (topic: "flagged" | "tags" | "section", test: Test): void => {
     const known = matches.filter(({ extras }) => extras[topic] !== undefined);
     if (known.length < matches.length) {
       const left = counted(matches.length - known.length, "reminder");
-      unchecked.push(`Left out: ${left} whose ${topic === "tags" ? "tags" : "flag"} could not be read.`);
+      unchecked.push(`Left out: ${left} whose ${topic === "flagged" ? "flag" : topic} could not be read.`);
     }
     matches = known.filter(test);
   };
@@ -48,9 +51,20 @@ export async function select(
     ? new ToolError("unavailable", "The Reminders database is changing too fast to be read. Try again.")
     : undefined;
 
+  const requireReadable = (topic: "tags" | "section", name: string): void => {
+    const problem = library.whyUnreadable(topic) ?? busy;
+    if (problem) {
+      throw new ToolError(problem.code, `The ${name} filter cannot be applied. ${problem.message}`);
+    }
+  };
+
+  if (filter.section !== undefined) {
+    requireReadable("section", "section");
+    const wanted = nameKey(filter.section);
+    keepKnown("section", ({ extras: { section } }) => Boolean(section && nameKey(section) === wanted));
+  }
   if (filter.tag !== undefined) {
-    const problem = library.whyUnreadable("tags") ?? busy;
-    if (problem) throw new ToolError(problem.code, `The tag filter cannot be applied. ${problem.message}`);
+    requireReadable("tags", "tag");
     const isWanted = tagMatcher(filter.tag, library.reminders.flatMap(({ extras }) => extras.tags ?? []));
     keepKnown("tags", ({ extras }) => extras.tags?.some(isWanted) ?? false);
   }
@@ -69,25 +83,30 @@ export async function select(
 
 /** The conditions that EventKit's fields answer. It throws for any that is not understood. */
 export function compileFilter(
-  filter: Filter,
+  filter: Query,
   now: Temporal.ZonedDateTime,
 ): { tests: Test[]; dates: FilterDates } {
   const tests: Test[] = [];
   const where = <T>(condition: T | undefined, test: (reminder: Reminder, value: T) => boolean): void => {
     if (condition !== undefined) tests.push((reminder) => test(reminder, condition));
   };
-  const read = (field: "due_before" | "due_after" | "completed_after"): When | undefined => {
-    const parse = field === "completed_after" ? parsePastDate : parseFilterDate;
+  const read = (
+    field: `due_${"before" | "after"}` | "completed_after" | `${"completed" | "modified"}_since`,
+  ): When | undefined => {
+    const parse = field.startsWith("due") ? parseFilterDate : parsePastDate;
     return filter[field] === undefined ? undefined : parse(filter[field], now, field);
   };
   const dueBefore = read("due_before");
   const dueAfter = read("due_after");
   const completedAfter = read("completed_after");
+  const completedSince = read("completed_since");
+  const modifiedSince = read("modified_since");
   const zone = now.timeZoneId;
   const startOf = dueStarts(zone);
   // The first millisecond that counts as after: the next day's very start does, a given time itself does not.
   const after = (when: When): number =>
     boundOf(when, "after", zone).epochMilliseconds + (when instanceof Temporal.PlainDate ? 0 : 1);
+  const since = (when: When): number => boundOf(when, "since", zone).epochMilliseconds;
   if (filter.tag !== undefined && tagKey(filter.tag) === "") {
     throw new ToolError("invalid_argument", "tag has no name after the #. Give one, such as #work.");
   }
@@ -108,10 +127,24 @@ export function compileFilter(
     ({ completedAt = -Infinity }, start) => completedAt >= start,
   );
   where(
+    completedSince && since(completedSince),
+    ({ completedAt = -Infinity }, start) => completedAt >= start,
+  );
+  where(modifiedSince && since(modifiedSince), ({ modifiedAt = -Infinity }, start) => modifiedAt >= start);
+  where(
     filter.search === undefined ? undefined : phraseTerm(filter.search),
     ({ title, notes = "" }, phrase) => phrase.indexIn(fold(title)) >= 0 || phrase.indexIn(fold(notes)) >= 0,
   );
-  return { tests, dates: { dueBefore, dueAfter, completedAfter } };
+  return { tests, dates: { dueBefore, dueAfter, completedAfter, completedSince, modifiedSince } };
+}
+
+function futureBound({ completedAfter }: FilterDates, now: Temporal.ZonedDateTime): string[] {
+  if (!completedAfter) return [];
+  if (boundOf(completedAfter, "after", now.timeZoneId).epochMilliseconds <= now.epochMilliseconds) return [];
+  return [
+    `completed_after means after ${formatWhen(completedAfter)} is over, which is in the future. ` +
+    "To include a day, give the day before, or use completed_since in reminders_query_where.",
+  ];
 }
 
 function tagKey(tag: string): string {

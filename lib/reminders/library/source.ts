@@ -1,10 +1,15 @@
 import type { Call } from "../../common/call.ts";
+import { ToolError } from "../../common/errors.ts";
 import type { RemindersApp } from "../app/app.ts";
+import type { Details } from "../app/kit_protocol.ts";
 import type { Scope } from "../app/protocol.ts";
-import { idKey, inList, type List, type Reminder } from "../model.ts";
+import { idKey, inList, type List, type ListExtras, type Reminder } from "../model.ts";
 import type { Stores } from "../store/stores.ts";
 import { Library } from "./library.ts";
 import type { PendingWrites } from "./pending.ts";
+
+// A write can do without ReminderKit's answer, so it must not spend its time waiting for one.
+const SHARE_FOR_INSPECTING = 0.25;
 
 /** The one way by which a call sees lists and reminders: from EventKit, with what the database adds. */
 export class LibrarySource {
@@ -17,6 +22,17 @@ export class LibrarySource {
 
   async lists(): Promise<List[]> {
     return (await this.app.eventKit.read({ op: "lists" }, this.call)).lists;
+  }
+
+  /** `problem` says why the extras are missing. */
+  async listsWithExtras(): Promise<{ lists: (List & ListExtras)[]; problem?: ToolError }> {
+    const [plain, store] = await Promise.all([this.lists(), this.stores.view()]);
+    const lists = plain.map((list) => {
+      const key = idKey(list.id);
+      const extras = store.list(key);
+      return { ...list, ...extras, sections: this.pending.overSections(key, extras?.sections) };
+    });
+    return { lists, problem: plain.some(({ id }) => store.list(idKey(id))) ? undefined : store.problem };
   }
 
   /** All lists, and the reminders in `scope`. */
@@ -32,18 +48,44 @@ export class LibrarySource {
       const key = record.id.toUpperCase();
       const list = listsById.get(record.listId);
       const row = store.row(key);
-      const extras = this.pending.over(key, row);
       // The database may not have seen a move yet, and a section stays behind with its list.
-      const formerList = extras.section && row?.listKey && listsById.get(row.listKey);
+      const formerList = row?.extras.section && row.listKey && listsById.get(row.listKey);
       const hasLeft = formerList && formerList !== list;
-      reminders.set(key, inList(record, list, hasLeft ? { ...extras, section: null } : extras));
+      const stored = hasLeft ? { ...row, extras: { ...row.extras, section: null } } : row;
+      reminders.set(key, inList(record, list, this.pending.over(key, stored)));
     }
     return new Library(lists, [...reminders.values()], store, this.pending);
+  }
+
+  /**
+   * For a write: where the database is absent or behind, a library in which ReminderKit has filled in these
+   * reminders and their subtasks. Otherwise, or if that fails, `library` itself, which must hold their whole lists.
+   */
+  async withFamilies(library: Library, reminders: readonly Reminder[]): Promise<Library> {
+    const listIds = new Set(reminders.map(({ listId }) => listId));
+    if (library.reminders.every((one) => !listIds.has(one.listId) || library.isCurrent(one))) return library;
+    const ids = new Set([...reminders, ...library.subtasksOf(reminders)].map(({ id }) => idKey(id)));
+    const details = await this.#inspect(ids);
+    if (details.length === 0) return library;
+    const others = new Set(details.flatMap(({ subtaskIds = [] }) => subtaskIds)).difference(ids);
+    return library.with([...details, ...await this.#inspect(others)]);
   }
 
   /** The same reminders with their flags as the script reads them, for when the database cannot tell. */
   async withScriptedFlags(reminders: Reminder[]): Promise<Reminder[]> {
     const flags = await this.app.flags.readAll(this.call);
     return reminders.map((one) => ({ ...one, extras: { ...one.extras, flagged: flags.get(idKey(one.id)) } }));
+  }
+
+  async #inspect(ids: Set<string>): Promise<Details[]> {
+    if (ids.size === 0) return [];
+    const soon = AbortSignal.timeout(Math.floor(this.call.msUntilStopping() * SHARE_FOR_INSPECTING));
+    const call = { ...this.call, expired: AbortSignal.any([this.call.expired, soon]) };
+    try {
+      return (await this.app.kit.inspect({ ids: [...ids] }, call)).reminders;
+    } catch (error) {
+      if (error instanceof ToolError) return [];
+      throw error;
+    }
   }
 }

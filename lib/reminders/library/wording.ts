@@ -1,7 +1,20 @@
 // The shapes that errors and warnings share with replies.
-import type { Candidate } from "../../common/errors.ts";
+import { type Candidate, counted, ToolError } from "../../common/errors.ts";
 import { formatInstant, type Reply, withoutEmpty } from "../../common/replies.ts";
 import { type Due, type Reminder, type Rule, WEEKDAYS } from "../model.ts";
+
+const MAX_WARNINGS = 20;
+
+/** For a write to many reminders, where hundreds of warnings would push the rest out of the reply. */
+export function fewWarnings(warnings: readonly string[]): string[] {
+  const shown = [...new Set(warnings)];
+  const more = shown.splice(MAX_WARNINGS).length;
+  return more > 0 ? [...shown, `Not shown: ${counted(more, "more warning")}.`] : shown;
+}
+
+export function invalid(message: string): ToolError {
+  return new ToolError("invalid_argument", message);
+}
 
 /** Enough to recognise a reminder in a preview, or among others of its name. */
 export function formatBriefly(
@@ -15,11 +28,17 @@ export function formatDate(date: Due | undefined, timeZone: string): string | un
   return typeof date === "number" ? formatInstant(date, timeZone) : date;
 }
 
+/** A monthly rule that the tools can make reads as they take it. `monthDays` stays for older clients. */
 export function formatRule({ until, weekdays, ...rule }: Rule, timeZone: string): Reply {
+  const isPlainMonthly = rule.frequency === "monthly" && !rule.months && !rule.setPositions;
+  const [week, otherWeek] = new Set(weekdays?.map(({ week }) => week));
+  const weekOfMonth = isPlainMonthly && otherWeek === undefined && week || undefined;
   return withoutEmpty({
     ...rule,
     until: formatDate(until, timeZone),
-    weekdays: weekdays?.map(formatWeekday),
+    month_days: isPlainMonthly && rule.monthDays,
+    week_of_month: weekOfMonth,
+    weekdays: weekdays?.map(({ day, week }) => formatWeekday({ day, week: weekOfMonth ? 0 : week })),
   });
 }
 

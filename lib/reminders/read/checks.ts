@@ -58,6 +58,11 @@ async function checkAutomation(flags: FlagScript, call: Call): Promise<Check> {
     await flags.ping(call);
     return { name, ok: true };
   } catch (error) {
-    return { name, ok: false, detail: "Needed only to set flags.", fix: messageOf(error) };
+    return {
+      name,
+      ok: false,
+      detail: "Needed only for flags, where ReminderKit or the database fails.",
+      fix: messageOf(error),
+    };
   }
 }

@@ -5,10 +5,11 @@ import { formatCount, formatList, formatReminders } from "../format/reminder.ts"
 import { fetchList } from "../library/lookup.ts";
 import { type Order, sorted } from "../library/order.ts";
 import { select } from "../library/selection.ts";
-import type { Filter } from "../model.ts";
+import { dueStarts, type Filter, type Query } from "../model.ts";
 
 const BUILT_IN_VIEWS = {
-  today: { completed: false, due_after: "yesterday", due_before: "tomorrow" },
+  // With the overdue ones, which are only counted.
+  today: { completed: false, due_before: "tomorrow" },
   planned: { completed: false, due_after: "today" },
   overdue: { completed: false, due_before: "today" },
   urgent: { completed: false, priority_at_most: 4 },
@@ -17,9 +18,10 @@ const BUILT_IN_VIEWS = {
 } satisfies Record<string, Filter>;
 
 export async function listLists({ source }: ReadContext): Promise<Listing> {
-  const lists = await source.lists();
+  const { lists, problem } = await source.listsWithExtras();
   lists.sort((a, b) => compareNames(a.account, b.account) || compareNames(a.name, b.name));
-  return Listing.of(lists, formatList);
+  const warnings = problem && [`Not shown: groups, sections, sharing. ${problem.message}`];
+  return Listing.of(lists, formatList, { warnings });
 }
 
 export async function listReminders(
@@ -37,16 +39,21 @@ export async function showBuiltInView(
 ): Promise<Listing> {
   const { matches, warnings } = await select(context.source, { ...BUILT_IN_VIEWS[view], list });
   context.warn(...warnings);
-  const order = view === "completed" ? "completed_desc" : "due_asc";
-  return formatReminders(context, sorted(matches, order, context.call.now.timeZoneId));
+  const { now } = context.call;
+  const all = sorted(matches, view === "completed" ? "completed_desc" : "due_asc", now.timeZoneId);
+  if (view !== "today") return formatReminders(context, all);
+  const startOf = dueStarts(now.timeZoneId);
+  const midnight = now.startOfDay().epochMilliseconds;
+  const today = all.filter(({ due = 0 }) => startOf(due) >= midnight);
+  return formatReminders(context, today, { overdue: all.length - today.length });
 }
 
 export async function queryWhere(
   context: ReadContext,
-  { count_only, ...filter }: Filter & { count_only?: boolean },
+  { count_only, sort = "due_asc", ...filter }: Query & { count_only?: boolean; sort?: Order },
 ): Promise<Listing | Reply> {
   const { matches, dates, unchecked, warnings } = await select(context.source, filter);
   context.warn(...count_only ? unchecked : warnings);
   if (count_only) return formatCount(context, matches.length, dates);
-  return formatReminders(context, sorted(matches, "due_asc", context.call.now.timeZoneId), dates);
+  return formatReminders(context, sorted(matches, sort, context.call.now.timeZoneId), { dates });
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { messageOf, ToolError } from "../../common/errors.ts";
 import { fullDiskAccessAdvice } from "../../system/permissions.ts";
 import { Snapshots } from "../../system/snapshot.ts";
+import type { ListExtras } from "../model.ts";
 import { readStoreFile, type StoredExtras, type StoreFile } from "./rows.ts";
 
 const LABEL = "Reminders database";
@@ -17,6 +18,7 @@ const USUAL_FOLDERS = [
 export interface StoreView {
   /** By `idKey`. */
   row(key: string): StoredExtras | undefined;
+  list(key: string): ListExtras | undefined;
   isEmpty: boolean;
   /** Why something may be absent. */
   problem?: ToolError;
@@ -48,11 +50,13 @@ export class Stores {
         problems.push(asProblem(error));
       }
     }
+    files.sort((a, b) => b.modifiedAt - a.modifiedAt);
     const filled = files.filter(({ rows }) => rows.size > 0);
     const missing = new Set((filled.length > 0 ? filled : files).flatMap((file) => file.missing));
     if (missing.size > 0) problems.push(asProblem(`it lacks ${[...missing].join(", ")}`));
     return {
       row: (key) => newestRow(filled, key),
+      list: (key) => files.find(({ lists }) => lists.has(key))?.lists.get(key),
       isEmpty: filled.length === 0,
       problem: problems[0],
       stale,

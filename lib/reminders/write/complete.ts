@@ -1,11 +1,12 @@
 import { ifConfirmed } from "../../common/bulk.ts";
 import { counted, ToolError } from "../../common/errors.ts";
+import { inSteps } from "../../common/steps.ts";
 import { only } from "../app/app.ts";
 import type { WriteContext } from "../context.ts";
 import { findAmong, findFamily, findReminder, type Found } from "../library/lookup.ts";
 import { asSaved } from "../model.ts";
 import { changed, type Written } from "../written.ts";
-import { type BulkArgs, selectToWrite, updateInSteps } from "./bulk.ts";
+import { type BulkArgs, selectToWrite, updateEach } from "./bulk.ts";
 import { nextTimeWarnings, reopeningWarnings } from "./series.ts";
 
 const MAX_SHIFTS_SHOWN = 20;
@@ -51,7 +52,11 @@ export async function completeWhere(
         "open again. A second call would complete that date too.",
     );
   }
-  const bulk = await ifConfirmed(args, matches, () => updateInSteps(context, matches, () => ({ completed })));
+  const bulk = await ifConfirmed(
+    args,
+    matches,
+    () => inSteps(context.call, matches, (step) => updateEach(context, step, () => ({ completed }))),
+  );
   const done = bulk.steps?.done ?? [];
   const zone = context.call.now.timeZoneId;
   const shifts = done.flatMap(({ before, after }) => nextTimeWarnings(before, after, zone));
@@ -60,7 +65,7 @@ export async function completeWhere(
     kind: "bulk",
     ...bulk,
     dates,
-    changes: done.flatMap(({ before, after }) => changed(before, after)),
+    changes: done.flatMap(changed),
   };
 }
 
@@ -80,7 +85,7 @@ async function setCompleted(
     return { kind: "reminder", reminder: old, changes: [] };
   }
   const reminder = asSaved(old, only(await app.update([{ id: old.id, completed }], call)));
-  const changes = changed(old, reminder);
+  const changes = changed({ before: old, after: reminder });
   if (reminder.completed === completed) {
     warn(...completed ? [] : reopeningWarnings([old], library.reminders), ...library.warnings());
     return { kind: "reminder", reminder, changes };

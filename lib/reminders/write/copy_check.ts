@@ -1,6 +1,6 @@
 import { counted, ToolError } from "../../common/errors.ts";
 import type { Library } from "../library/library.ts";
-import { accountKey, idKey, type List, type Reminder } from "../model.ts";
+import { accountKey, idKey, type List, type Reminder, userLinks } from "../model.ts";
 
 /**
  * Between accounts, and within CalDAV or Exchange, EventKit moves a reminder by copying it. The copy lacks
@@ -62,8 +62,9 @@ export class CopyCheck {
 }
 
 /** What it has that a copy would not. */
-export function lostInCopy({ extras }: Reminder, flagIsGiven = false): string[] {
-  return [extras.flagged && !flagIsGiven && "flag", extras.tags?.length && "tags", extras.link && "link"]
+export function lostInCopy(reminder: Reminder, flagIsGiven = false): string[] {
+  const { flagged, tags } = reminder.extras;
+  return [flagged && !flagIsGiven && "flag", tags?.length && "tags", userLinks(reminder).length && "link"]
     .flatMap((name) => name || []);
 }
 

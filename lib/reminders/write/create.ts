@@ -1,61 +1,74 @@
-import { ToolError } from "../../common/errors.ts";
+import { LIMITS } from "../../common/limits.ts";
 import { only } from "../app/app.ts";
 import type { WriteContext } from "../context.ts";
-import { findReminder, findWritableList } from "../library/lookup.ts";
-import { idKey, inList, type NewFields, type Reminder } from "../model.ts";
+import { findList, findWritableList } from "../library/lookup.ts";
+import { invalid } from "../library/wording.ts";
+import { inList, isNone, type List, type NewFields } from "../model.ts";
 import { created, type Written } from "../written.ts";
+import {
+  type Draft,
+  draftOf,
+  isUncertain,
+  readModificationDates,
+  setDetails,
+  warnOfFailures,
+} from "./details.ts";
 import { type Plan, planFields } from "./plan.ts";
-import { setFlagOrWarn } from "./update.ts";
+import { addSubtasks, findParent, nest } from "./subtasks.ts";
 
 export async function createReminder(context: WriteContext, fields: NewFields): Promise<Written> {
-  let reminder = only(await create(context, fields.list, [planFields(fields, {}, context.call.now)]));
-  if (fields.flagged) reminder = await setFlagOrWarn(context, reminder, true);
-  return { kind: "reminder", reminder, changes: [created(reminder)] };
+  const { call, source } = context;
+  const plan = planFields(fields, {}, call.now);
+  const lists = await source.lists();
+  const listId = fields.list === undefined ? undefined : findList(lists, fields.list).id;
+  const parent = fields.parent === undefined || isNone(fields.parent)
+    ? undefined
+    : await findParent(source, fields.parent, listId);
+  const draft = only(await create(context, findWritableList(lists, parent?.listId ?? listId), [plan]));
+  if (parent) await nest(context, draft, parent);
+  await setDetails(context, [[draft, plan.details]]);
+  if (draft.isSaved) await readModificationDates(context, [draft]);
+  warnOfFailures(context, [draft]);
+  const reminder = draft.after;
+  return { kind: "reminder", reminder, changes: [created(reminder)], isUncertain: isUncertain([draft]) };
 }
 
 export async function createBatch(
   context: WriteContext,
-  { list, items }: { list: string; items: NewFields[] },
+  { list, items }: { list: string; items: (NewFields & { subtasks?: string[] })[] },
 ): Promise<Written> {
   const plans = items.map((item, index) => planFields(item, {}, context.call.now, `items[${index}].`));
-  const reminders = await create(context, list, plans);
-  return { kind: "batch", reminders, changes: reminders.map(created) };
-}
-
-export async function addSubtask(
-  { call, source, app, pending }: WriteContext,
-  args: { parent: string; name: string },
-): Promise<Written> {
-  const { reminder: parent, library } = await findReminder(source, args.parent, "open");
-  const list = findWritableList(library.lists, parent.listId);
-  if (parent.extras.parentId) {
-    throw new ToolError(
-      "invalid_argument",
-      `"${parent.title}" is itself a subtask, and cannot have subtasks. Add it to its parent, ${parent.extras.parentId}.`,
-    );
+  const count = items.reduce((sum, { subtasks = [] }) => sum + subtasks.length, 0);
+  if (count > LIMITS.batch) {
+    throw invalid(`The items have ${count} subtasks in all; the limit is ${LIMITS.batch}. Split them up.`);
   }
-  const id = await app.addSubtask(parent.id, args.name, call);
-  const extras = pending.created(id, idKey(parent.id));
-  // ReminderKit has read it back already, so it exists even if EventKit is slow to show it.
-  const fetched = await source.fetch({ ids: [id] }).catch(() => undefined);
-  const asSent = { id, listId: list.id, title: args.name, priority: 0, completed: false };
-  const reminder = inList(fetched?.reminders[0] ?? asSent, list, extras);
-  return { kind: "reminder", reminder, changes: [created(reminder)] };
+  const drafts = await create(context, findWritableList(await context.source.lists(), list), plans);
+  await setDetails(context, drafts.map((draft, index) => [draft, plans[index]?.details ?? {}]));
+  const wanted = drafts.flatMap((draft, index) =>
+    items[index]?.subtasks?.map((title): [Draft, string] => [draft, title]) ?? []
+  );
+  const made = (await addSubtasks(context, wanted)).map((subtask) => draftOf(subtask));
+  if (made.length > 0 || drafts.some(({ isSaved }) => isSaved)) {
+    await readModificationDates(context, [...drafts, ...made]);
+  }
+  warnOfFailures(context, drafts);
+  const reminders = drafts.map(({ after }) => after);
+  const subtasks = made.map(({ after }) => after);
+  const changes = [...reminders, ...subtasks].map(created);
+  return { kind: "batch", reminders, subtasks, changes, isUncertain: isUncertain(drafts) };
 }
 
-/** All or none. */
+/** What EventKit knows of them: all or none. */
 async function create(
-  context: WriteContext,
-  listName: string | undefined,
+  { call, app, pending, warn }: WriteContext,
+  list: List,
   plans: Plan[],
-): Promise<Reminder[]> {
-  const { call, source, app, pending, warn } = context;
-  const list = findWritableList(await source.lists(), listName);
+): Promise<Draft[]> {
   const changes = plans.map(({ patch }) => ({ ...patch, listId: list.id }));
   const { reminders } = await app.eventKit.write({ op: "create", changes }, call);
   return reminders.map((saved, index) => {
     const plan = plans[index];
     if (plan) warn(...plan.warnings, ...plan.surprises(saved));
-    return inList(saved, list, pending.created(saved.id));
+    return draftOf(inList(saved, list, pending.created(saved.id)));
   });
 }

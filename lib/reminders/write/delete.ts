@@ -13,9 +13,11 @@ export async function deleteReminder(
   { call, source, app, warn }: WriteContext,
   { identifier }: { identifier: string },
 ): Promise<Written> {
-  const { reminder, library } = await findFamily(source, identifier, "none");
+  const { reminder: found, library } = await findFamily(source, identifier, "none");
+  const families = await source.withFamilies(library, [found]);
+  const [reminder = found] = families.versionsOf([found]);
   only(await app.remove([reminder], call));
-  const subtasks = library.subtasksOf([reminder]);
+  const subtasks = families.subtasksOf([reminder]);
   warn(
     subtasks.length > 0 && `Also deleted: its ${counted(subtasks.length, "subtask")}.`,
     ...library.warnings(),
@@ -45,7 +47,7 @@ export async function deleteCompleted(
 }
 
 async function deleteSelection(
-  { call, app, warn }: WriteContext,
+  { call, source, app, warn }: WriteContext,
   { matches, library, dates }: Selection,
   asked: Confirmation,
 ): Promise<Written> {
@@ -55,12 +57,13 @@ async function deleteSelection(
     !library.knowsParents &&
       "Subtasks cannot be read, so they are not counted. Deleting a reminder deletes its subtasks, open ones too.",
   );
+  const families = asked.confirm ? await source.withFamilies(library, matches) : library;
   const bulk = await ifConfirmed(
     asked,
     matches,
     () => inSteps(call, matches, (step) => app.remove(step, call)),
   );
-  const done = bulk.steps?.done ?? [];
-  const gone = new Set([...done, ...library.subtasksOf(done)]);
+  const done = families.versionsOf(bulk.steps?.done ?? []);
+  const gone = new Set([...done, ...families.subtasksOf(done)]);
   return { kind: "bulk", ...bulk, dates, subtasks, changes: [...gone].map(deleted) };
 }

@@ -28,32 +28,26 @@ export function parseUrl(text: string, field: string): string {
 }
 
 /**
- * The notes and link to write. The app never shows EventKit's link, so it also goes on a last line of
- * the notes, and that line follows the link when it changes.
+ * The notes and link to write. Where the app could not be made to show a link, it is on a last line of the
+ * notes. That line outlasts a new body, and goes when the link changes.
  */
 export function planLink(
   fields: Fields,
   old: Partial<Reminder>,
   field: string,
-  warnings: string[],
 ): Pick<Patch, "notes" | "url"> {
   const url = fields.url === undefined ? undefined : parseUrl(fields.url, field);
   const oldNotes = old.notes ?? "";
-  const appLink = old.extras?.link;
   let notes = fields.body ?? oldNotes;
-  if (url !== undefined && old.url && url !== old.url) notes = withoutLastLine(notes, old.url);
-  const wasShown = old.url && withoutLastLine(oldNotes, old.url) !== oldNotes;
-  const shown = url ?? (wasShown ? old.url : undefined);
-  if (shown && shown !== appLink && !mentions(notes, shown)) {
-    notes = notes === "" ? shown : `${notes}\n\n${shown}`;
-    warnings.push(
-      "The link is also in the body, since Reminders does not show a URL set by another program.",
-    );
-  }
-  if (appLink && url !== undefined && url !== appLink) {
-    warnings.push(`The link added in Reminders (${appLink}) stays; only the app can remove it.`);
-  }
+  if (old.url && url !== undefined && url !== old.url) notes = withoutLastLine(notes, old.url);
+  const hadLine = old.url && withoutLastLine(oldNotes, old.url) !== oldNotes;
+  if (old.url && hadLine && url === undefined) notes = withLinkLine(notes, old.url);
   return { notes: fields.body === undefined && notes === oldNotes ? undefined : notes, url };
+}
+
+export function withLinkLine(notes: string, url: string): string {
+  if (mentions(notes, url)) return notes;
+  return notes === "" ? url : `${notes}\n\n${url}`;
 }
 
 function withoutLastLine(notes: string, line: string): string {

@@ -1,106 +1,148 @@
-import { ifConfirmed } from "../../common/bulk.ts";
-import { counted, ToolError } from "../../common/errors.ts";
-import type { Steps } from "../../common/steps.ts";
+import { ToolError } from "../../common/errors.ts";
 import { only } from "../app/app.ts";
 import type { WriteContext } from "../context.ts";
-import { findWritableList, type Found } from "../library/lookup.ts";
-import { inList, type List, type Reminder } from "../model.ts";
-import { changed, type Written } from "../written.ts";
-import { type BulkArgs, selectToWrite, type Updated, updateInSteps } from "./bulk.ts";
+import { withDetails } from "../library/details.ts";
+import type { Library } from "../library/library.ts";
+import { accountKey, idKey, inList, type List, type Reminder } from "../model.ts";
+import type { Updated } from "../written.ts";
+import { updateEach, updateEachOrFail } from "./bulk.ts";
 import { CopyCheck, lostInCopy, movesByCopy } from "./copy_check.ts";
+import { readModificationDates } from "./details.ts";
+import type { Plan } from "./plan.ts";
 
-const LEFT_BEHIND = "This subtask was to move along with its parent, but is still in its old list.";
-const GONE =
-  "No reminder has this subtask's id after the move. Look for it under its parent, with reminders_get.";
-
-/** `flagIsGiven` means that the caller sets the flag afterwards. */
-export async function moveOne(
-  { call, source, app, pending, warn }: WriteContext,
-  { reminder: old, library }: Found,
-  target: List,
-  flagIsGiven: boolean,
-): Promise<Reminder> {
-  if (movesByCopy(old, target, library.lists)) {
-    const wholeList = await source.fetch({ listId: old.listId });
-    const latest = wholeList.reminders.find(({ id }) => id === old.id) ?? old;
-    const refusal = new CopyCheck(wholeList, target).refusal(latest, flagIsGiven);
-    if (refusal) throw refusal;
-  }
-  const moved = only(await app.update([{ id: old.id, listId: target.id }], call));
-  if (old.extras.parentId) warn("It is no longer a subtask, since its parent is in another list.");
-  if (moved.id !== old.id) {
-    const lost = old.extras.tags === undefined
-      ? ["flag or tags, if it had any"]
-      : lostInCopy(old, flagIsGiven);
-    const without = lost.length > 0 ? ` The copy lacks the original's ${lost.join(" and ")}.` : "";
-    warn(`The move copied it, so it has a new id.${without} Check it in the app.`);
-  }
-  return inList(moved, target, pending.moved(old, moved.id));
+export interface Moved extends Updated {
+  subtasks: Updated[];
 }
 
-export async function moveWhere(
-  context: WriteContext,
-  args: BulkArgs & { destination_list: string },
-): Promise<Written> {
-  const { matches: selected, library, dates } = await selectToWrite(context, args);
-  const target = findWritableList(library.lists, args.destination_list);
-  const matches = selected.filter(({ listId }) => listId !== target.id);
-  // Moving these first would tear them from a parent that may then refuse to follow.
-  const withParent = new Set(library.subtasksOf(matches));
-  const followers = matches.filter((one) => withParent.has(one));
-  const copied = matches.filter((one) => !withParent.has(one) && movesByCopy(one, target, library.lists));
-  const check = new CopyCheck(library, target);
-  const refused = copied.flatMap((reminder) => {
-    const error = check.refusal(reminder);
-    return error ? [{ id: reminder.id, error }] : [];
-  });
-  const staying = new Set(refused.map(({ id }) => id));
-  const leaders = matches.filter((one) => !withParent.has(one) && !staying.has(one.id));
-  const detached = leaders.filter(({ extras }) => extras.parentId).length;
-  context.warn(
-    detached > 0 && `Moving takes ${counted(detached, "subtask")} away from a parent that is not moved.`,
-    !library.knowsParents && "Subtasks cannot be read. If one is among these, it is taken from its parent.",
-    refused.length > 0 &&
-      `Not moved: ${counted(refused.length, "reminder")} that could lose subtasks, a flag, tags or a link. ` +
-        `The first: ${refused[0]?.error.message}`,
-    copied.some(({ extras }) => extras.flagged === undefined || extras.tags === undefined) &&
-      "Flags and tags cannot be read, and a move to another account drops them.",
+/** What is known before some reminders move to `target`. */
+export interface Move {
+  target: List;
+  /** Holds their whole lists, with what ReminderKit adds. */
+  library: Library;
+  /** Those that go along with it: all of its subtasks, if it stays in its account. */
+  followersOf(reminder: Reminder): Reminder[];
+  /** Why EventKit must not be given this move. */
+  refusal(reminder: Reminder): ToolError | undefined;
+}
+
+/** `stored` holds their whole lists. `flagIsGiven` means that the caller sets the flag afterwards. */
+export async function planMove(
+  { source }: WriteContext,
+  stored: Library,
+  reminders: Reminder[],
+  target: List,
+  flagIsGiven = false,
+): Promise<Move> {
+  const library = await source.withFamilies(stored, reminders);
+  const subtasks = Map.groupBy(library.subtasksOf(reminders), ({ extras }) => extras.parentId);
+  const near = new Set(
+    library.lists.filter((list) => accountKey(list) === accountKey(target)).map(({ id }) => id),
   );
-  const bulk = await ifConfirmed(args, matches, async () => {
-    const steps = await updateInSteps(context, leaders, () => ({ listId: target.id }));
-    steps.failed.unshift(...refused);
-    for (const one of steps.done) {
-      one.after = inList(one.after, target, context.pending.moved(one.before, one.after.id));
-    }
-    if (followers.length > 0) await addFollowers(context, followers, target, steps);
-    return steps;
-  });
-  const done = bulk.steps?.done ?? [];
-  const copies = done.filter(({ before, after }) => before.id !== after.id).length;
-  context.warn(copies > 0 && `Moved by copying, under new ids: ${counted(copies, "reminder")}.`);
+  const checks = [...new Set([stored, library])].map((one) => ({ one, check: new CopyCheck(one, target) }))
+    .map(({ one, check }) => ({ check, byId: new Map(one.versionsOf(reminders).map((it) => [it.id, it])) }));
   return {
-    kind: "bulk",
-    ...bulk,
-    dates,
-    changes: done.flatMap(({ before, after }) => changed(before, after)),
+    target,
+    library,
+    followersOf: ({ id, listId }) => near.has(listId) ? subtasks.get(idKey(id)) ?? [] : [],
+    refusal: (reminder) =>
+      movesByCopy(reminder, target, library.lists)
+        ? checks.map(({ check, byId }) => check.refusal(byId.get(reminder.id) ?? reminder, flagIsGiven)).find(
+          Boolean,
+        )
+        : undefined,
   };
 }
 
-/** Subtasks can only move with their parent, so they are read back to see whether they did. */
-async function addFollowers(
-  { source }: WriteContext,
-  followers: Reminder[],
+/** For each reminder, in order: how it moved, or why it did not. A family goes through ReminderKit. */
+export async function moveEach(
+  context: WriteContext,
+  move: Move,
+  reminders: Reminder[],
+): Promise<(Moved | ToolError)[]> {
+  const { target } = move;
+  const results = await moveFamilies(
+    context,
+    move,
+    reminders.filter((one) => move.followersOf(one).length > 0),
+  );
+  const send = results.size > 0 ? updateEachOrFail : updateEach;
+  // EventKit refuses a parent. It is still asked, since the subtasks that were last seen may be gone.
+  const others = reminders.filter((one) => {
+    const result = results.get(one);
+    if (result && !(result instanceof ToolError && result.code !== "outcome_unknown")) return false;
+    const refusal = move.refusal(one);
+    if (refusal) results.set(one, refusal);
+    return !refusal;
+  });
+  const saved = await send(context, others, () => ({ listId: target.id }));
+  others.forEach((before, index) => {
+    const result = saved[index];
+    if (result instanceof ToolError) {
+      if (result.code === "outcome_unknown" || !results.has(before)) results.set(before, result);
+    } else if (result) {
+      const after = inList(result.after, target, context.pending.moved(before, result.after.id));
+      results.set(before, { before, after, subtasks: [] });
+    }
+  });
+  return reminders.flatMap((one) => results.get(one) ?? []);
+}
+
+export async function moveOne(
+  context: WriteContext,
+  old: Reminder,
   target: List,
-  { done, failed, remaining }: Steps<Updated>,
-): Promise<void> {
-  const library = await source.fetch({ ids: followers.map(({ id }) => id) }).catch(() => undefined);
-  const latest = new Map(library?.reminders.map((one) => [one.id, one]));
-  for (const before of followers) {
-    const { id } = before;
-    const after = latest.get(id);
-    if (after?.listId === target.id) done.push({ before, after });
-    else if (!library || remaining.length > 0) remaining.push(id);
-    else if (after) failed.push({ id, error: new ToolError("unsupported", LEFT_BEHIND) });
-    else failed.push({ id, error: new ToolError("not_found", GONE) });
+  flagIsGiven: boolean,
+): Promise<Moved> {
+  const move = await planMove(
+    context,
+    await context.source.fetch({ listId: old.listId }),
+    [old],
+    target,
+    flagIsGiven,
+  );
+  const moved = only(await moveEach(context, move, move.library.versionsOf([old])));
+  const { before, after } = moved;
+  if (after.id !== before.id) {
+    const lost = before.extras.tags === undefined
+      ? ["flag or tags, if it had any"]
+      : lostInCopy(before, flagIsGiven);
+    const without = lost.length > 0 ? ` The copy lacks the original's ${lost.join(" and ")}.` : "";
+    context.warn(`The move copied it, so it has a new id.${without} Check it in the app.`);
   }
+  return moved;
+}
+
+/** A copy may lack the link that the app showed for our `url`. */
+export function linkForCopy({ before: { id, url, extras }, after }: Updated): Plan["details"] {
+  return after.id !== id && url && extras.links?.includes(url) !== false ? { link: url } : {};
+}
+
+async function moveFamilies(
+  context: WriteContext,
+  { target, followersOf }: Move,
+  parents: Reminder[],
+): Promise<Map<Reminder, Moved | ToolError>> {
+  const { call, app, pending } = context;
+  const results = await app.kit.moveFamily(parents.map(({ id }) => ({ id, listId: target.id })), call);
+  const arrived = (before: Reminder, parentId: string | null): Updated => {
+    const placed = { parentId, section: null };
+    pending.remember(before.id, placed, [before.extras.section]);
+    return {
+      before,
+      after: inList({ ...before, listId: target.id }, target, { ...before.extras, ...placed }),
+    };
+  };
+  const outcomes = new Map<Reminder, Moved | ToolError>();
+  parents.forEach((parent, index) => {
+    const { before, after, error } = results[index] ?? {};
+    if (error) {
+      outcomes.set(parent, new ToolError(error.code, `Moving it with its subtasks failed. ${error.message}`));
+    }
+    if (!after) return;
+    const subtasks = followersOf(parent).map((one) => arrived(one, after.id));
+    outcomes.set(parent, { ...arrived(withDetails(parent, before), null), subtasks });
+  });
+  const all = [...outcomes.values()].flatMap((one) => one instanceof ToolError ? [] : [one, ...one.subtasks]);
+  await readModificationDates(context, all);
+  return outcomes;
 }

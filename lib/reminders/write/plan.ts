@@ -1,15 +1,19 @@
-import { boundOf } from "../../common/dates/dates.ts";
 import { readDue } from "../../common/dates/due.ts";
 import { counted, ToolError } from "../../common/errors.ts";
+import { cut } from "../../common/replies.ts";
+import type { DetailsEdit } from "../app/kit_protocol.ts";
 import type { Patch } from "../app/protocol.ts";
-import { formatRule } from "../library/wording.ts";
-import type { Due, Fields, Recurrence, Reminder, ReminderRecord, Rule } from "../model.ts";
-import { dueOf, dueStarts, isNone, WEEKDAYS } from "../model.ts";
+import { invalid } from "../library/wording.ts";
+import { type Due, dueOf, type Fields, isNone, type Reminder, type ReminderRecord } from "../model.ts";
 import { planAlarms } from "./alarms.ts";
 import { planLink } from "./link.ts";
+import { ruleOf, ruleWarnings } from "./recurrence.ts";
 
 export interface Plan {
+  /** For EventKit. */
   patch: Patch;
+  /** For ReminderKit. */
+  details: Omit<DetailsEdit, "id">;
   warnings: string[];
   /** What came out other than planned. */
   surprises(saved: ReminderRecord): string[];
@@ -32,7 +36,7 @@ export function planFields(
   const patch: Patch = {
     title: fields.name,
     priority: fields.priority,
-    ...planLink(fields, old, `${prefix}url`, warnings),
+    ...planLink(fields, old, `${prefix}url`),
     ...(due !== old.due && (losesDue ? { clearDue: true } : { due })),
     ...(rule ? { rule } : (fields.recurrence || losesDue) && { clearRule: true }),
     ...planAlarms(fields, old, due, warnings),
@@ -52,7 +56,53 @@ export function planFields(
       Boolean(patch.url) && !saved.url && "This account did not keep the url.",
     ].filter((warning) => typeof warning === "string");
   };
-  return { patch, warnings: [...new Set(warnings)], surprises };
+  const details = planDetails(fields, old, patch.url, prefix);
+  return { patch, details, warnings: [...new Set(warnings)], surprises };
+}
+
+/** Whether any part of a plan has something to set. */
+export function hasValues(part: object): boolean {
+  return Object.values(part).some((value) => value !== undefined);
+}
+
+function planDetails(
+  fields: Fields,
+  old: Partial<Reminder>,
+  url: string | undefined,
+  prefix: string,
+): Plan["details"] {
+  const isNew = old.id === undefined;
+  const tagsOf = (field: "tags" | "add_tags" | "remove_tags") =>
+    fields[field]?.map((tag) => parseTag(tag, prefix + field));
+  const addTags = tagsOf("tags") ?? tagsOf("add_tags");
+  const removeTags = tagsOf("remove_tags");
+  const both = addTags?.find((tag) => removeTags?.some((other) => other.toLowerCase() === tag.toLowerCase()));
+  if (both) throw invalid(`"${both}" is in both add_tags and remove_tags. Leave it out of one.`);
+  if (isNone(fields.section) && !isNew) throw cannotLeaveSection();
+  const hasLink = url !== undefined && Boolean(url || old.url);
+  return {
+    flagged: isNew ? fields.flagged || undefined : fields.flagged,
+    addTags,
+    removeTags,
+    section: isNone(fields.section) ? undefined : fields.section?.trim().replace(/\s+/g, " ").normalize(),
+    ...(hasLink && { link: url, ownLink: old.url }),
+  };
+}
+
+function parseTag(text: string, field: string): string {
+  const tag = text.trim().replace(/^[#＃﹟]/, "").normalize();
+  if (/^[^\s#,]+$/.test(tag)) return tag;
+  throw invalid(
+    `${field}: ${JSON.stringify(cut(text, 100))} is not a tag. A tag is one word, with no space, comma or ` +
+      'further #, such as "next-week". Nothing was changed.',
+  );
+}
+
+function cannotLeaveSection(): ToolError {
+  return new ToolError(
+    "unsupported",
+    "A reminder cannot be taken out of its section here. Nothing was changed. Give another section, or drag it in Reminders.",
+  );
 }
 
 /** The due date that the reminder will have. */
@@ -77,77 +127,4 @@ function planDue(
   }
   warnings.push(...read.warnings);
   return dueOf(read.when);
-}
-
-function ruleOf(
-  recurrence: Recurrence,
-  due: Due | undefined,
-  now: Temporal.ZonedDateTime,
-  warnings: string[],
-): Rule | undefined {
-  const rule = parseRecurrence(recurrence, now, warnings);
-  if (!rule) return undefined;
-  if (due === undefined) throw invalid("A repeating reminder needs a due date. Give due_date too.");
-  if (rule.until !== undefined && rule.until < dueStarts(now.timeZoneId)(due)) {
-    throw invalid("recurrence.until is before the due date. Give a later end, or an earlier due_date.");
-  }
-  if (rule.count && recurrence.until) {
-    warnings.push("recurrence takes either count or until: count was used, and until was ignored.");
-  }
-  return rule;
-}
-
-/** What a patch does to the old series without naming it. */
-function ruleWarnings(old: Rule | undefined, { rule, clearRule, due }: Patch, timeZone: string): string[] {
-  if (!old || clearRule) return [];
-  if (!rule) {
-    if (due === undefined) return [];
-    return [
-      old.until !== undefined && old.until < dueStarts(timeZone)(due)
-        ? "The series ends before the new due date, so it will not repeat. Give a new recurrence."
-        : "It repeats, so the whole series moved: later occurrences follow from the new due date. " +
-          "To move only one, put the date back, complete it, and create a separate reminder.",
-    ];
-  }
-  const keepsAll = (old.interval === 1 || rule.interval > 1) && (!hasEnd(old) || hasEnd(rule)) &&
-    (!old.weekdays || rule.weekdays) && !old.monthDays && !old.months;
-  if (keepsAll) return [];
-  const shown = JSON.stringify(formatRule(old, timeZone));
-  return [`The new recurrence replaces the whole of the old one, which was ${shown}.`];
-}
-
-/** A series that ends on a bare day includes that day. */
-export function parseRecurrence(
-  recurrence: Recurrence,
-  now: Temporal.ZonedDateTime,
-  warnings: string[],
-): Rule | undefined {
-  const { frequency, interval = 1, count, until, weekdays = [] } = recurrence;
-  if (frequency === "none") return undefined;
-  if (weekdays.length > 0 && frequency !== "weekly") {
-    throw invalid('recurrence.weekdays needs the frequency "weekly".');
-  }
-  const read = until === undefined || count ? undefined : readDue(until, now, "recurrence.until");
-  const end = read?.when;
-  warnings.push(...read?.warnings ?? []);
-  const days = WEEKDAYS.flatMap((name, index) =>
-    weekdays.includes(name) ? [{ day: index + 1, week: 0 }] : []
-  );
-  return {
-    frequency,
-    interval,
-    count,
-    until: end &&
-      boundOf(end, "after", now.timeZoneId).epochMilliseconds -
-        (end instanceof Temporal.PlainDate ? 1000 : 0),
-    weekdays: days.length > 0 ? days : undefined,
-  };
-}
-
-function hasEnd({ count, until }: Rule): boolean {
-  return count !== undefined || until !== undefined;
-}
-
-function invalid(message: string): ToolError {
-  return new ToolError("invalid_argument", message);
 }

@@ -10,7 +10,8 @@ import { viewOf } from "../saved/views.ts";
 import type { Written } from "../written.ts";
 import { createReminder } from "./create.ts";
 import { parseUrl } from "./link.ts";
-import { parseRecurrence, planFields } from "./plan.ts";
+import { planFields } from "./plan.ts";
+import { parseRecurrence } from "./recurrence.ts";
 
 export async function saveTemplate(
   { call, templates, longBodies, warn }: ReadContext,

@@ -1,11 +1,14 @@
 import { messageOf, ToolError } from "../../common/errors.ts";
 import { only } from "../app/app.ts";
 import type { WriteContext } from "../context.ts";
-import { findList, findReminder } from "../library/lookup.ts";
-import { asSaved, type Fields, type Reminder } from "../model.ts";
+import { findList, findReminder, findWritableList } from "../library/lookup.ts";
+import { invalid } from "../library/wording.ts";
+import { asSaved, type Fields, isNone, type Reminder, userLinks } from "../model.ts";
 import { changed, type Written } from "../written.ts";
-import { moveOne } from "./move.ts";
-import { planFields } from "./plan.ts";
+import { draftOf, isUncertain, readModificationDates, setDetails, warnOfFailures } from "./details.ts";
+import { linkForCopy, moveOne } from "./move.ts";
+import { hasValues, planFields } from "./plan.ts";
+import { findParent, nest } from "./subtasks.ts";
 
 const HOW_TO_REPLACE = "Read all of it with reminders_get and offset, and send it whole. " +
   'To discard the rest without reading it, first set body to "".';
@@ -14,57 +17,54 @@ export async function updateReminder(
   context: WriteContext,
   { identifier, ...fields }: Fields & { identifier: string },
 ): Promise<Written> {
-  if (Object.keys(fields).length === 0) {
-    throw new ToolError("invalid_argument", "There is nothing to change. Give a field, such as due_date.");
-  }
+  if (!hasValues(fields)) throw invalid("There is nothing to change. Give a field, such as due_date.");
   const { call, source, app, longBodies, warn } = context;
   const { reminder: old, library } = await findReminder(source, identifier, "open");
-  const { patch, warnings, surprises } = planFields(fields, old, call.now);
+  const { patch, details, warnings, surprises } = planFields(fields, old, call.now);
   warn(...warnings);
   const dropsUnread = fields.body !== undefined && context.mayBeCut(old) &&
     longBodies.checkReplacing({ id: old.id, body: old.notes }, fields.body, HOW_TO_REPLACE);
-
-  let reminder = old;
+  if (hasValues(details) || fields.parent !== undefined) findWritableList(library.lists, old.listId);
   const target = fields.list === undefined ? undefined : findList(library.lists, fields.list);
+  const parent = fields.parent === undefined || isNone(fields.parent)
+    ? undefined
+    : await findParent(source, fields.parent, target?.id ?? old.listId, old);
+
   // The move goes first: it is the step most likely to be refused, and then nothing has changed.
-  if (target && target.id !== old.listId) {
-    reminder = await moveOne(context, { reminder, library }, target, fields.flagged !== undefined);
+  const moved = target && target.id !== old.listId
+    ? await moveOne(context, old, target, fields.flagged !== undefined)
+    : undefined;
+  if (moved?.before.extras.parentId && fields.parent === undefined) {
+    warn("It is no longer a subtask, since its parent is in another list.");
   }
-  if (Object.values(patch).some((value) => value !== undefined)) {
-    const saved = await app.update([{ ...patch, id: reminder.id }], call).then(only).catch((error) => {
-      throw reminder === old ? error : failedAfterMove(error, reminder);
+  const draft = moved ? { ...draftOf(moved.before, moved.after), isBeforeKnown: true } : draftOf(old);
+  if (hasValues(patch)) {
+    const saved = await app.update([{ ...patch, id: draft.after.id }], call).then(only).catch((error) => {
+      throw moved ? failedAfterMove(error, moved.after) : error;
     });
-    reminder = asSaved(reminder, saved);
+    draft.after = asSaved(draft.after, saved);
+    draft.isSaved = true;
     warn(...surprises(saved));
   }
-  if (fields.flagged !== undefined) {
-    reminder = await (reminder === old ? setFlag : setFlagOrWarn)(context, reminder, fields.flagged);
-  }
-  warn(...fields.flagged === undefined ? library.warnings() : library.warnings("flagged"));
+  const withoutKit = draft.after;
+  if (parent || (isNone(fields.parent) && !moved)) await nest(context, draft, parent);
+  await setDetails(context, [[draft, { ...(moved && linkForCopy(moved)), ...details }]]);
+  const [failure] = draft.failures.values();
+  if (failure && !draft.isSaved) throw failure;
+  if (draft.after !== withoutKit) await readModificationDates(context, [draft]);
+
+  warnOfFailures(context, [draft]);
+  const [kept] = patch.url === "" && !old.url ? userLinks(old) : [];
+  warn(kept !== undefined && `The link added in Reminders (${kept}) stays; only the app can remove it.`);
+  const isToldByKit = draft.after.extras.tags !== withoutKit.extras.tags;
+  if (!isToldByKit) warn(...fields.flagged === undefined ? library.warnings() : library.warnings("flagged"));
   return {
     kind: "reminder",
-    reminder,
+    reminder: draft.after,
     unread: dropsUnread ? old : undefined,
-    changes: changed(old, reminder),
+    changes: [draft, ...moved?.subtasks ?? []].flatMap(changed),
+    isUncertain: isUncertain([draft]),
   };
-}
-
-/** Once the rest is saved, an error would invite a second try, and so a duplicate. */
-export function setFlagOrWarn(
-  context: WriteContext,
-  reminder: Reminder,
-  flagged: boolean,
-): Promise<Reminder> {
-  return setFlag(context, reminder, flagged).catch((error) => {
-    context.warn(`The reminder was saved, but setting its flag failed: ${messageOf(error)}`);
-    return reminder;
-  });
-}
-
-async function setFlag(context: WriteContext, reminder: Reminder, flagged: boolean): Promise<Reminder> {
-  await context.app.flags.set(reminder.id, flagged, context.call);
-  context.pending.remember(reminder.id, { flagged });
-  return { ...reminder, extras: { ...reminder.extras, flagged } };
 }
 
 function failedAfterMove(error: unknown, { id, listName }: Reminder): ToolError {

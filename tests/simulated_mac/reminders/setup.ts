@@ -47,6 +47,8 @@ export function installReminders(home, {
   /** The command that runs the daemon, and its further environment. */
   daemon = TYPESCRIPT_DAEMON,
   env = {},
+  /** Keeps what the daemons are sent, for `requests()`. */
+  logsRequests = false,
 } = {}) {
   const folder = folderIn(home);
   const storesDir = join(folder, "Stores");
@@ -68,7 +70,9 @@ export function installReminders(home, {
   const quote = (word) => `'${word.replaceAll("'", `'\\''`)}'`;
   const variables = Object.entries({ ...env, SIMULATED_REMINDERS: folder }).map((pair) => pair.join("="));
   const pidsPath = join(folder, "pids");
-  const launcher = `#!/bin/sh\necho $$ >> ${quote(pidsPath)}\nexec env ${
+  const requestsPath = join(folder, "requests");
+  const tee = logsRequests ? `tee -a ${quote(requestsPath)} | ` : "";
+  const launcher = `#!/bin/sh\necho $$ >> ${quote(pidsPath)}\n${tee}exec env ${
     [...variables, ...daemon].map(quote).join(" ")
   }\n`;
   Deno.writeTextFileSync(daemonPath, launcher, { mode: 0o755 });
@@ -95,6 +99,8 @@ export function installReminders(home, {
     /** Once, at "fetch", before a "commit" or when "committed": "crash", "hang", "garbage" or "error". */
     fault: (step, kind) => Deno.writeTextFileSync(join(folder, `fault-${step}`), kind),
     hasStruck: (step) => !existsSync(join(folder, `fault-${step}`)),
+    /** The `op` of each. */
+    requests: () => Deno.readTextFileSync(requestsPath).trim().split("\n").map((line) => JSON.parse(line).op),
     /** Of every daemon that was started. */
     pids: () => existsSync(pidsPath) ? Deno.readTextFileSync(pidsPath).trim().split("\n").map(Number) : [],
   };

@@ -1,0 +1,164 @@
+import { ifConfirmed } from "../../common/bulk.ts";
+import { counted, ToolError } from "../../common/errors.ts";
+import { LIMITS } from "../../common/limits.ts";
+import { inSteps, type Steps } from "../../common/steps.ts";
+import type { WriteContext } from "../context.ts";
+import { fewWarnings, invalid } from "../library/wording.ts";
+import type { Due, Fields, Reminder } from "../model.ts";
+import { changed, type Written } from "../written.ts";
+import { type BulkArgs, selectToWrite, updateEach, updateEachOrFail } from "./bulk.ts";
+import {
+  type Draft,
+  draftOf,
+  isUncertain,
+  readModificationDates,
+  setDetails,
+  warnOfFailures,
+} from "./details.ts";
+import { hasValues, type Plan, planFields } from "./plan.ts";
+
+// EventKit commits each reminder apart, and ReminderKit all at once.
+const EVENT_KIT_STEP = 100;
+
+type Settings = Fields & { shift_days?: number };
+
+interface Job {
+  id: string;
+  plan: Plan;
+  draft: Draft;
+}
+
+export async function updateWhere(
+  context: WriteContext,
+  { set, ...args }: BulkArgs & { set: Settings },
+): Promise<Written> {
+  const { call, warn } = context;
+  const { shift_days: days, ...fields } = set;
+  if (!hasValues(set)) {
+    throw invalid("set is empty. Give what to change, such as due_date. Nothing was changed.");
+  }
+  if (days !== undefined && fields.due_date !== undefined) {
+    throw invalid("set takes either due_date or shift_days, but not both. Nothing was changed.");
+  }
+  // Whatever is wrong with it is refused even if nothing matches.
+  planFields(fields, { id: "" }, call.now, "set.");
+
+  const { matches: selected, library, dates } = await selectToWrite(context, args);
+  const undated = days === undefined ? 0 : selected.filter(({ due }) => due === undefined).length;
+  const matches = selected.filter(({ due }) => due !== undefined || hasValues(fields));
+  const jobs = matches.map((old): Job => {
+    const due_date = days && old.due !== undefined
+      ? shifted(old.due, days, call.now.timeZoneId)
+      : fields.due_date;
+    const priority = fields.priority === old.priority ? undefined : fields.priority;
+    return {
+      id: old.id,
+      plan: planFields({ ...fields, due_date, priority }, old, call.now, "set."),
+      draft: draftOf(old),
+    };
+  });
+  const repeating =
+    jobs.filter(({ draft, plan }) => draft.before.rule && plan.patch.due !== undefined).length;
+  const ended = jobs.filter(({ draft, plan }) => draft.before.rule && plan.patch.clearRule).length;
+  warn(
+    undated > 0 && `Not shifted: ${counted(undated, "reminder")} without a due date.`,
+    ended > 0 && `Without a due date, ${counted(ended, "repeating reminder")} will no longer repeat.`,
+    ...fewWarnings(jobs.flatMap(({ plan }) => plan.warnings)),
+  );
+
+  const readOnly = new Set(library.lists.filter((list) => list.readOnly).map(({ id }) => id));
+  const bulk = await ifConfirmed(args, matches, async () => {
+    const isFixed = ({ draft }: Job): boolean => readOnly.has(draft.before.listId);
+    const steps = await save(context, jobs.filter((job) => !isFixed(job)));
+    const error = new ToolError("unsupported", "The list is read-only. Nothing was changed.");
+    steps.failed.push(...jobs.filter(isFixed).map(({ id }) => ({ id, error })));
+    return days === undefined ? steps : withoutSecondShift(steps);
+  });
+  const drafts = jobs.map(({ draft }) => draft);
+  const newDues = days === undefined && fields.due_date === undefined
+    ? undefined
+    : new Map(jobs.flatMap(newDueOf));
+  const changes = drafts.flatMap(changed);
+  return { kind: "bulk", ...bulk, dates, newDues, repeating, changes, isUncertain: isUncertain(drafts) };
+}
+
+/** The day alone, so that the time on the clock is kept. */
+function shifted(due: Due, days: number, timeZone: string): string {
+  const day = typeof due === "string"
+    ? Temporal.PlainDate.from(due)
+    : Temporal.Instant.fromEpochMilliseconds(due).toZonedDateTimeISO(timeZone).toPlainDate();
+  return day.add({ days }).toString();
+}
+
+function newDueOf({ id, plan: { patch }, draft }: Job): [string, Due | null][] {
+  const due = patch.clearDue ? null : patch.due ?? draft.before.due;
+  return due === undefined ? [] : [[id, due]];
+}
+
+/** Details go first, since they can be set twice: no reminder that failed or remains has a new date. */
+async function save(context: WriteContext, jobs: Job[]): Promise<Steps<Job>> {
+  const { call } = context;
+  const first = await inSteps<Job, Job>(call, jobs, async (step) => {
+    await setDetails(context, step.map(({ draft, plan }) => [draft, plan.details]));
+    return step.map((job) => {
+      const [failure] = job.draft.failures.values();
+      return failure && !job.draft.isSaved && !hasValues(job.plan.patch) ? failure : job;
+    });
+  }, LIMITS.batch);
+  const detailed = first.done.filter(({ draft }) => draft.isSaved).map(({ draft }) => draft);
+  const [finished, waiting] = [false, true].map((is) =>
+    first.done.filter(({ plan }) => hasValues(plan.patch) === is)
+  );
+  await readModificationDates(context, detailed);
+  const send = detailed.length > 0 ? updateEachOrFail : updateEach;
+  const second = await inSteps<Job, Job>(
+    call,
+    waiting ?? [],
+    (step) => savePatches(context, step, send),
+    EVENT_KIT_STEP,
+  );
+  const done = [...finished ?? [], ...second.done];
+  warnOfFailures(context, done.map(({ draft }) => draft));
+  return {
+    done,
+    failed: [...first.failed, ...second.failed],
+    remaining: [...second.remaining, ...first.remaining],
+    warnings: [...first.warnings, ...second.warnings],
+  };
+}
+
+async function savePatches(
+  context: WriteContext,
+  jobs: Job[],
+  send: typeof updateEach,
+): Promise<(Job | ToolError)[]> {
+  const patches = new Map(jobs.map(({ id, plan }) => [id, plan.patch]));
+  const results = await send(
+    context,
+    jobs.map(({ draft }) => draft.after),
+    ({ id }: Reminder) => patches.get(id) ?? {},
+  );
+  return jobs.map((job, index) => {
+    const result = results[index];
+    if (result instanceof ToolError) return result;
+    if (result) job.draft.after = result.after;
+    context.warn(...job.plan.surprises(job.draft.after));
+    return job;
+  });
+}
+
+/** The usual advice for a long `remaining`, to run the filter again, would shift the others twice. */
+function withoutSecondShift(steps: Steps<Job>): Steps<Job> {
+  const { length } = steps.remaining;
+  if (length === 0) return steps;
+  const unlisted = length > LIMITS.batch
+    ? ` ${length} remain, and ${LIMITS.batch} are listed; find the others by their dates, with reminders_query_where.`
+    : "";
+  const advice =
+    `Pass remaining as ids. Do not repeat the filter, which would shift the others twice.${unlisted}`;
+  return {
+    ...steps,
+    remaining: steps.remaining.slice(0, LIMITS.batch),
+    warnings: [...steps.warnings, advice],
+  };
+}
