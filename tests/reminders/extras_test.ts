@@ -156,9 +156,9 @@ test(
 );
 
 for (const engine of ["v8", "jsc"]) {
-  const name = `a flag is set by id, also in a list inside a group, and leaves the priority (${engine})`;
+  const name = `the script sets a flag by id, also in a list inside a group, and leaves the priority (${engine})`;
   Deno.test(name, { ignore: engine === "jsc" && !hasJsc }, async () => {
-    await using s = await start({ engine, database: "missing" });
+    await using s = await start({ engine, database: "missing", withoutReminderKit: true });
     for (const list of ["Work", "Home"]) {
       const { id } = await s.call("reminders_create", { name: list, list, priority: 9 });
       assert.equal((await s.call("reminders_update", { identifier: id, flagged: true })).flagged, true);
@@ -188,8 +188,8 @@ test(
 );
 
 testOnBoth(
-  "a flag that cannot be set is an error alone, and a warning beside a saved change",
-  {},
+  "a flag that the script cannot set either is an error alone, and a warning beside a saved change",
+  { withoutReminderKit: true },
   async (s) => {
     await s.fails(
       "reminders_update",

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { testOnBoth } from "./support.ts";
 
 testOnBoth(
-  "a link shows in the body once, follows the url, and leaves the notes whole",
-  { library: {} },
+  "without ReminderKit, a link shows in the body once, follows the url, and leaves the notes whole",
+  { library: {}, withoutReminderKit: true },
   async (s) => {
     const made = await s.call("reminders_create", {
       name: "Link",

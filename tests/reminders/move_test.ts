@@ -10,7 +10,7 @@ testOnBoth("a move is whole and gives any new id, or changes nothing and gives t
   await unchanged(async () => {
     await fails(
       "reminders_update",
-      { identifier: "Parent", list: "Other", name: "x" },
+      { identifier: "Parent", list: "Shared", name: "x" },
       "unsupported",
       /subtasks/,
     );
@@ -73,6 +73,7 @@ testOnBoth("a move to another account never drops a flag, a tag or the app's lin
 test("the preview of a move to another account says when flags and tags cannot be checked", {
   library: { ...ACCOUNTS, reminders: ["Plain"] },
   database: "missing",
+  withoutReminderKit: true,
 }, async ({ call }) => {
   const warnings = async (destination_list) =>
     (await call("reminders_move_where", { list: "Home", destination_list })).warnings.join();

@@ -74,7 +74,7 @@ test("an implausible year gets a warning wherever a date is saved", { library: {
   const items = Array(500).fill({ name: "x", due_date: "2569-02-17" });
   const batch = await call("reminders_create_batch", { list: "Reminders", items });
   assert.deepEqual([batch.ids.length, batch.warnings.at(-1)], [500, "Not shown: 480 more warnings."]);
-  assert.match(batch.warnings[1], /^items\[1\]\.due_date .* 2569/);
+  assert.match(batch.warnings[2], /^items\[1\]\.due_date .* 2569/);
 });
 
 test("clearing a url gives no warning", { library: {} }, async ({ call }) => {

@@ -29,7 +29,7 @@ export function formatBatch(
   );
   const results = firstToFit(all, LIMITS.replyChars - ENVELOPE - JSON.stringify([ids, warnings]).length);
   if (results.length < all.length) {
-    warnings.push(`All were created, but results has room for only the first ${results.length}.`);
+    warnings.unshift(`All were created, but results has room for only the first ${results.length}.`);
   }
   return withWarnings({ created: ids.length, ids, results }, warnings);
 }
