@@ -1,23 +1,14 @@
 // What a write reports as changed, which no reply shows.
 import assert from "node:assert/strict";
-import { startCall } from "../../lib/common/call.ts";
-import { Reminders } from "../../lib/reminders/reminders.ts";
 import { createBatch } from "../../lib/reminders/write/create.ts";
 import { deleteWhere } from "../../lib/reminders/write/delete.ts";
 import { updateReminder } from "../../lib/reminders/write/update.ts";
 import { updateWhere } from "../../lib/reminders/write/update_where.ts";
-import { tempDir } from "../support/temp.ts";
 import { kitTest } from "./kit_support.ts";
-import { NOW } from "./support.ts";
+import { writeDirectly } from "./support.ts";
 
-/** Each from a new server, which remembers nothing. */
-async function changesOf({ daemonPath, storesDir }, operation, args) {
-  using dataDir = tempDir();
-  using call = startCall({ now: NOW, limitMs: 120_000 });
-  const reminders = new Reminders({ dataDir: dataDir.path, daemonPath, storesDir });
-  let written;
-  await reminders.write(call, async (context) => written = await operation(context, args))
-    .finally(() => reminders.close());
+async function changesOf(world, operation, args) {
+  const { written } = await writeDirectly(world, operation, args);
   return Object.fromEntries(written.changes.map((change) => [(change.before ?? change.after).title, change]));
 }
 

@@ -156,7 +156,8 @@ test(
 );
 
 for (const engine of ["v8", "jsc"]) {
-  const name = `the script sets a flag by id, also in a list inside a group, and leaves the priority (${engine})`;
+  const name =
+    `the script sets a flag by id, also in a list inside a group, and leaves the priority (${engine})`;
   Deno.test(name, { ignore: engine === "jsc" && !hasJsc }, async () => {
     await using s = await start({ engine, database: "missing", withoutReminderKit: true });
     for (const list of ["Work", "Home"]) {

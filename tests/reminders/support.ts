@@ -1,9 +1,12 @@
 import assert from "node:assert/strict";
+import { startCall } from "../../lib/common/call.ts";
+import { Reminders } from "../../lib/reminders/reminders.ts";
 import { Osascript } from "../../lib/system/osascript.ts";
 import { createMac } from "../simulated_mac/mac.ts";
 import { installReminders } from "../simulated_mac/reminders/setup.ts";
 import { canSimulateEventKit, swiftDaemon } from "../simulated_mac/reminders/swift_daemon.ts";
 import { connect } from "../support/client.ts";
+import { tempDir } from "../support/temp.ts";
 
 /** A Wednesday. */
 export const NOW = Temporal.ZonedDateTime.from("2027-01-13T10:00[Europe/Berlin]");
@@ -73,6 +76,17 @@ export function testOnSwift(name, options, body) {
 export function testOnBoth(name, options, body) {
   test(name, options, body);
   testOnSwift(name, options, body);
+}
+
+/** One write on a new server, which remembers nothing, for what a client cannot see or time. */
+export async function writeDirectly({ daemonPath, storesDir }, operation, args, progress) {
+  using dataDir = tempDir();
+  using call = startCall({ now: NOW, limitMs: 120_000, progress });
+  const reminders = new Reminders({ dataDir: dataDir.path, daemonPath, storesDir });
+  let written;
+  const reply = await reminders.write(call, async (context) => written = await operation(context, args))
+    .finally(() => reminders.close());
+  return { written, reply };
 }
 
 export function isRunning(pid) {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { ACCOUNTS, test, testOnBoth } from "./support.ts";
+import { updateWhere } from "../../lib/reminders/write/update_where.ts";
+import { ACCOUNTS, test, testOnBoth, writeDirectly } from "./support.ts";
 
 const TOOL = "reminders_update_where";
 const library = {
@@ -132,12 +133,16 @@ test(
   "a shift that is cut short never invites a second one",
   { library: many(800), lagging: true },
   async (s) => {
-    const onprogress = () => s.world.state().commits > 0 && s.world.fault("commit", "crash");
-    const args = { set: { shift_days: 1 }, confirm: true };
-    const { remaining, warnings } = await s.call(TOOL, args, { onprogress });
-    assert.match(warnings.join(), /Do not repeat the filter/);
-    assert.doesNotMatch(warnings.join(), /same filter again/);
+    const progress = () => s.world.state().commits > 0 && s.world.fault("commit", "crash");
+    const { reply } = await writeDirectly(
+      s.world,
+      updateWhere,
+      { set: { shift_days: 1 }, confirm: true },
+      progress,
+    );
+    assert.match(reply.warnings.join(), /Do not repeat the filter.*600 remain/);
+    assert.doesNotMatch(reply.warnings.join(), /same filter again/);
     const days = new Map(s.world.state().reminders.map(({ id, due }) => [id, due.day]));
-    assert.deepEqual([...new Set(remaining.map((id) => days.get(id)))], [14]);
+    assert.deepEqual([...new Set(reply.remaining.map((id) => days.get(id)))], [14]);
   },
 );

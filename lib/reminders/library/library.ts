@@ -3,13 +3,10 @@ import type { Details } from "../app/kit_protocol.ts";
 import { idKey, type List, type Reminder } from "../model.ts";
 import type { StoreView } from "../store/stores.ts";
 import { withDetails } from "./details.ts";
-import type { PendingWrites } from "./pending.ts";
+import { type PendingWrites, ROUNDING_MS } from "./pending.ts";
 
 const TOPICS = { flagged: "flags", parentId: "subtasks", section: "sections", tags: "tags" } as const;
 type Topic = keyof typeof TOPICS;
-
-// The database counts in fractions of a second, and the daemon in whole milliseconds.
-const ROUNDING_MS = 2;
 
 /** The lists and some or all reminders at one moment, and how far the database could add to them. */
 export class Library {

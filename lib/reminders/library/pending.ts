@@ -2,6 +2,8 @@ import { type Extras, idKey, type Reminder } from "../model.ts";
 import type { StoredExtras } from "../store/rows.ts";
 
 const KEPT_MS = 5 * 60_000;
+/** The database counts in fractions of a second, and the daemon in whole milliseconds. */
+export const ROUNDING_MS = 2;
 
 interface Write {
   extras: Extras;
@@ -69,13 +71,16 @@ export class PendingWrites {
   }
 
   /** The stored extras with what is pending laid over them. A later edit in Reminders wins. */
-  over(key: string, stored: StoredExtras | undefined): Extras {
+  over(key: string, stored: StoredExtras | undefined, modifiedAt = 0): Extras {
     const write = this.#writes.get(key);
     if (!write) return stored?.extras ?? {};
     const section = stored?.extras.section;
     if (section !== undefined && !write.formerSections.includes(section)) delete write.extras.section;
+    // A row that is behind EventKit can look the same by chance.
+    const isBehind = Boolean(stored?.modifiedAt && stored.modifiedAt + ROUNDING_MS < modifiedAt);
     const isOver = Date.now() - write.at >= KEPT_MS ||
-      (stored !== undefined && (stored.modifiedAt > write.at || shows(stored.extras, write.extras)));
+      (stored !== undefined &&
+        (stored.modifiedAt > write.at || (!isBehind && shows(stored.extras, write.extras))));
     if (isOver) this.#writes.delete(key);
     return { ...stored?.extras, ...(isOver ? {} : write.extras) };
   }

@@ -52,7 +52,7 @@ export class LibrarySource {
       const formerList = row?.extras.section && row.listKey && listsById.get(row.listKey);
       const hasLeft = formerList && formerList !== list;
       const stored = hasLeft ? { ...row, extras: { ...row.extras, section: null } } : row;
-      reminders.set(key, inList(record, list, this.pending.over(key, stored)));
+      reminders.set(key, inList(record, list, this.pending.over(key, stored, record.modifiedAt)));
     }
     return new Library(lists, [...reminders.values()], store, this.pending);
   }

@@ -38,8 +38,10 @@ export async function planMove(
   const near = new Set(
     library.lists.filter((list) => accountKey(list) === accountKey(target)).map(({ id }) => id),
   );
-  const checks = [...new Set([stored, library])].map((one) => ({ one, check: new CopyCheck(one, target) }))
-    .map(({ one, check }) => ({ check, byId: new Map(one.versionsOf(reminders).map((it) => [it.id, it])) }));
+  const checks = [...new Set([stored, library])].map((one) => ({
+    check: new CopyCheck(one, target),
+    byId: new Map(one.versionsOf(reminders).map((version) => [version.id, version])),
+  }));
   return {
     target,
     library,
@@ -119,7 +121,7 @@ export function linkForCopy({ before: { id, url, extras }, after }: Updated): Pl
 
 async function moveFamilies(
   context: WriteContext,
-  { target, followersOf }: Move,
+  { target, library }: Move,
   parents: Reminder[],
 ): Promise<Map<Reminder, Moved | ToolError>> {
   const { call, app, pending } = context;
@@ -139,7 +141,10 @@ async function moveFamilies(
       outcomes.set(parent, new ToolError(error.code, `Moving it with its subtasks failed. ${error.message}`));
     }
     if (!after) return;
-    const subtasks = followersOf(parent).map((one) => arrived(one, after.id));
+    const ids = new Set(after.subtaskIds);
+    const subtasks = library.reminders.filter(({ id }) => ids.has(id.toUpperCase())).map((one) =>
+      arrived(one, after.id)
+    );
     outcomes.set(parent, { ...arrived(withDetails(parent, before), null), subtasks });
   });
   const all = [...outcomes.values()].flatMap((one) => one instanceof ToolError ? [] : [one, ...one.subtasks]);

@@ -106,18 +106,19 @@ async function save(context: WriteContext, jobs: Job[]): Promise<Steps<Job>> {
     });
   }, LIMITS.batch);
   const detailed = first.done.filter(({ draft }) => draft.isSaved).map(({ draft }) => draft);
-  const [finished, waiting] = [false, true].map((is) =>
-    first.done.filter(({ plan }) => hasValues(plan.patch) === is)
+  const { finished = [], waiting = [] } = Object.groupBy(
+    first.done,
+    ({ plan }) => hasValues(plan.patch) ? "waiting" : "finished",
   );
   await readModificationDates(context, detailed);
   const send = detailed.length > 0 ? updateEachOrFail : updateEach;
   const second = await inSteps<Job, Job>(
     call,
-    waiting ?? [],
+    waiting,
     (step) => savePatches(context, step, send),
     EVENT_KIT_STEP,
   );
-  const done = [...finished ?? [], ...second.done];
+  const done = [...finished, ...second.done];
   warnOfFailures(context, done.map(({ draft }) => draft));
   return {
     done,
