@@ -104,7 +104,7 @@ async function save(context: WriteContext, jobs: Job[]): Promise<Steps<Job>> {
       const [failure] = job.draft.failures.values();
       return failure && !job.draft.isSaved && !hasValues(job.plan.patch) ? failure : job;
     });
-  }, LIMITS.batch);
+  }, { size: LIMITS.batch });
   const detailed = first.done.filter(({ draft }) => draft.isSaved).map(({ draft }) => draft);
   const { finished = [], waiting = [] } = Object.groupBy(
     first.done,
@@ -116,7 +116,7 @@ async function save(context: WriteContext, jobs: Job[]): Promise<Steps<Job>> {
     call,
     waiting,
     (step) => savePatches(context, step, send),
-    EVENT_KIT_STEP,
+    { size: EVENT_KIT_STEP },
   );
   const done = [...finished, ...second.done];
   warnOfFailures(context, done.map(({ draft }) => draft));
