@@ -12,6 +12,7 @@ const FIND_PAUSE_MS = 2_000;
 const NO_CONSENT =
   "Shortcuts gave no answer, as happens until it may use Notes. Choose Always Allow at its " +
   "prompt, or allow Notes under Privacy in the shortcut's details. Then run setup again.";
+const NEEDS_ICLOUD = "Creating also needs iCloud in Notes, and on macOS 26 as the default account.";
 
 /**
  * Tries the shortcut on a scratch note that has a twin of the same title. A trial returns why it failed, if it
@@ -63,7 +64,7 @@ export class Trials {
       twin: JSON.stringify(look(library, ids.twin)),
     }));
     const { outcome } = await this.#run(request);
-    if (outcome === "unknown") return NO_CONSENT;
+    if (outcome === "unknown") return operation === "create" ? `${NO_CONSENT} ${NEEDS_ICLOUD}` : NO_CONSENT;
     if (outcome === "refused") return "The shortcut did not find the scratch note.";
 
     const problemIn = (library: Library): string | undefined =>
