@@ -11,7 +11,7 @@ import { readTable } from "./blobs/table.ts";
 import { ATTACHMENT_MARK, readTextObject, type Run } from "./blobs/text_object.ts";
 import { type EmbeddedText, inlineEmbed, inlineKindOf, missingEmbed } from "./embeds.ts";
 
-const PIECES = /\n|\ufffc|[^\n\ufffc]+/g;
+const BOUNDARY = /([\n\ufffc])/;
 const BODY: Layout = { style: "body", indent: 0, quote: 0 };
 
 export function noContent(state: Content["state"], warning?: string): Content {
@@ -20,7 +20,11 @@ export function noContent(state: Content["state"], warning?: string): Content {
 
 /** Turns a stored body into a Document. Damage costs only the piece that it is in. */
 export function readContent(body: Uint8Array, rows: AttachmentRows): Content {
-  return decoded(() => new ContentReader(rows).read(unwrap(body))) ?? noContent("undecodable");
+  return decoded(() => readUnwrappedContent(unwrap(body), rows)) ?? noContent("undecodable");
+}
+
+export function readUnwrappedContent(textObject: Uint8Array, rows: AttachmentRows): Content {
+  return decoded(() => new ContentReader(rows).read(textObject)) ?? noContent("undecodable");
 }
 
 class ContentReader {
@@ -68,35 +72,37 @@ class ContentReader {
     let spans: Span[] = [];
     let followsTable = false;
     const endLine = (keepIfEmpty: boolean): void => {
-      if (keepIfEmpty || spans.length > 0) blocks.push({ kind: "paragraph", ...layout ?? BODY, spans });
+      if (keepIfEmpty || spans.length > 0) blocks.push({ kind: "paragraph", spans, ...layout ?? BODY });
       [layout, spans] = [undefined, []];
     };
-    for (const [piece, run] of this.#piecesOf(runs)) {
-      layout ??= piece === "\n" && startsEarly(run) ? BODY : run.layout;
-      const table = piece === ATTACHMENT_MARK ? this.#tableRow(run.reference) : undefined;
-      if (table) {
-        endLine(false);
-        for (const block of this.#tableBlocks(table)) blocks.push(block);
-      } else if (piece === "\n") endLine(!followsTable);
-      else spans.push(this.#span(piece, run));
-      followsTable = table !== undefined;
+    for (const run of runs) {
+      for (const piece of this.#piecesOf(run)) {
+        layout ??= piece === "\n" && startsEarly(run) ? BODY : run.layout;
+        const table = piece === ATTACHMENT_MARK ? this.#tableRow(run.reference) : undefined;
+        if (table) {
+          endLine(false);
+          for (const block of this.#tableBlocks(table)) blocks.push(block);
+        } else if (piece === "\n") endLine(!followsTable);
+        else spans.push(this.#span(piece, run));
+        followsTable = table !== undefined;
+      }
     }
     endLine(false);
     return blocks;
   }
 
-  *#piecesOf(runs: Run[]): Generator<[string, Run]> {
-    for (const run of runs) {
-      for (const [piece] of run.text.matchAll(PIECES)) {
-        if (++this.#pieces > LIMITS.storedParts) throw new Undecodable();
-        yield [piece, run];
-      }
-    }
+  /** Each line break, each attachment, and the text between them. */
+  #piecesOf({ text }: Run): string[] {
+    const pieces = BOUNDARY.test(text)
+      ? text.split(BOUNDARY, 2 * LIMITS.storedParts + 2).filter(Boolean)
+      : [text];
+    if ((this.#pieces += pieces.length) > LIMITS.storedParts) throw new Undecodable();
+    return pieces;
   }
 
   #span(piece: string, { marks, reference }: Run): Span {
     // Pasting can leave a mark that points to nothing. Only damaged runs may have lost what it pointed to.
-    if (piece !== ATTACHMENT_MARK || (!reference && this.#complete)) return { ...marks, text: piece };
+    if (piece !== ATTACHMENT_MARK || (!reference && this.#complete)) return { text: piece, ...marks };
     const embedded = this.#embed(reference);
     if (embedded.embed.kind === "missing") this.#missing++;
     return { ...marks, ...embedded };
@@ -151,8 +157,9 @@ class ContentReader {
   }
 
   #cell(runs: Run[]): Cell {
-    const pieces = this.#piecesOf(runs);
-    return Array.from(pieces, ([piece, run]) => this.#span(piece === "\n" ? SOFT_BREAK : piece, run));
+    return runs.flatMap((run) =>
+      this.#piecesOf(run).map((piece) => this.#span(piece === "\n" ? SOFT_BREAK : piece, run))
+    );
   }
 
   #damaged(warning: string): void {

@@ -20,6 +20,7 @@ interface Place {
 /** Finds attachments' files beside a store, and never outside its folder. */
 export class AttachmentFiles {
   readonly #roots: string[][];
+  readonly #rootsByArea = new Map<string, string[][]>();
 
   /** Old stores keep files at the top level, and a note moved between accounts leaves its files behind. */
   constructor(private readonly storeDir: string, own: Account) {
@@ -53,10 +54,15 @@ export class AttachmentFiles {
 
   *#candidates(place: Place): Generator<string[]> {
     const { area, id, generation, flatTypes } = place;
-    for (const root of this.#roots) {
+    // Looking for what is not there is slow, and a backup may lack all its files.
+    const roots = this.#rootsByArea.getOrInsertComputed(
+      area,
+      () => this.#roots.filter((root) => this.#existing([...root, area])),
+    );
+    for (const root of roots) {
       if (generation) yield* this.#filesIn([...root, area, id, generation], place);
     }
-    for (const root of this.#roots) {
+    for (const root of roots) {
       const folder = [...root, area, id];
       const generations = this.#namesIn(folder).filter((name) => GENERATION.test(name));
       for (const other of generations.sort(compareNames).reverse()) {

@@ -6,6 +6,7 @@ const [VARINT, FLOAT64, BYTES, FLOAT32] = [0, 1, 2, 5];
 const FIXED_LENGTHS: Record<number, number> = { [FLOAT64]: 8, [FLOAT32]: 4 };
 const MAX_VARINT_BYTES = 10;
 const MAX_JOINED_BYTES = 2 * 2 ** 20;
+const NUMBER = -1;
 const NO_BYTES = new Uint8Array();
 // A leading U+FEFF is counted by the runs, so it must stay.
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -68,9 +69,10 @@ export class FieldCursor {
   field = 0;
   /** The field's value if it is a number; otherwise it is `bytes()`. */
   number: number | undefined;
-  #start = 0;
+  /** The value's bytes lie from `start` to `at`. */
+  start = 0;
 
-  constructor(private readonly source: Uint8Array, private at = 0, private readonly end = source.length) {}
+  constructor(private readonly source: Uint8Array, public at = 0, private readonly end = source.length) {}
 
   next(): boolean {
     if (this.at >= this.end) return false;
@@ -83,7 +85,7 @@ export class FieldCursor {
       : wireType === VARINT
       ? 0
       : FIXED_LENGTHS[wireType] ?? -1;
-    this.#start = this.at;
+    this.start = this.at;
     this.at += length;
     if (this.field === 0 || length < 0 || this.at > this.end) throw new Undecodable();
     if (wireType === FLOAT32 || wireType === FLOAT64) this.number = floatOf(this.bytes());
@@ -91,12 +93,12 @@ export class FieldCursor {
   }
 
   bytes(): Uint8Array {
-    return this.source.subarray(this.#start, this.at);
+    return this.source.subarray(this.start, this.at);
   }
 
   /** A cursor on the field's own fields. */
   inner(): FieldCursor {
-    return new FieldCursor(this.source, this.#start, this.at);
+    return new FieldCursor(this.source, this.start, this.at);
   }
 
   #varint(): number {
@@ -140,30 +142,29 @@ export function textOf(bytes: Uint8Array | undefined): string {
 
 /** A message read by field number. Every field is optional, and one of another type counts as absent. */
 export class Message {
+  /** Three numbers for each field: its own, then its value and `NUMBER`, or where its bytes start and end. */
   readonly #fields: number[] = [];
-  readonly #values: (number | Uint8Array)[] = [];
 
-  constructor(bytes: Uint8Array = NO_BYTES) {
-    for (const cursor = new FieldCursor(bytes); cursor.next();) {
-      if (this.#fields.push(cursor.field) > LIMITS.storedParts) throw new Undecodable();
-      this.#values.push(cursor.number ?? cursor.bytes());
+  constructor(private readonly source: Uint8Array = NO_BYTES, start = 0, end = source.length) {
+    for (const cursor = new FieldCursor(source, start, end); cursor.next();) {
+      const { field, number } = cursor;
+      this.#fields.push(field, number ?? cursor.start, number === undefined ? cursor.at : NUMBER);
+      if (this.#fields.length > 3 * LIMITS.storedParts) throw new Undecodable();
     }
   }
 
   number(field: number): number | undefined {
-    const value = this.#last(field);
-    return typeof value === "number" ? value : undefined;
+    const at = this.#last(field);
+    return at >= 0 && !this.#holdsBytes(at) ? this.#fields[at + 1] : undefined;
   }
 
   bytes(field: number): Uint8Array | undefined {
-    const value = this.#last(field);
-    return typeof value === "number" ? undefined : value;
+    const at = this.#last(field);
+    return this.#holdsBytes(at) ? this.#bytesAt(at) : undefined;
   }
 
   allBytes(field: number): Uint8Array[] {
-    return this.#values.filter((value, index): value is Uint8Array =>
-      this.#fields[index] === field && typeof value !== "number"
-    );
+    return this.#allWithBytes(field).map((at) => this.#bytesAt(at));
   }
 
   text(field: number): string | undefined {
@@ -172,17 +173,39 @@ export class Message {
   }
 
   message(field: number): Message | undefined {
-    const bytes = this.bytes(field);
-    return bytes && new Message(bytes);
+    const at = this.#last(field);
+    return this.#holdsBytes(at) ? this.#messageAt(at) : undefined;
   }
 
   /** Parsed one at a time. */
   messages(field: number): IteratorObject<Message> {
-    return this.allBytes(field).values().map((bytes) => new Message(bytes));
+    return this.#allWithBytes(field).values().map((at) => this.#messageAt(at));
   }
 
-  #last(field: number): number | Uint8Array | undefined {
-    const index = this.#fields.lastIndexOf(field);
-    return index < 0 ? undefined : this.#values[index];
+  /** Negative if there is none. */
+  #last(field: number): number {
+    let at = this.#fields.length - 3;
+    while (at >= 0 && this.#fields[at] !== field) at -= 3;
+    return at;
+  }
+
+  #allWithBytes(field: number): number[] {
+    const found: number[] = [];
+    for (let at = 0; at < this.#fields.length; at += 3) {
+      if (this.#fields[at] === field && this.#holdsBytes(at)) found.push(at);
+    }
+    return found;
+  }
+
+  #holdsBytes(at: number): boolean {
+    return at >= 0 && this.#fields[at + 2] !== NUMBER;
+  }
+
+  #bytesAt(at: number): Uint8Array {
+    return this.source.subarray(this.#fields[at + 1], this.#fields[at + 2]);
+  }
+
+  #messageAt(at: number): Message {
+    return new Message(this.source, this.#fields[at + 1], this.#fields[at + 2]);
   }
 }

@@ -32,7 +32,8 @@ export function readTextObject(bytes: Uint8Array): TextObject {
       // Lengths count UTF-16 units, as JavaScript does.
       const length = Math.max(0, Math.trunc(run.number(RUN_LENGTH) || 0));
       if (length > 0 && end < text.length) {
-        runs.push({ ...readAttributes(run), text: text.slice(end, end + length) });
+        const { layout, marks, reference } = readAttributes(run);
+        runs.push({ layout, marks, reference, text: text.slice(end, end + length) });
       }
       end += length;
     }
