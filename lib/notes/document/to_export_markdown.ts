@@ -6,6 +6,12 @@ import type { Block, Document, Span } from "./model.ts";
 import { EM_SPACE, isBlank, isListItem, without } from "./spans.ts";
 import { DIVIDER, placeholder } from "./writable/inline.ts";
 
+const SCHEME = /^[a-z][a-z\d+.-]*:/i;
+// A bare `name.ending` could as well be a file's name, unless the ending is a well-known domain.
+const WEBSITE = /^(\/\/\w|www\.|[\w-][\w.-]*\.(com|org|net|edu|gov|io)([/?#]|$))/i;
+const PROSE = /^\p{L}[\p{L}\p{N} .,;?'’"()-]*$/u;
+const EMAIL = /^[^\s/@]+@[^\s/@]+$/;
+
 /** Where an exported note's attachments and links lead. Paths are relative to its file, with `/`, and not encoded. */
 export interface ExportTargets {
   /** A file, or a link card's address; nothing if it is missing. */
@@ -28,6 +34,9 @@ function exported(block: Block, targets: ExportTargets): Block {
       rows: block.rows.map((row) => row.map((cell) => cell.map(inner))),
     };
   }
+  const isAsItIs = block.indent === 0 && block.style !== "mono" &&
+    block.spans.every(({ embed, link }) => !embed && !link);
+  if (isAsItIs) return block;
   if (isListItem(block)) return { ...block, spans: block.spans.map(inner) };
   const line = { ...block, spans: block.spans.map((span) => linked(span, targets)) };
   if (isFenced(line)) return line;
@@ -42,7 +51,7 @@ function linked(span: Span, targets: ExportTargets): Span {
     const plain = without(span, "embed", "link");
     const target = targets.attachment(embed.id);
     if (!target) return { ...plain, text: placeholder("missing attachment", text) };
-    if ("url" in target) return { ...plain, text: text.trim() || target.url, link: target.url };
+    if ("url" in target) return leadingOut({ ...plain, text: text.trim() || target.url }, target.url);
     const url = encodedPath(target.path);
     if (embed.picture) return { ...plain, embed: { kind: "image", url } };
     return { ...plain, text: text.trim() || target.path.replace(/.*\//, ""), link: url };
@@ -50,11 +59,18 @@ function linked(span: Span, targets: ExportTargets): Span {
   const url = embed?.kind === "note_link" ? embed.url : span.link;
   if (!url) return span;
   const path = targets.note(url);
-  // An address with no scheme would be looked for among the exported files.
-  const link = path !== undefined ? encodedPath(path) : /^www\./i.test(url) ? `https://${url}` : url;
-  return embed?.kind === "note_link"
-    ? { ...without(span, "embed"), text: text || url, link }
-    : { ...span, link };
+  const label = embed?.kind === "note_link" ? { ...without(span, "embed"), text: text || url } : span;
+  return path === undefined ? leadingOut(label, url) : { ...label, link: encodedPath(path) };
+}
+
+/** An address with no scheme would be looked for among the exported files, so it gets one or becomes text. */
+function leadingOut(span: Span, address: string): Span {
+  const url = address.trim();
+  if (WEBSITE.test(url)) return { ...span, link: `https://${url.replace(/^\/\//, "")}` };
+  if (SCHEME.test(url)) return { ...span, link: url };
+  if (EMAIL.test(url)) return { ...span, link: `mailto:${url}` };
+  const isShown = span.text.includes(url);
+  return { ...without(span, "link"), text: isShown ? span.text : `${span.text} (${url})` };
 }
 
 /** Letters stay as they are, so that the file can still be read. */
@@ -69,6 +85,11 @@ function encodedPath(path: string): string {
 }
 
 function inline(spans: Span[]): string {
+  // Most lines are prose with nothing to mark or escape, and an export writes very many.
+  const only = spans.length === 1 ? spans[0] : undefined;
+  if (only && Object.keys(only).length === 1 && PROSE.test(only.text) && !/www\./i.test(only.text)) {
+    return only.text.trimEnd();
+  }
   if (spans.every((span) => isBlank(span) && !span.link)) return "";
   const tags = spans.filter(({ embed }) => embed?.kind === "tag").map(({ text }) => text);
   return withFirmIndentation(

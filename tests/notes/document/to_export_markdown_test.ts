@@ -101,7 +101,7 @@ function assertFound(document) {
 function withoutEmbeds({ blocks }) {
   const plain = (spans) =>
     spans.filter(({ embed }) => !embed).map(({ link, ...span }) =>
-      link && ink(span.text) ? { ...span, link } : span
+      link?.includes(":") && ink(span.text) ? { ...span, link } : span
     );
   return {
     blocks: blocks.map((block) =>
@@ -169,6 +169,18 @@ Deno.test("attachments and links to notes lead to their files", () => {
     ], ["typed", "../Work/a: b.md"]],
   );
   assert.match(shown(tree), /\[missingattachment\]/);
+});
+
+Deno.test("an address with no scheme never becomes a link among the exported files", () => {
+  const addresses = ["www.a.example", "example.com/a", "me@a.example", "../page.html", "/etc/hosts", "#top"];
+  assert.deepEqual(addresses.map((link) => exported(doc([{ text: "a", link }]))), [
+    "[a](https://www.a.example)",
+    "[a](https://example.com/a)",
+    "[a](mailto:me@a.example)",
+    "a (../page.html)",
+    "a (/etc/hosts)",
+    "a (\\#top)",
+  ]);
 });
 
 const corpus = Deno.env.get("NOTES_CORPUS");
