@@ -4,6 +4,7 @@
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { tempDir } from "../support/temp.ts";
+import { benchExport } from "./export.ts";
 import { benchNotes } from "./notes.ts";
 import { benchReminders } from "./reminders.ts";
 import { buildBenchStore } from "./store.ts";
@@ -28,9 +29,13 @@ function print(title, rows) {
   }
 }
 
+async function benchStore(dir, truth) {
+  return [...await benchNotes(dir, truth, { runs, edits }), ...await benchExport(dir, truth, { runs })];
+}
+
 for (const dir of positionals) {
   const truth = JSON.parse(Deno.readTextFileSync(join(dir, "truth.json")));
-  print(dir, await benchNotes(dir, truth, { runs, edits }));
+  print(dir, await benchStore(dir, truth));
 }
 if (values.reminders) {
   print("10,000 reminders, against one bare fetch from the simulated daemon", await benchReminders());
@@ -38,5 +43,5 @@ if (values.reminders) {
   using dir = tempDir();
   const truth = buildBenchStore(dir.path, count);
   const mebibytes = Math.round(Deno.statSync(join(dir.path, "NoteStore.sqlite")).size / 2 ** 20);
-  print(`${count} notes, ${mebibytes} MiB`, await benchNotes(dir.path, truth, { runs, edits }));
+  print(`${count} notes, ${mebibytes} MiB`, await benchStore(dir.path, truth));
 }

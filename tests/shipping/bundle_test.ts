@@ -3,6 +3,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { DENO_FLAGS } from "../../lib/cli/runtime.ts";
 import { createMac } from "../simulated_mac/mac.ts";
+import { pathsIn } from "../notes/export/support.ts";
+import { buildStore, sampleLibrary } from "../simulated_mac/notes/store.ts";
 import { installReminders } from "../simulated_mac/reminders/setup.ts";
 import { spawnServer } from "../support/client.ts";
 import { pdfOf } from "../support/pdfs.ts";
@@ -24,6 +26,22 @@ function searchRealStore(t, command, env) {
   return t.step({ name: "it searches a real store", ignore: !corpus, fn });
 }
 
+function exportStore(t, command, env) {
+  return t.step(`it exports ${corpus ? "a real" : "the sample"} store`, async () => {
+    using empty = tempDir();
+    using sample = tempDir();
+    if (!corpus) buildStore(sample.path, sampleLibrary());
+    const store = corpus ? join(Deno.realPathSync(corpus), "stores", "macos-26") : sample.path;
+    const run = (...words) =>
+      outputOf([...command, "--notes-dir", store, ...words], { cwd: empty.path, env });
+    await run("export", "My notes");
+    const files = pathsIn(join(empty.path, "My notes"));
+    const { total } = JSON.parse(await run("call", "notes_list"));
+    assert.equal(files.filter((path) => path.endsWith(".md")).length, total);
+    assert.ok(files.some((path) => /\/attachments\/./.test(path)));
+  });
+}
+
 Deno.test("the bundle works alone, with no npm packages, network or FFI", async (t) => {
   using clone = await freshClone();
   await clone.task(["bundle"]);
@@ -34,6 +52,7 @@ Deno.test("the bundle works alone, with no npm packages, network or FFI", async 
   const command = [Deno.execPath(), "run", "--no-npm", "--no-remote", ...DENO_FLAGS, script];
   await smoke(command);
   await searchRealStore(t, command);
+  await exportStore(t, command);
   await t.step("it reads a PDF", async () => {
     using mac = createMac({ library: { notes: [["Bill", { file: "a.pdf", content: pdfOf(["Paid"]) }]] } });
     await using server = await spawnServer(mac.args, { command });
@@ -71,6 +90,7 @@ Deno.test("the installed command outlives its clone, needs no deno on the PATH, 
   const env = { PATH: "/usr/bin:/bin" };
   await smoke([installed], env);
   await searchRealStore(t, [installed], env);
+  await exportStore(t, [installed], env);
   const entry = JSON.parse(await outputOf([installed, "config"])).mcpServers["apple-notes"];
   await smoke([entry.command, ...entry.args], { ...env, ...entry.env });
 

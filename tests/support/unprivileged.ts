@@ -1,12 +1,14 @@
 import { RUN_MAIN, spawnServer } from "./client.ts";
 
-// Root reads any file unless it gives up these two capabilities.
-const DROP = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"];
+/** Goes before a command. Root reads any file unless it gives up these two capabilities. */
+export const UNPRIVILEGED = Deno.uid() === 0
+  ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"]
+  : [];
 
 /** A server process that file permissions apply to, even when the tests run as root. */
 export function withoutRoot(args, options) {
   return spawnServer(args, {
     ...options,
-    command: [...(Deno.uid() === 0 ? DROP : []), Deno.execPath(), ...RUN_MAIN],
+    command: [...UNPRIVILEGED, Deno.execPath(), ...RUN_MAIN],
   });
 }

@@ -3,7 +3,6 @@ import type { Block, Span } from "../document/model.ts";
 import { paragraph, plainSpans } from "../document/spans.ts";
 import type { Library } from "../library/library.ts";
 import { Attachment } from "../store/attachment.ts";
-import type { AttachmentFiles } from "../store/files.ts";
 import { canCopy, copiesOf, type Copy } from "./copies.ts";
 import type { PlacedNote } from "./layout.ts";
 import { splitExtension } from "./names.ts";
@@ -26,7 +25,6 @@ export class ExportedAttachments {
   readonly gaps: string[] = [];
   readonly #items = new Map<string, Item[]>();
   readonly #targets = new Map<string, Item["target"]>();
-  #ownFiles?: AttachmentFiles;
 
   constructor(private readonly library: Library, private readonly placed: PlacedNote) {}
 
@@ -45,10 +43,6 @@ export class ExportedAttachments {
   /** `id` is that of a span from `spansFor`. */
   targetOf(id: string): Item["target"] {
     return this.#targets.get(id);
-  }
-
-  get #files(): AttachmentFiles {
-    return this.#ownFiles ??= this.library.filesOf(this.placed.note);
   }
 
   #read(id: string, text: string): Item[] {
@@ -76,14 +70,14 @@ export class ExportedAttachments {
   /** The page as it was cropped, and the whole photo beside it. */
   #page(page: Attachment, text: string): Item[] {
     const photo = this.#sourceOf(page);
-    const cropped = page.details.locked ? undefined : this.#files.croppedPageOf(page);
+    const cropped = page.details.locked ? undefined : this.placed.files.croppedPageOf(page);
     const shown = { ...this.#file(page, text, cropped ?? photo, text), picture: true };
     if (!cropped || !photo) return [shown];
     return [shown, { ...this.#file(page, "uncropped", photo, `${text}, uncropped`), picture: false }];
   }
 
   #sourceOf(attachment: Attachment): string | undefined {
-    return attachment.details.locked ? undefined : this.#files.fileOf(attachment);
+    return attachment.details.locked ? undefined : this.placed.files.fileOf(attachment);
   }
 
   #file({ kind, row, details }: Attachment, text: string, source: string | undefined, stem?: string): Item {

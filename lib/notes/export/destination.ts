@@ -82,7 +82,7 @@ export class Destination {
 
   #writing(path: string, write: (target: string) => void): void {
     try {
-      write(join(this.#unfinished, path));
+      write(`${this.#unfinished}/${path}`);
     } catch (error) {
       if (error instanceof ToolError) throw error;
       // The rest of the message repeats the path, whose words must not be taken for the cause.

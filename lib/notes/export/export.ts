@@ -32,7 +32,7 @@ export async function exportNotes(context: ReadContext, destination: Destination
   destination.begin();
   for (const { path } of layout.directories) destination.makeFolder(path);
   for (const placed of layout.notes) {
-    const { text, copies, gaps } = noteFileOf(context, layout, placed);
+    const { text, copies, gaps } = noteFileOf(library, layout, placed);
     for (const { source, path } of copies) {
       if (source === undefined) destination.makeFolder(path);
       else {

@@ -1,5 +1,6 @@
 import type { Library } from "../library/library.ts";
 import { type Folder, type Note, parseScriptId } from "../model.ts";
+import type { AttachmentFiles } from "../store/files.ts";
 import { UNFINISHED } from "./destination.ts";
 import { linkable, Names } from "./names.ts";
 
@@ -41,6 +42,8 @@ export interface PlacedNote {
   note: Note;
   directory: Directory;
   path: string;
+  /** Finds its attachments in the store. */
+  files: AttachmentFiles;
 }
 
 /** Where every folder and live note goes. The oldest is named first, so a new note renames no other. */
@@ -60,11 +63,14 @@ export class Layout {
     const oldestFirst = library.live.toSorted((a, b) =>
       (a.createdAt ?? 0) - (b.createdAt ?? 0) || a.key - b.key
     );
+    const filesByAccount = new Map<number, AttachmentFiles>();
     this.notes = oldestFirst.map((note) => {
-      const directory = this.#directoryOf(library.folderOf(note));
+      const folder = library.folderOf(note);
+      const directory = this.#directoryOf(folder);
       const path = directory.newFile(note.name, ".md");
       if (note.identifier) this.#pathsByIdentifier.set(note.identifier.toUpperCase(), path);
-      return { note, directory, path };
+      const files = filesByAccount.getOrInsertComputed(folder.account.key, () => library.filesOf(note));
+      return { note, directory, path, files };
     });
   }
 

@@ -1,9 +1,8 @@
 import { relative } from "node:path/posix";
-import { formatInstant } from "../../common/replies.ts";
-import type { ReadContext } from "../context.ts";
 import type { Block, Span } from "../document/model.ts";
 import { paragraph, plainSpans, spanGroups } from "../document/spans.ts";
 import { toExportMarkdown } from "../document/to_export_markdown.ts";
+import type { Library } from "../library/library.ts";
 import type { Content, Note } from "../model.ts";
 import { ExportedAttachments } from "./attachments.ts";
 import type { Copy } from "./copies.ts";
@@ -26,7 +25,7 @@ export interface NoteFile {
 }
 
 /** A note whose text cannot be read still gets its file, which says so, so that links to it lead somewhere. */
-export function noteFileOf({ library, call }: ReadContext, layout: Layout, placed: PlacedNote): NoteFile {
+export function noteFileOf(library: Library, layout: Layout, placed: PlacedNote): NoteFile {
   const { note, directory } = placed;
   const { document, state, warnings } = library.contentOf(note);
   const attachments = new ExportedAttachments(library, placed);
@@ -47,7 +46,7 @@ export function noteFileOf({ library, call }: ReadContext, layout: Layout, place
     },
   });
   return {
-    text: frontMatter(note, tagsIn(body), call.now.timeZoneId) + (markdown && `\n${markdown}\n`),
+    text: frontMatter(note, tagsIn(body)) + (markdown && `\n${markdown}\n`),
     copies: attachments.copies,
     gaps: [...why ? [why] : warnings, ...attachments.gaps],
   };
@@ -70,8 +69,9 @@ function tagsIn(blocks: Block[]): string[] {
   return [...tags];
 }
 
-function frontMatter({ id, createdAt, modifiedAt, pinned }: Note, tags: string[], timeZone: string): string {
-  const date = (ms?: number): string => ms === undefined ? "null" : formatInstant(ms, timeZone);
+function frontMatter({ id, createdAt, modifiedAt, pinned }: Note, tags: string[]): string {
+  const date = (ms?: number): string =>
+    ms === undefined ? "null" : new Date(ms).toISOString().replace(/\.\d+/, "");
   return `---
 id: ${quoted(id)}
 created: ${date(createdAt)}
