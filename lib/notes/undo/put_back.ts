@@ -3,6 +3,7 @@ import { RESULTS } from "../app/protocol.ts";
 import type { WriteContext } from "../context.ts";
 import type { Document } from "../document/model.ts";
 import { toMarkdown } from "../document/to_markdown.ts";
+import { noteWithId } from "../library/lookup.ts";
 import { versionOf } from "../library/revisions.ts";
 import type { Note } from "../model.ts";
 import { Draft } from "../write/draft.ts";
@@ -30,5 +31,7 @@ export async function putBack(context: WriteContext, note: Note, document: Docum
   const version = versionOf(note, before, toMarkdown(before.document));
   revisions.noteWritten(note.id, draft.versionFor(result.note), { note, version });
   context.warn(...draft.warningsFor(result.note));
-  return [{ kind: "content", note: pending.noteRewritten(note, result.note, after), before, after }];
+  // A pending write knows by the store's own dates when the store has moved on.
+  const rewritten = pending.noteRewritten(noteWithId(library, note.id) ?? note, result.note, after);
+  return [{ kind: "content", note: { ...rewritten, folderId: note.folderId }, before, after }];
 }
