@@ -17,7 +17,9 @@ export interface ReadContext extends Scope {
 /** Its `library` is the one before the write. If the store cannot be read, asking for it throws why. */
 export interface WriteContext extends ReadContext {
   pending: PendingWrites;
-  /** The library with what this write has done so far. */
+  /** `library` with what this write has done so far. */
+  libraryWithWrites(): Library;
+  /** The same from a new look at the store, which can cost a copy of it. */
   libraryNow(): Promise<Library>;
   history: History;
   dataDir: string;

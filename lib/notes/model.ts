@@ -59,6 +59,8 @@ export interface Content {
   warnings: string[];
   /** The identifiers of its attachments in order, but for tables and inline ones. */
   attachments: string[];
+  /** Shortcuts wrote it and the store does not show it yet: `text` is certain, and `document` only expected. */
+  expected?: true;
 }
 
 export interface Tag {

@@ -124,6 +124,7 @@ export class Notes implements Half {
 
   #context(call: Call, library: Library | ToolError): WriteContext {
     const { shortcuts, storeDir, dataDir, remindersDir, attachFrom = [] } = this.settings;
+    const source = this.#source;
     const warnings: string[] = [];
     let shortcut: Promise<Shortcut> | undefined;
     return {
@@ -133,6 +134,9 @@ export class Notes implements Half {
       history: this.settings.history,
       dataDir,
       attachable: { from: attachFrom, never: [storeDir, remindersDir, dataDir].flatMap((dir) => dir ?? []) },
+      libraryWithWrites(): Library {
+        return source.over(this.library.store);
+      },
       libraryNow: () => this.#source.open(call).then(({ library }) => library),
       pending: this.#source.pending,
       revisions: this.#revisions,

@@ -13,6 +13,11 @@ export function scratchFolder(): { path: string } & Disposable {
   return { path, [Symbol.dispose]: () => remove(path) };
 }
 
+/** Whether this is the name of any server's scratch folder. */
+export function isScratchName(name: string): boolean {
+  return SCRATCH_NAME.test(name);
+}
+
 export function removeOwnScratch(): void {
   ownFolders.forEach(remove);
 }

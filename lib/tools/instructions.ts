@@ -4,7 +4,8 @@ export const INSTRUCTIONS = [
   "pass nextOffset as offset.",
   "Read: notes_get returns Markdown, one line per paragraph. Pass ids from replies; a name works only when unique.",
   "Change a note with notes_update: prefer mode append or find/replace_with, and pass its revision as " +
-  "if_revision. On would_lose_content, ask the user before using force.",
+  "if_revision. On would_lose_content, ask the user before using force. edits in notes_get says what works " +
+  "without force. Tags, pins, files, ticks and appending to any note need the user to have run the setup command.",
   "The *_where tools that change things only preview until confirm is true: show the user the preview, then " +
   "pass its matched count as expect_count. So does deleting a folder or list, unless it is empty. " +
   "reminders_delete_completed with a list deletes at once; pass confirm: false to preview it.",

@@ -6,6 +6,8 @@ import { confirmation, flag, longText, shortText } from "./fields.ts";
 import { folderRef, noteFilter, noteRef } from "./notes_fields.ts";
 
 const format = z.enum(["markdown", "html", "text"]).optional().describe("Of body; markdown by default");
+const texts = z.array(shortText).min(1).max(100).optional();
+const tagChanges = { add_tags: texts, remove_tags: texts };
 const conditions = Object.keys(noteFilter);
 
 export const notesWriteTools: Tool<WriteContext, Written>[] = [
@@ -14,7 +16,7 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
     title: "Create a note",
     description:
       "Create a note; name becomes its first line. In Markdown each line is a paragraph. Headings, emphasis, " +
-      "links, lists, code and tables work; checklists and #tags become plain text.",
+      "links, lists, code and tables work; checklists are real only after setup. #tags stay text: use add_tags of notes_update.",
     effect: "add",
     input: { name: shortText, body: longText.optional(), folder: folderRef.optional(), format },
     operation: async () => (await import("../notes/write/create.ts")).createNote,
@@ -25,7 +27,8 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
     description:
       "Append or prepend to a note, replace one passage or the whole body (a copy of the old one goes to the " +
       "trash), rename or move it. The title line stays unless name is given. Refused if it would destroy attachments, " +
-      "checklists, tags or the like.",
+      "checklists, tags or the like. After the user has run setup, append works on any unlocked note, and so do tags, " +
+      "pinned and attach.",
     effect: "modify",
     keptBlank: ["replace_with"],
     input: {
@@ -38,11 +41,16 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
         "What to do with body; by default it replaces the whole note",
       ),
       force: flag.describe(
-        "Only if the user agrees: make a new note without what would be lost, and trash the original",
+        "Only if the user agrees: make a new note with what can be kept, and trash the original",
       ),
       find: longText.min(1).optional().describe("Plain text, not Markdown, that occurs exactly once"),
       replace_with: longText.optional().describe("Plain text to put in place of find"),
       if_revision: shortText.optional().describe("From notes_get; refuses if the note has changed since"),
+      ...tagChanges,
+      pinned: flag,
+      attach: z.array(shortText).min(1).max(20).optional().describe("File paths below --attach-from"),
+      check: texts.describe("Texts of items to tick; needs setup and force"),
+      uncheck: texts,
     },
     operation: async () => (await import("../notes/write/update.ts")).updateNote,
   }),
@@ -109,6 +117,15 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
     conditions,
     input: { ...noteFilter, ...confirmation },
     operation: async () => (await import("../notes/write/move_where.ts")).trashWhere,
+  }),
+  defineTool({
+    name: "notes_update_where",
+    title: "Tag or pin notes by filter",
+    description: "Tag, untag, pin or unpin the notes that meet all the given conditions. Needs setup.",
+    effect: "modify",
+    conditions,
+    input: { ...noteFilter, ...tagChanges, set_pinned: flag, ...confirmation },
+    operation: async () => (await import("../notes/write/update_where.ts")).updateWhere,
   }),
   defineTool({
     name: "notes_move_where",

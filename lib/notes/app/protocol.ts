@@ -61,6 +61,14 @@ export interface FolderTarget {
   isSmart: boolean;
 }
 
+export interface Search {
+  title: string;
+  /** The trash of every account. */
+  trashIds: string[];
+  /** Notes that need not be read. */
+  knownIds?: string[];
+}
+
 /** `via`: the folders through which the request found its target. If one differs, nothing is done. */
 export type Request = Operation & { via?: ExpectedFolder[] };
 
@@ -70,6 +78,9 @@ type Operation =
   | { op: "read"; id: string }
   | { op: "states"; notes: (Place & { id: string })[] }
   | { op: "check"; note: Expected }
+  /** `check`, and the note's namesakes: those of its own title, or of the one that it is about to get. */
+  | { op: "survey"; note: Expected; trashIds: string[]; title?: string }
+  | { op: "namesakes" } & Search
   | { op: "create"; body: Body; folderId?: string }
   | { op: "rewrite"; note: Expected; body: Body; keepCopy?: Body }
   | { op: "supersede"; note: Expected; body: Body }
@@ -114,6 +125,7 @@ export const refusal = z.object({
     "not_empty",
     "copy_differs",
     "no_effect",
+    "busy",
   ]),
   /** The note as it is, after `moved`, `edited` or `renamed`. */
   note: noteState.optional(),
@@ -136,6 +148,15 @@ export type StepResult = z.infer<typeof stepResult>;
 const moved = z.object({ from: z.string(), modifiedBefore: z.number(), note: noteState.optional() });
 export type Moved = z.infer<typeof moved>;
 
+/** A note whose title may be taken for another's. It has no `state` if it is locked, trashed or was not read. */
+const namesake = z.object({
+  id: z.string(),
+  name: z.string(),
+  trashed: z.boolean().optional(),
+  state: noteState.optional(),
+});
+export type Namesake = z.infer<typeof namesake>;
+
 const accountInApp = z.object({ name: z.string(), folderIds: z.array(z.string()) });
 export type AccountInApp = z.infer<typeof accountInApp>;
 
@@ -144,6 +165,8 @@ export const RESULTS = {
   read: z.object({ html: z.string(), plaintext: z.string() }),
   states: z.array(z.union([refusal, z.object({ note: noteState, locked: z.boolean() })])),
   check: z.object({ note: noteState }),
+  survey: z.object({ note: noteState, shared: z.boolean(), namesakes: z.array(namesake) }),
+  namesakes: z.object({ namesakes: z.array(namesake), defaultFolderId: z.string() }),
   create: z.object({
     note: noteState,
     folderId: z.string(),

@@ -65,6 +65,10 @@ export function refusalError({ refused, note, folder }: Refusal, subject: string
       "would_lose_content",
       "was left as it is, because Notes did not keep a true copy of its text. Append to it, or make a new note.",
     ],
+    busy: [
+      "unavailable",
+      "was left as it is, because notes keep changing, as during a sync. Try again in a moment.",
+    ],
     no_effect: ["unavailable", "is unchanged: Notes accepted the command but did nothing. Try it in Notes."],
   };
   const [code, predicate] = errors[refused];

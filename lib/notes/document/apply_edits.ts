@@ -1,11 +1,15 @@
 import { append, prepend, replaceBody, retitle, startsWithContent, titleAbove, withTitle } from "./edit.ts";
-import type { Document } from "./model.ts";
+import type { Cell, Document } from "./model.ts";
 import { replacePassage } from "./passage.ts";
 import { titleOf } from "./plain_text.ts";
+import { addRows } from "./table_rows.ts";
+import { tick, type Ticks } from "./tick.ts";
 
 /** One change of a note's content. It is data, so that a way to make it can be chosen afterwards. */
 export type Edit =
   | { kind: "append" | "prepend" | "replace"; body: Document }
+  | { kind: "rows"; rows: Cell[][] }
+  | { kind: "tick" } & Ticks
   | { kind: "passage"; find: string; replacement: string }
   /** `shownName` is the note's name now, which Notes cuts short when the first line is long. */
   | { kind: "rename"; name: string; shownName: string };
@@ -25,6 +29,10 @@ export function applyEdits(original: Document, edits: readonly Edit[], warn: War
         return append(document, edit.body);
       case "prepend":
         return prepend(document, edit.body);
+      case "rows":
+        return addRows(document, edit.rows);
+      case "tick":
+        return tick(document, edit);
       case "passage":
         return replacePassage(document, edit.find, edit.replacement, warn);
       case "replace":

@@ -1,6 +1,7 @@
 import type { Call } from "../../common/call.ts";
 import type { Document } from "../document/model.ts";
 import { plainText } from "../document/plain_text.ts";
+import { tagsIn } from "../document/tags.ts";
 import type { Digest, Digests } from "./digests.ts";
 import { FolderTree } from "./folder_tree.ts";
 import type { Account, Content, Folder, Note } from "../model.ts";
@@ -56,7 +57,17 @@ export class Library {
 
   /** Nothing if the body is undecodable. */
   wordsOf(note: Note): Words | undefined {
-    return note.pending ? wordsIn(note.pending.document) : this.store.wordsOf(note);
+    if (!note.pending) return this.store.wordsOf(note);
+    const { document, expected } = note.pending;
+    const words = wordsIn(document);
+    // A change in place leaves the attachments as they are.
+    const stored = expected && this.store.wordsOf(note);
+    if (!stored) return words;
+    const tags = tagsIn(document).map((name) =>
+      stored.tags.find((tag) => tag.name === name) ?? { name, token: name.toUpperCase() }
+    );
+    const { attached, mentions, sections, identifiers } = stored;
+    return { ...words, tags, attached, mentions, sections, identifiers };
   }
 
   filesOf(note: Note): AttachmentFiles {

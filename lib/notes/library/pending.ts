@@ -1,9 +1,21 @@
+import { nameKey } from "../../common/names.ts";
 import type { NoteState } from "../app/protocol.ts";
+import { tagsIn } from "../document/tags.ts";
 import { toMarkdown } from "../document/to_markdown.ts";
 import { type Content, type Folder, type Note, parseScriptId } from "../model.ts";
 import type { Catalog } from "../store/catalog.ts";
 import type { NotesStore } from "../store/store.ts";
 import { editStamp } from "./revisions.ts";
+
+// No script can read a pin back, so one that never reaches the store must not be shown for ever.
+const PIN_BELIEVED_MS = 10 * 60_000;
+
+interface PendingPin {
+  pinned: boolean;
+  writtenAt: number;
+  /** The row's save counter before, unless another write that raises it was waiting too. */
+  rowVersion?: number;
+}
 
 /** The writes that the store does not show yet, by id. It can lag behind Notes.app by minutes. */
 export class PendingWrites {
@@ -12,6 +24,7 @@ export class PendingWrites {
   readonly #newNotes = new Map<string, Note>();
   readonly #contents = new Map<string, PendingContent>();
   readonly #places = new Map<string, PendingValue>();
+  readonly #pins = new Map<string, PendingPin>();
   readonly #newFolders = new Map<string, Folder>();
   readonly #folderNames = new Map<string, PendingValue>();
   readonly #deleted = new Set<string>();
@@ -36,6 +49,21 @@ export class PendingWrites {
     return { ...note, folderId, movedAt: writtenAt };
   }
 
+  notePinned(note: Note, pinned: boolean): void {
+    const isAlone = [this.#contents, this.#places, this.#pins].every((writes) => !writes.has(note.id));
+    this.#pins.set(note.id, {
+      pinned,
+      writtenAt: Date.now(),
+      rowVersion: isAlone ? note.version : undefined,
+    });
+    this.version++;
+  }
+
+  /** Whether the store has yet to show a text or pin that was written to this note. */
+  awaits(id: string): boolean {
+    return this.#contents.has(id) || this.#pins.has(id);
+  }
+
   folderCreated(folder: Folder): Folder {
     this.#newFolders.set(folder.id, folder);
     this.version++;
@@ -58,7 +86,14 @@ export class PendingWrites {
 
   forget(id: string): void {
     for (
-      const writes of [this.#newNotes, this.#contents, this.#places, this.#newFolders, this.#folderNames]
+      const writes of [
+        this.#newNotes,
+        this.#contents,
+        this.#places,
+        this.#pins,
+        this.#newFolders,
+        this.#folderNames,
+      ]
     ) {
       writes.delete(id);
     }
@@ -80,7 +115,7 @@ export class PendingWrites {
     const catalog = {
       accounts,
       folders: [...folders, ...this.#newFolders.values()].map((folder) => this.#folder(folder)),
-      notes: [...notes, ...this.#newNotes.values()].map((note) => this.#note(note, store)),
+      notes: [...notes, ...this.#newNotes.values()].map((note) => this.#withPin(this.#note(note, store))),
     };
     this.#dropVanished(catalog, isStored);
     const exists = ({ id }: { id: string }): boolean => !this.#deleted.has(id);
@@ -111,6 +146,16 @@ export class PendingWrites {
     const place = this.#places.get(id);
     const moved = place ? { ...note, folderId: place.value, movedAt: place.writtenAt } : note;
     return this.#contents.get(id)?.over(moved) ?? moved;
+  }
+
+  #withPin(note: Note): Note {
+    const pin = this.#pins.get(note.id);
+    if (!pin) return note;
+    const isSaved = !this.#newNotes.has(note.id) &&
+      (note.pinned === pin.pinned || (pin.rowVersion ?? note.version) !== note.version);
+    if (!isSaved && Date.now() - pin.writtenAt < PIN_BELIEVED_MS) return { ...note, pinned: pin.pinned };
+    this.#pins.delete(note.id);
+    return note;
   }
 
   /** Locking a note, or erasing it, takes its row out of the catalog; its text must not linger here. */
@@ -158,6 +203,9 @@ class PendingContent {
     if (!this.#earlier.includes(stamp)) return true;
     // An edit of a table cell within the second of our write has that write's stamp.
     if (this.content.state === "awaiting_store") return stamp === this.#stamp;
+    // Where Notes puts a tag is not known.
+    const tagsOf = ({ document }: Content): string => tagsIn(document).map(nameKey).sort().join();
+    if (this.content.expected) return stamp === this.#stamp && tagsOf(content) === tagsOf(this.content);
     // Two writes in one second that differ only in style have one stamp.
     return stamp === this.#stamp && toMarkdown(content.document) === toMarkdown(this.content.document);
   }

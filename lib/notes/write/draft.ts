@@ -40,6 +40,7 @@ export class Draft {
   }
 }
 
-function bare(text: string): string {
+/** Without white space, and without the marks that stand for attachments. */
+export function bare(text: string): string {
   return text.replace(/[\s\ufffc]/g, "");
 }

@@ -4,7 +4,9 @@ import { fromHtml } from "../document/from_html.ts";
 import { fromMarkdown } from "../document/from_markdown.ts";
 import { fromText } from "../document/from_text.ts";
 import type { Document } from "../document/model.ts";
+import type { Ticks } from "../document/tick.ts";
 import type { Note } from "../model.ts";
+import type { MarkArgs } from "./mark_args.ts";
 
 const STARTS_AS_HTML = /^\s*<(?:!doctype|html|body|div|p|h[1-6]|ul|ol|table|a|span)[\s>]/i;
 
@@ -13,7 +15,7 @@ export interface BodyArgs {
   format?: "markdown" | "html" | "text";
 }
 
-export interface UpdateArgs extends BodyArgs {
+export interface UpdateArgs extends BodyArgs, MarkArgs, Ticks {
   identifier: string;
   name?: string;
   folder?: string;
@@ -37,17 +39,20 @@ export function parseBody({ body = "", format }: BodyArgs, warn: Warn): Document
 
 /** What an update does to a note's content, in order; nothing if it only moves the note. */
 export function editsOf(args: UpdateArgs, note: Note, warn: Warn): Edit[] {
-  const { name, body, find, replace_with = "", mode = "replace" } = args;
+  const { name, body, find, replace_with = "", mode = "replace", check, uncheck } = args;
   const edits: Edit[] = [];
   if (find !== undefined) edits.push({ kind: "passage", find, replacement: replace_with });
   if (body !== undefined) edits.push({ kind: mode, body: parseBody(args, warn) });
+  if (check || uncheck) edits.push({ kind: "tick", check, uncheck });
   if (name !== undefined) edits.push({ kind: "rename", name, shownName: note.name });
   return edits;
 }
 
 export function requireCoherent(
-  { name, body, folder, find, replace_with, mode = "replace" }: UpdateArgs,
+  args: UpdateArgs,
 ): void {
+  const { name, body, folder, find, replace_with, mode = "replace" } = args;
+  const { add_tags, remove_tags, pinned, attach, check, uncheck } = args;
   const refuse = (problem: string): never => {
     throw new ToolError("invalid_argument", problem);
   };
@@ -59,7 +64,11 @@ export function requireCoherent(
     refuse("find cannot be combined with body or mode. Make two calls.");
   }
   if (mode !== "replace" && !body) refuse(`mode ${mode} needs a body to add.`);
-  if ([name, body, folder, find].every((value) => value === undefined)) {
-    refuse("There is nothing to change. Give name, body, folder, or find with replace_with.");
+  if (
+    [name, body, folder, find, add_tags, remove_tags, pinned, attach, check, uncheck].every((value) =>
+      value === undefined
+    )
+  ) {
+    refuse("There is nothing to change. Give name, body, folder, find with replace_with, or another change.");
   }
 }

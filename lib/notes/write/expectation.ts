@@ -1,11 +1,19 @@
 import { nameKey } from "../../common/names.ts";
-import type { Expected, ExpectedFolder } from "../app/protocol.ts";
+import type { Cells, Expected, ExpectedFolder } from "../app/protocol.ts";
+import type { Document } from "../document/model.ts";
+import { textOf } from "../document/spans.ts";
 import type { Library } from "../library/library.ts";
 import { findFolder, folderWithId, noteWithId } from "../library/lookup.ts";
 import type { NoteFilter } from "../library/selection.ts";
-import type { Folder, Note } from "../model.ts";
+import type { Content, Folder, Note } from "../model.ts";
 
 // A write chooses its targets from the store, which can lag. These say what must still be so in Notes.app.
+
+/** What the script must find before it changes a note. */
+export interface Guard {
+  note: Expected;
+  via: ExpectedFolder[];
+}
 
 /** `identifier` is what the caller gave. If that was a name, the note must still have it. */
 export function expectation(library: Library, note: Note, identifier: string = note.id): Expected {
@@ -15,6 +23,19 @@ export function expectation(library: Library, note: Note, identifier: string = n
     trashId: library.folders.trashOf(library.folderOf(note).account)?.id,
     name: noteWithId(library, identifier) ? undefined : note.name,
   };
+}
+
+/** For the note to say what `content` does. */
+export function unedited({ modifiedAt }: Note, { text, document }: Content): Partial<Expected> {
+  return { modifiedAt, text: text.replace(/\s/g, ""), cells: cellsOf(document) };
+}
+
+export function cellsOf({ blocks }: Document): Cells | undefined {
+  const tables = blocks.filter((block) => block.kind === "table");
+  const cells = tables.flatMap(({ rows }) => rows.flat());
+  // How scripts are shown a tag in a cell, or a right-to-left table, is not known.
+  if (cells.length === 0 || cells.flat().some(({ embed }) => embed)) return undefined;
+  return { texts: cells.map(textOf), inAnyOrder: tables.some(({ rightToLeft }) => rightToLeft) };
 }
 
 /** For `wanted` to mean the same folder. */

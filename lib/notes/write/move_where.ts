@@ -4,7 +4,6 @@ import { inSteps } from "../../common/steps.ts";
 import type { WriteContext } from "../context.ts";
 import { noteWithId } from "../library/lookup.ts";
 import { type NoteFilter, selectNotes } from "../library/selection.ts";
-import type { Folder } from "../model.ts";
 import type { BulkWritten } from "../written.ts";
 import { findDestination, isInAccountOf, otherAccount } from "./destination.ts";
 import { filterExpectation, viaName } from "./expectation.ts";
@@ -36,7 +35,7 @@ export async function moveWhere(
     context.warn(`${counted(foreign.length, "note")} cannot be moved: they are in another account.`);
   }
   warnOfSharing(context, matches, to);
-  warnOfTrashed(context, args.ids ?? [], to);
+  warnOfTrashed(context, args.ids ?? [], !to);
   const bulk = await ifConfirmed(args, matches, async () => {
     const { via, expect } = filterExpectation(library, args, movable);
     const move = { to, expect, via: [...via, ...viaName(library, destination)] };
@@ -47,14 +46,14 @@ export async function moveWhere(
   return { kind: "bulk", changes: bulk.steps?.done.flat() ?? [], ...bulk, dates };
 }
 
-function warnOfTrashed({ library, warn }: WriteContext, ids: string[], to: Folder | undefined): void {
+export function warnOfTrashed({ library, warn }: WriteContext, ids: string[], isTrashing: boolean): void {
   const trashed = [...new Set(ids.flatMap((id) => noteWithId(library, id) ?? []))]
     .filter((note) => library.folderOf(note).isTrash);
   if (trashed.length === 0) return;
   const named = trashed.slice(0, MAX_TRASHED_NAMED).map(({ id, name }) => `"${name}" (${id})`);
   if (trashed.length > named.length) named.push(`${trashed.length - named.length} more`);
   warn(
-    to
+    !isTrashing
       ? `Left out, because they are in the trash: ${named.join(", ")}. notes_restore_note brings one back.`
       : `Already in the trash: ${named.join(", ")}.`,
   );

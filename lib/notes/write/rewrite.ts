@@ -1,20 +1,20 @@
 import { outcomeUnknown, ToolError } from "../../common/errors.ts";
-import { type Cells, type Expected, type ExpectedFolder, type NoteState, RESULTS } from "../app/protocol.ts";
-import { stepError } from "../app/refusals.ts";
+import { type ExpectedFolder, type NoteState, RESULTS } from "../app/protocol.ts";
+import { refusalError, subjectOf } from "../app/refusals.ts";
 import type { WriteContext } from "../context.ts";
 import { applyEdits, type Edit, replacesBody } from "../document/apply_edits.ts";
 import { hiddenStylesOnlyIn, whatAnEditDestroys, whatARewriteDestroys } from "../document/losses.ts";
-import type { Document } from "../document/model.ts";
-import { textOf } from "../document/spans.ts";
 import { toMarkdown } from "../document/to_markdown.ts";
-import type { Version } from "../library/revisions.ts";
+import { type Version, versionOf } from "../library/revisions.ts";
 import type { Content, Note } from "../model.ts";
 import type { Change, NoteWritten } from "../written.ts";
 import { rememberNew } from "./create.ts";
 import { Draft } from "./draft.ts";
-import { expectation } from "./expectation.ts";
+import { expectation, type Guard, unedited } from "./expectation.ts";
+import { requireNoHold } from "./holds.ts";
 import { learnFrom, learnPlace } from "./learn.ts";
 import { replaceWarnings } from "./replace_warnings.ts";
+import { Supersede } from "./supersede.ts";
 
 /** The note to rewrite, as the library has it, and how the caller named it. */
 export interface Target {
@@ -25,26 +25,46 @@ export interface Target {
   via: ExpectedFolder[];
 }
 
+export function targetOf(
+  { library }: WriteContext,
+  note: Note,
+  identifier: string = note.id,
+  via: ExpectedFolder[] = [],
+): Target {
+  const content = library.contentOf(note);
+  return { note, content, version: versionOf(note, content, toMarkdown(content.document)), identifier, via };
+}
+
 /** Makes edits by script, which can only replace a whole body. */
 export class Rewrite {
-  /** What the script must find before it changes anything. */
-  readonly #guard: { note: Expected; via: ExpectedFolder[] };
+  readonly #guard: Guard;
+  readonly #supersede: Supersede;
 
   constructor(private readonly context: WriteContext, private readonly target: Target) {
     const { note, content, identifier, via } = target;
-    const text = content.text.replace(/\s/g, "");
-    const state = { modifiedAt: note.modifiedAt, text, cells: cellsOf(content.document) };
-    this.#guard = { note: { ...expectation(context.library, note, identifier), ...state }, via };
+    this.#guard = {
+      note: { ...expectation(context.library, note, identifier), ...unedited(note, content) },
+      via,
+    };
+    this.#supersede = new Supersede(context, target, this.#guard);
   }
 
-  run(edits: Edit[], force = false): Promise<NoteWritten> {
+  async run(edits: Edit[], force = false): Promise<NoteWritten> {
     const { note, content: { document: before }, version } = this.target;
-    const isReplace = replacesBody(edits);
+    await requireNoHold(this.context, note);
+    requireBuildable(this.target);
+    const [isReplace, isTick] = [replacesBody(edits), edits.some(({ kind }) => kind === "tick")];
+    if (isTick) {
+      if (applyEdits(before, edits, () => {}) === before) return this.#leave();
+      await this.#supersede.requireCanTick();
+    }
     const losses = whatARewriteDestroys(before);
-    this.#requireForce(losses, force);
+    await this.#requireForce(losses, force);
     const after = applyEdits(before, edits, this.context.warn);
     losses.push(...whatAnEditDestroys(before, after));
-    this.#requireForce(losses, force);
+    // An item that this call adds and ticks would be written as text.
+    if (isTick && losses.length === 0) losses.push("the new checklist");
+    await this.#requireForce(losses, force);
     const draft = new Draft(after);
     if (JSON.stringify(after) === JSON.stringify(before)) return this.#leave();
     if (isReplace && hiddenStylesOnlyIn(after, before).length === 0) {
@@ -56,22 +76,21 @@ export class Rewrite {
       const unseen = this.context.revisions.unseenWarnings(note, version, toMarkdown(after));
       this.context.warn(...unseen, ...replaceWarnings(before, after));
     }
-    return losses.length > 0 ? this.#supersede(draft, losses, isReplace) : this.#inPlace(draft, isReplace);
+    return losses.length > 0
+      ? this.#supersede.run(after, losses, { isReplace, isTick })
+      : this.#overwrite(draft, isReplace);
   }
 
-  #requireForce(losses: string[], force: boolean): void {
+  async #requireForce(losses: string[], force: boolean): Promise<void> {
     const { note } = this.target;
-    const isShared = this.context.library.isShared(note);
-    if (losses.length === 0 || (force && !isShared)) return;
-    const lastWay = isShared
-      ? "force is refused, because a new note would not be shared."
-      : "If the user agrees, force: true makes a new note without them and moves this one, whole, to the trash.";
+    if (losses.length === 0 || (force && !this.context.library.isShared(note))) return;
     throw new ToolError(
       "would_lose_content",
       `Notes.app can only rewrite a whole note, and in "${note.name}" that would destroy ${
         losses.join("; ")
       }. ` +
-        `It was left untouched. Ask the user to make the change in Notes, or put it in a new note or a reminder. ${lastWay}`,
+        "It was left untouched. Ask the user to make the change in Notes, or put it in a new note or a reminder. " +
+        await this.#supersede.offer(),
     );
   }
 
@@ -86,7 +105,7 @@ export class Rewrite {
     return { kind: "note", changes: [], note, revision: version.revision, unchanged: true };
   }
 
-  async #inPlace(draft: Draft, isReplace: boolean): Promise<NoteWritten> {
+  async #overwrite(draft: Draft, isReplace: boolean): Promise<NoteWritten> {
     const { context, target } = this;
     const { note } = target;
     const old = isReplace ? new Draft(target.content.document) : undefined;
@@ -134,42 +153,29 @@ export class Rewrite {
     const home = this.context.library.folders.withId(folderId)?.name ?? "Notes";
     return `That copy, ${id}, was made in "${home}" under the same title. Ask the user to delete it there.`;
   }
-
-  async #supersede(draft: Draft, losses: string[], isReplace: boolean): Promise<NoteWritten> {
-    const { context, target } = this;
-    const { note } = target;
-    const startedAt = Date.now();
-    const request = { op: "supersede", ...this.#guard, body: draft.body } as const;
-    const result = await context.app.write(request, RESULTS.supersede, context.call);
-    if ("refused" in result) throw learnFrom(context, note, result);
-    const made = rememberNew(context, result.note, result.note.folderId ?? note.folderId, draft);
-    if (!isReplace) context.revisions.noteWritten(made.id, draft.versionFor(result.note), target);
-    const failure = stepError(result.original, "The original");
-    const changes: Change[] = [{ kind: "note", after: made }];
-    if (!failure) {
-      const after = context.pending.noteMoved(note, this.#guard.note.trashId ?? "", startedAt);
-      changes.push({ kind: "note", before: note, after });
-    }
-    context.warn(
-      `This is a new note, with a new id. Only the original, previousVersion, has ${losses.join("; ")}.`,
-      failure
-        ? `The original may not have reached the trash. ${failure.message}`
-        : "The original is in the trash, which Notes empties after about 30 days.",
-      ...note.pinned ? ["The new note is not pinned."] : [],
-      ...draft.warningsFor(result.note),
-    );
-    return { kind: "note", changes, note: made, revision: draft.revision, previousVersion: note };
-  }
-}
-
-function cellsOf({ blocks }: Document): Cells | undefined {
-  const tables = blocks.filter((block) => block.kind === "table");
-  const cells = tables.flatMap(({ rows }) => rows.flat());
-  // How scripts are shown a tag in a cell, or a right-to-left table, is not known.
-  if (cells.length === 0 || cells.flat().some(({ embed }) => embed)) return undefined;
-  return { texts: cells.map(textOf), inAnyOrder: tables.some(({ rightToLeft }) => rightToLeft) };
 }
 
 function withRemark({ code, message }: ToolError, remark: string): ToolError {
   return new ToolError(code, `${message} ${remark}`);
+}
+
+export function requireBuildable({ note, content: { state, expected } }: Target): void {
+  const subject = subjectOf(note);
+  if (state === "locked") throw refusalError({ refused: "locked" }, subject);
+  if (state === "awaiting_store") throw refusalError({ refused: "edited" }, subject);
+  if (state === "whole" && !expected) return;
+  if (state === "whole") {
+    throw new ToolError(
+      "conflict",
+      `${subject} was just changed by the shortcut, and is not rewritten until Notes has saved that, which can take ` +
+        "a few minutes. Try again then; appending works now.",
+    );
+  }
+  const cause = state === "not_downloaded"
+    ? "has not been downloaded yet. Open it in Notes first"
+    : "could not be decoded completely. Ask the user to change it in Notes, or make a new note";
+  throw new ToolError(
+    "would_lose_content",
+    `${subject} ${cause}. It was left untouched, and force does not help.`,
+  );
 }

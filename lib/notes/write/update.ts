@@ -1,57 +1,135 @@
 import { ToolError } from "../../common/errors.ts";
 import { refusalError, subjectOf } from "../app/refusals.ts";
 import type { WriteContext } from "../context.ts";
-import { replacesBody } from "../document/apply_edits.ts";
-import { toMarkdown } from "../document/to_markdown.ts";
+import { applyEdits, type Edit, replacesBody } from "../document/apply_edits.ts";
+import { plainText, titleOf } from "../document/plain_text.ts";
 import { findNote } from "../library/lookup.ts";
-import { versionOf } from "../library/revisions.ts";
-import type { Content, Note } from "../model.ts";
 import type { NoteWritten } from "../written.ts";
+import { appendTo } from "./append.ts";
+import { confirmInStore } from "./confirm.ts";
 import { destinationFor } from "./destination.ts";
-import { editsOf, requireCoherent, type UpdateArgs } from "./edits.ts";
-import { viaName } from "./expectation.ts";
+import { requireCoherent, type UpdateArgs } from "./edits.ts";
+import { expectation, unedited, viaName } from "./expectation.ts";
+import { type Conditions, latest, requireAddress, runOn, sight } from "./in_place.ts";
+import { type Marks, readMarks, stepsFor } from "./mark_args.ts";
+import { knownTags } from "./marks.ts";
 import { moveOne } from "./move.ts";
-import { Rewrite } from "./rewrite.ts";
+import { planText, type TextPlan } from "./plan.ts";
+import { requireBuildable, Rewrite, type Target, targetOf } from "./rewrite.ts";
+import { inOrder, type Step } from "./steps.ts";
 
 export async function updateNote(context: WriteContext, args: UpdateArgs): Promise<NoteWritten> {
   const { library, revisions } = context;
   const { identifier, folder, if_revision } = args;
   requireCoherent(args);
   const note = findNote(library, identifier);
-  const edits = editsOf(args, note, context.warn);
+  const via = viaName(library, folder);
+  const target = targetOf(context, note, identifier, via);
+  const plan = await planText(context, target, args);
+  // Beside another change, `pinned: false` can come from a model that fills every field.
+  const isFiller = args.pinned === false && !note.pinned &&
+    (plan.append || plan.rewrite.length > 0 || folder !== undefined) &&
+    !(await context.shortcut()).can("unpin");
+  const marks = await readMarks(context, isFiller ? { ...args, pinned: undefined } : args);
   if (library.folderOf(note).isTrash) throw refusalError({ refused: "trashed" }, subjectOf(note));
   const to = folder === undefined ? undefined : destinationFor(library, note, folder);
-  const content = library.contentOf(note);
-  const version = versionOf(note, content, toMarkdown(content.document));
-  if (edits.length > 0) requireBuildable(note, content);
-  if (if_revision !== undefined) revisions.require(if_revision.trim(), note, version);
-  else if (replacesBody(edits)) revisions.requireSeen(note, version);
+  if (plan.rewrite.length > 0 || (plan.append && note.locked)) requireBuildable(target);
+  if (if_revision !== undefined) revisions.require(if_revision.trim(), note, target.version);
+  else if (replacesBody(plan.rewrite)) revisions.requireSeen(note, target.version);
 
-  const via = viaName(library, folder);
-  if (to && edits.length === 0) return moveOne(context, note, { to, identifier, via });
-  const written = await new Rewrite(context, { note, content, version, identifier, via }).run(
-    edits,
-    args.force,
-  );
+  const onlyMoves = plan.rewrite.length === 0 && !plan.append && stepsFor(context, marks).length === 0;
+  if (to && onlyMoves) return moveOne(context, note, { to, identifier, via });
+  const written = await change(context, target, plan, marks, args);
   if (!to) return written;
   // By its id: the edit has checked the note's name, and may have changed it.
-  const moved = await moveOne(context, written.note, { to, via }).catch((error) => {
+  const moved = await moveOne(context, latest(context, written.note), { to, via }).catch((error) => {
     if (!(error instanceof ToolError)) throw error;
-    context.warn(`The text was written, but the move failed. ${error.message}`);
+    const done = plan.rewrite.length > 0 || plan.append ? "The text was written" : "The note was changed";
+    context.warn(`${done}, but the move failed. ${error.message}`);
   });
   return { ...written, changes: [...written.changes, ...moved?.changes ?? []] };
 }
 
-function requireBuildable(note: Note, { state }: Content): void {
-  const subject = subjectOf(note);
-  if (state === "locked") throw refusalError({ refused: "locked" }, subject);
-  if (state === "awaiting_store") throw refusalError({ refused: "edited" }, subject);
-  if (state === "whole") return;
-  const cause = state === "not_downloaded"
-    ? "has not been downloaded yet. Open it in Notes first"
-    : "could not be decoded completely. Ask the user to change it in Notes, or make a new note";
-  throw new ToolError(
-    "would_lose_content",
-    `${subject} ${cause}. It was left untouched, and force does not help.`,
-  );
+/** The text first, since tags and attachments would stand in the way of a rewrite. */
+async function change(
+  context: WriteContext,
+  target: Target,
+  plan: TextPlan,
+  marks: Marks,
+  args: UpdateArgs,
+): Promise<NoteWritten> {
+  const { rewrite, append } = plan;
+  const markSteps = stepsFor(context, marks);
+  const first: Conditions = {
+    expected: {
+      ...expectation(context.library, target.note, target.identifier),
+      ...args.if_revision !== undefined && unedited(target.note, target.content),
+    },
+    via: target.via,
+  };
+  if (markSteps.length > 0 && (append || rewrite.length > 0)) {
+    await requireMarkable(context, target, plan, marks, first);
+  } else if (append && rewrite.length > 0) await (await context.shortcut()).requireInstalled();
+
+  let written: NoteWritten = { kind: "note", changes: [], note: target.note };
+  const conditions = (done: readonly unknown[]): Conditions =>
+    done.length > 0 ? { isFresh: rewrite.length > 0 } : first;
+  const textStep = (name: string, write: (done: readonly unknown[]) => Promise<NoteWritten>): Step => ({
+    name,
+    run: async (done) => (written = await write(done)).changes,
+  });
+  const steps: Step[] = [];
+  if (rewrite.length > 0) {
+    steps.push(textStep("the text", () => new Rewrite(context, target).run(rewrite, args.force)));
+  }
+  if (append) {
+    steps.push(textStep("the append", (done) => {
+      const current = done.length > 0 ? targetOf(context, latest(context, written.note)) : target;
+      return appendTo(context, current, append, {
+        conditions: conditions(done),
+        force: args.force,
+        mayRewrite: markSteps.length === 0 || !plan.isInPlace,
+      });
+    }));
+  }
+  for (const { name, run } of markSteps) {
+    steps.push({
+      name,
+      run: (done) => run(written.note, conditions(done)),
+    });
+  }
+  const changes = await inOrder(steps);
+  const revision = await confirmInStore(context, changes) ?? written.revision;
+  return { ...written, changes, revision, unchanged: changes.length === 0 };
+}
+
+/** Checks, before the text is written, that the shortcut will find the note afterwards. */
+async function requireMarkable(
+  context: WriteContext,
+  { note, content }: Target,
+  { rewrite }: TextPlan,
+  marks: Marks,
+  conditions: Conditions,
+): Promise<void> {
+  const sighting = await sight(context, note, conditions, futureOf(content, rewrite, note.name));
+  if (marks.add.length + marks.remove.length > 0) knownTags(context, sighting);
+  const { title, phrase = "" } = requireAddress(sighting);
+  if (rewrite.length === 0) return;
+  const isThereNow = title === sighting.state.name && sighting.state.plaintext.includes(phrase);
+  if (isThereNow) await runOn(context, sighting, (note) => ({ operation: "find", note }));
+  else await (await context.shortcut()).requireInstalled();
+}
+
+function futureOf(
+  { document }: Target["content"],
+  edits: Edit[],
+  name: string,
+): { name: string; plaintext: string } | undefined {
+  if (edits.length === 0) return undefined;
+  const after = applyEdits(document, edits, () => {});
+  const paragraphs = after.blocks.filter(({ kind }) => kind === "paragraph");
+  return {
+    name: titleOf(after) === titleOf(document) ? name : titleOf(after),
+    plaintext: plainText({ blocks: paragraphs }),
+  };
 }

@@ -56,13 +56,26 @@ export function checkRequest(request: Request): void {
   if (!title.trim() || "markdown" in request && !request.markdown.trim()) {
     throw new ToolError("invalid_argument", "The shortcut needs a title and a text that are not blank.");
   }
-  const badTag = "tags" in request ? request.tags.find((tag) => !TAG.test(tag)) : undefined;
+  if ("tags" in request) checkTags(request.tags);
+}
+
+export function isTag(name: string): boolean {
+  return TAG.test(name);
+}
+
+export function checkTags(tags: string[]): void {
+  const badTag = tags.find((tag) => !isTag(tag));
   if (badTag !== undefined) {
     throw new ToolError(
       "invalid_argument",
       `"${badTag}" cannot be a tag in Notes. A tag is one word of letters, digits, - and _, with at least one letter.`,
     );
   }
+}
+
+/** The rows of whole words without punctuation. */
+export function plainRows(text: string): string[] {
+  return text.match(PLAIN_WORDS) ?? [];
 }
 
 /** The longest row of whole words without punctuation, or the text itself if it has none. */

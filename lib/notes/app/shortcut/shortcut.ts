@@ -1,7 +1,8 @@
 import type { Call } from "../../../common/call.ts";
+import { ToolError } from "../../../common/errors.ts";
 import { readSetup, type Setup } from "./record.ts";
 import type { Operation, Request } from "./request.ts";
-import { type RunResult, runShortcut } from "./run.ts";
+import { checkInstalled, type RunResult, runShortcut } from "./run.ts";
 import type { ShortcutsApp } from "./shortcuts_app.ts";
 
 const SWITCHED_OFF = "This server runs with Shortcuts off (--shortcuts off, or --notes-dir). " +
@@ -29,6 +30,19 @@ export class Shortcut {
   /** Why an operation is off, and what to do about it. */
   get advice(): string {
     return this.setup.reason ?? "This did not work when setup tried it on this Mac. Run setup again.";
+  }
+
+  /** Why these cannot all be run, if so. `subject` is such as "add_tags". */
+  obstacle(subject: string, operations: Operation[]): ToolError | undefined {
+    if (operations.every((operation) => this.can(operation))) return undefined;
+    return new ToolError(
+      "unsupported",
+      `${subject} needs the shortcut that the setup command installs. ${this.advice} Nothing was changed.`,
+    );
+  }
+
+  async requireInstalled(): Promise<void> {
+    if (this.app && this.setup.copy) await checkInstalled(this.app, this.setup.copy, this.call);
   }
 
   run(request: Request): Promise<RunResult> {

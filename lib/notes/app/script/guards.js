@@ -1,0 +1,45 @@
+/** @import { AppNote } from "../jxa.ts" */
+/** @import { Expected, ExpectedFolder } from "../protocol.ts" */
+import { Access, Refused } from "./access.js";
+import { hasCells, isSameTitle, looseName, secondOf } from "./text.js";
+
+/** Refuses whatever is not as the server believes it to be. */
+export class Guards extends Access {
+  /** @param {Expected} expected @returns {AppNote} */
+  editable(expected) {
+    const note = this.note(expected.id);
+    if (note.passwordProtected()) throw new Refused("locked");
+    if (this.placeOf(note, expected) === expected.trashId) throw new Refused("trashed");
+    this.requireUnchanged(note, expected);
+    this.requireSameName(note, expected);
+    return note;
+  }
+
+  /** @param {AppNote} note @param {Expected} expected @returns {void} */
+  requireUnchanged(note, expected) {
+    const { folderId, modifiedAt, text, cells } = expected;
+    // Scripts see whole seconds.
+    const isEdited =
+      (modifiedAt !== undefined && secondOf(note.modificationDate().getTime()) !== secondOf(modifiedAt)) ||
+      (text !== undefined && note.plaintext().replace(/\s/g, "") !== text) ||
+      (cells !== undefined && !hasCells(note, cells));
+    if (isEdited) throw new Refused("edited", { note: this.stateOf(note, expected) });
+    if (folderId && this.placeOf(note, expected) !== folderId) {
+      throw new Refused("moved", { note: this.stateOf(note, expected) });
+    }
+  }
+
+  /** @param {AppNote} note @param {Expected} expected @returns {void} */
+  requireSameName(note, expected) {
+    if (expected.name === undefined || isSameTitle(note.name(), expected.name)) return;
+    throw new Refused("renamed", { note: this.stateOf(note, expected) });
+  }
+
+  /** @param {ExpectedFolder} expected @returns {void} */
+  requireSameFolder({ id, name, parentId }) {
+    const folder = this.folderState(id);
+    const isSame = (name === undefined || looseName(folder.name) === looseName(name)) &&
+      (parentId === undefined || this.folder(parentId).folders.id().includes(id));
+    if (!isSame) throw new Refused("folder_changed", { folder });
+  }
+}

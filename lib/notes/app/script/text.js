@@ -1,0 +1,62 @@
+/** @import { AppNote } from "../jxa.ts" */
+/** @import { Body, Cells } from "../protocol.ts" */
+
+const SHORTEST_CUT = 30;
+/** Notes leaves the semicolon off `&amp` and `&quot`, so one that follows them may be the text's. @type {Record<string, string>} */
+const ENTITIES = { amp: "&", quot: '"', lt: "<", gt: ">", nbsp: " ", apos: "'" };
+
+/** @param {number} ms @returns {number} */
+export function secondOf(ms) {
+  return Math.floor(ms / 1000);
+}
+
+/** Equal for what a person would call one name. @param {string} name @returns {string} */
+export function looseName(name) {
+  return name.replace(/[\p{Default_Ignorable_Code_Point}\ufffc]/gu, "").replace(/\s+/g, " ").trim()
+    .replace(/[\p{Quotation_Mark}`\u00b4\u02bc\u2032]+/gu, "'").replace(/\p{Dash}+/gu, "-")
+    .normalize("NFKC").toUpperCase().toLowerCase();
+}
+
+/** Notes cuts a long title short. @param {string} one @param {string} other @returns {boolean} */
+export function isSameTitle(one, other) {
+  /** @param {string} cut @param {string} whole @returns {boolean} */
+  const begins = (cut, whole) =>
+    cut.length > SHORTEST_CUT && cut.endsWith("\u2026") &&
+    looseName(whole).startsWith(looseName(cut.slice(0, -1)));
+  return looseName(one) === looseName(other) || begins(one, other) || begins(other, one);
+}
+
+/** `plaintext` has only a mark for a table. @param {AppNote} note @param {Cells} cells @returns {boolean} */
+export function hasCells(note, { texts, inAnyOrder }) {
+  const found = (note.body().match(/<t[dh][\s>][^]*?<\/t[dh]>/g) || []).map((cell) =>
+    cell.replace(/<[^>]*>/g, "").replace(/&(amp|quot|lt|gt|nbsp|apos);?|&#(x?[\da-f]+);/gi, unescaped)
+  );
+  /** @param {string[]} list @returns {string} */
+  const joined = (list) => {
+    const bare = list.map((text) => text.replace(/[\s\ufffc]/g, "").replace(/([&"]);+/g, "$1"));
+    return (inAnyOrder ? bare.sort() : bare).join("\n");
+  };
+  return joined(found) === joined(texts);
+}
+
+/** @param {string} _entity @param {string | undefined} name @param {string} number @returns {string} */
+function unescaped(_entity, name, number) {
+  return name ? ENTITIES[name.toLowerCase()] || "" : String.fromCodePoint(Number(`0${number}`));
+}
+
+/** @param {AppNote} note @param {Body} body @returns {boolean} */
+export function says(note, body) {
+  return note.plaintext().replace(/[\s\ufffc]/g, "") === body.text;
+}
+
+/** A wide test, by letters and digits alone. @param {string} title @returns {(name: string) => boolean} */
+export function resembles(title) {
+  /** @param {string} name @returns {string} */
+  const letters = (name) => name.normalize("NFKD").toUpperCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const key = letters(title);
+  return (name) => {
+    const other = letters(name);
+    return other === key || (name.endsWith("\u2026") && key.startsWith(other)) ||
+      (title.endsWith("\u2026") && other.startsWith(key));
+  };
+}

@@ -1,0 +1,113 @@
+// Shortcuts finds a note by its title and some of its words. This chooses words that no other note can answer to.
+import { fold } from "../../common/fold.ts";
+import { nameKey } from "../../common/names.ts";
+import type { Namesake, NoteState } from "../app/protocol.ts";
+import { type Address, plainRows } from "../app/shortcut/request.ts";
+import type { Content, Note } from "../model.ts";
+import type { Library } from "./library.ts";
+import { noteWithId } from "./lookup.ts";
+import { editStamp } from "./revisions.ts";
+
+const GOOD_PHRASE_CHARS = 12;
+const MAX_PHRASE_WORDS = 12;
+const MAX_PHRASE_CHARS = 200;
+// From each end of a note.
+const MAX_LINES_TRIED = 200;
+const MAX_LOOKALIKES = 200;
+
+type Titled = Pick<NoteState, "id" | "name" | "plaintext">;
+
+/** `inApp`: the note's namesakes in Notes.app; without them, the library is believed. Nothing if it cannot be singled out. */
+export function addressOf(library: Library, note: Titled, inApp?: Namesake[]): Address | undefined {
+  const texts = rivalTexts(library, note, inApp);
+  if (!texts.every((text) => text !== undefined)) return undefined;
+  const phrases = phrasesOf(note.plaintext).filter((phrase) => {
+    const key = keyOf(phrase);
+    return !texts.some((text) => text.includes(key));
+  });
+  if (phrases.length === 0) return texts.length > 0 ? undefined : { title: note.name };
+  return { title: note.name, phrase: phrases.find(findsOnly(library, note)) ?? phrases[0] };
+}
+
+export function trashIdsOf({ store }: Library): string[] {
+  return store.catalog.folders.filter(({ isTrash }) => isTrash).map(({ id }) => id);
+}
+
+/** Whether Notes.app holds what the library does. */
+export function isCurrent(note: Note, content: Content, state: NoteState): boolean {
+  return editStamp(note.modifiedAt, content.text) === editStamp(state.modifiedAt, state.plaintext);
+}
+
+/** The text of every other live note of this title, in the store or in Notes.app; `undefined` where it is not known. */
+function rivalTexts(library: Library, { id, name }: Titled, inApp?: Namesake[]): (string | undefined)[] {
+  const fits = fitsTitle(name);
+  const { folders, notes } = library.store.catalog;
+  const liveFolders = new Set(folders.filter(({ isTrash }) => !isTrash).map((folder) => folder.id));
+  const stored = notes.filter((note) => liveFolders.has(note.folderId) && fits(note.name));
+  const shown = (inApp ?? library.live.filter(({ pending }) => pending)).filter((note) => fits(note.name));
+  const ids = new Set([...stored, ...shown].map((note) => note.id));
+  ids.delete(id);
+  return [...ids].flatMap((rivalId) => {
+    const seen = inApp?.find((namesake) => namesake.id === rivalId);
+    const rival = noteWithId(library, rivalId);
+    if (seen?.trashed) return [];
+    if (!rival) return [undefined];
+    // This server has renamed or trashed it.
+    if (!seen && (!fits(rival.name) || library.folderOf(rival).isTrash)) return [];
+    const content = library.contentOf(rival);
+    const isSaved = rival.identifier !== undefined &&
+      (!inApp || seen?.state && isCurrent(rival, content, seen.state));
+    if (!isSaved || content.state !== "whole") return [undefined];
+    const { body, attached } = library.digestOf(rival);
+    return [keyOf([body, attached, content.text].join("\n"))];
+  });
+}
+
+/** Notes cuts a long title short, and the store and Notes.app may not do so alike. */
+function fitsTitle(title: string): (name: string) => boolean {
+  const key = keyOf(title);
+  const begins = (cut: string, whole: string): boolean =>
+    cut.endsWith("…") && whole.startsWith(keyOf(cut.slice(0, -1)));
+  return (name) => {
+    const other = keyOf(name);
+    return other === key || begins(name, key) || begins(title, other);
+  };
+}
+
+/** The best first: long ones, and those at the top, which Notes' search has had the longest to learn. */
+function phrasesOf(plaintext: string): string[] {
+  const all = plaintext.split(/[\n\r\u2028\u2029]/).filter((line) => /[^\s\ufffc]/.test(line)).slice(1);
+  const lines = [...all.splice(0, MAX_LINES_TRIED), ...all.slice(-MAX_LINES_TRIED)];
+  const phrases = lines.flatMap((line) => plainRows(startOf(line))).flatMap((row) => {
+    const words = row.split(" ");
+    return [words.slice(0, MAX_PHRASE_WORDS).join(" "), words.slice(-MAX_PHRASE_WORDS).join(" ")];
+  });
+  // Shortcuts shows the numbers of a list as text, so a short number could be found in any note.
+  const usable = [...new Set(phrases)].filter((phrase) =>
+    phrase.length <= MAX_PHRASE_CHARS && /\p{L}|.{4}/u.test(phrase)
+  );
+  const worth = ({ length }: string): number => Math.min(length, GOOD_PHRASE_CHARS);
+  return usable.sort((a, b) => worth(b) - worth(a));
+}
+
+function startOf(line: string): string {
+  const limit = 5 * MAX_PHRASE_CHARS;
+  return line.length <= limit ? line : line.slice(0, Math.max(0, line.lastIndexOf(" ", limit)));
+}
+
+/** The workflow refuses if its search, which goes by single words, also finds a note with a longer title. */
+function findsOnly(library: Library, { id, name }: Titled): (phrase: string) => boolean {
+  const holds = (words: string): (text: string) => boolean => {
+    const wanted = fold(words).match(/[\p{L}\p{N}]+/gu) ?? [];
+    return (text) => wanted.every((word) => text.includes(word));
+  };
+  const holdsTitle = holds(name);
+  const bodies = library.live.filter((note) => note.id !== id && holdsTitle(fold(note.name)))
+    .slice(0, MAX_LOOKALIKES).map((note) => library.digestOf(note).body);
+  return (phrase) => !bodies.some(holds(phrase));
+}
+
+/** The workflow's comparisons may ignore letter case and accents. */
+function keyOf(text: string): string {
+  return fold(nameKey(text));
+}
