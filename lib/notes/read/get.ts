@@ -6,6 +6,7 @@ import type { ReadContext } from "../context.ts";
 import { type BodyWindow, formatWholeNote } from "../format/body.ts";
 import { findNote } from "../library/lookup.ts";
 import type { Content, Note } from "../model.ts";
+import { editsPossible } from "./changeable.ts";
 
 export async function getNote(
   context: ReadContext,
@@ -17,7 +18,10 @@ export async function getNote(
     if (!(error instanceof ToolError)) throw error;
     return { ...stored, warnings: [`Notes.app could not be asked for it instead. ${error.message}`] };
   });
-  return formatWholeNote(context, note, content, args);
+  return {
+    ...formatWholeNote(context, note, content, args),
+    edits: await editsPossible(context, note, content),
+  };
 }
 
 /** A note as Notes.app gives it to scripts. */

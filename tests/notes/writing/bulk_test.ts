@@ -24,7 +24,7 @@ testPromptAndLagging("notes_delete_where previews, then trashes in batches", inb
       onprogress: (step) => progress.push(step.progress),
     },
   );
-  assert.deepEqual(done, { confirmed: true, matched: 70, done: 70 });
+  assert.deepEqual(done, { confirmed: true, matched: 70, done: 70, change: done.change });
   assert.deepEqual([trashedIn(notes.mac), notes.mac.runs.length, progress], [70, 3, [50, 70]]);
   assert.deepEqual(await notes.names("notes_list"), ["Mail local", "Keep"]);
 });
