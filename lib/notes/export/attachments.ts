@@ -51,7 +51,7 @@ export class ExportedAttachments {
     if (!row) return [this.#missing(text)];
     const attachment = new Attachment(row, rows);
     const { kind, name, details } = attachment;
-    const parts = attachment.parts();
+    const parts = kind === "audio" ? attachment.fragments() : attachment.parts();
     if (!details.locked) this.#keepTexts(attachment, parts);
     if (kind === "gallery" && parts.length > 0) {
       return parts.flatMap((page, index) => this.#page(page, `${name}, page ${index + 1}`));

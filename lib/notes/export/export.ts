@@ -1,11 +1,14 @@
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import type { ReadContext } from "../context.ts";
+import type { Library } from "../library/library.ts";
+import type { Content } from "../model.ts";
 import type { Destination } from "./destination.ts";
-import { Layout } from "./layout.ts";
+import { Layout, type PlacedNote } from "./layout.ts";
 import { noteFileOf } from "./note_file.ts";
 
 // How long the export works before it shows its progress and lets Ctrl-C in.
 const SLICE_MS = 100;
+const NOTES_PER_BATCH = 100;
 
 export interface Exported {
   notes: number;
@@ -31,8 +34,8 @@ export async function exportNotes(context: ReadContext, destination: Destination
   await pause();
   destination.begin();
   for (const { path } of layout.directories) destination.makeFolder(path);
-  for (const placed of layout.notes) {
-    const { text, copies, gaps } = noteFileOf(library, layout, placed);
+  for (const [placed, content] of withContents(library, layout.notes)) {
+    const { text, copies, gaps } = noteFileOf(library, layout, placed, content);
     for (const { source, path } of copies) {
       if (source === undefined) destination.makeFolder(path);
       else {
@@ -49,4 +52,12 @@ export async function exportNotes(context: ReadContext, destination: Destination
   await pause();
   destination.finish();
   return exported;
+}
+
+function* withContents(library: Library, notes: PlacedNote[]): Generator<[PlacedNote, Content]> {
+  for (let start = 0; start < notes.length; start += NOTES_PER_BATCH) {
+    const batch = notes.slice(start, start + NOTES_PER_BATCH);
+    const read = library.store.contentReaderFor(batch.map(({ note }) => note));
+    for (const placed of batch) yield [placed, placed.note.pending ?? read(placed.note)];
+  }
 }

@@ -25,9 +25,9 @@ export interface NoteFile {
 }
 
 /** A note whose text cannot be read still gets its file, which says so, so that links to it lead somewhere. */
-export function noteFileOf(library: Library, layout: Layout, placed: PlacedNote): NoteFile {
+export function noteFileOf(library: Library, layout: Layout, placed: PlacedNote, content: Content): NoteFile {
   const { note, directory } = placed;
-  const { document, state, warnings } = library.contentOf(note);
+  const { document, state, warnings } = content;
   const attachments = new ExportedAttachments(library, placed);
   const body = document.blocks.map((block) => withSpans(block, (span) => attachments.spansFor(span)));
   const why = WHY_NO_TEXT[state];
@@ -71,7 +71,7 @@ function tagsIn(blocks: Block[]): string[] {
 
 function frontMatter({ id, createdAt, modifiedAt, pinned }: Note, tags: string[]): string {
   const date = (ms?: number): string =>
-    ms === undefined ? "null" : new Date(ms).toISOString().replace(/\.\d+/, "");
+    ms === undefined ? "null" : `${new Date(ms).toISOString().slice(0, -5)}Z`;
   return `---
 id: ${quoted(id)}
 created: ${date(createdAt)}

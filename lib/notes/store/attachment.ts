@@ -1,7 +1,7 @@
 import type { AttachmentDetails, AttachmentRow, AttachmentRows } from "./attachment_rows.ts";
 import { readPageOrder } from "./blobs/gallery.ts";
 import { decoded } from "./blobs/protobuf.ts";
-import { readRecording, type Recording } from "./blobs/recording.ts";
+import { readFragmentOrder, readRecording, type Recording } from "./blobs/recording.ts";
 
 export type AttachmentKind = "picture" | "drawing" | "gallery" | "paper_document" | "audio" | "link" | "file";
 
@@ -35,6 +35,15 @@ export class Attachment {
     // Without a readable order, the rows' own order is the best guess.
     const parts = pages.size > 0 ? [...pages] : this.rows.partsOf(this.row);
     return parts.filter((row) => row !== this.row).map((row) => new Attachment(row, this.rows));
+  }
+
+  /** A recording's parts in the order in which they play. Any that its data does not name come last. */
+  fragments(): Attachment[] {
+    const { mergeable } = this.details;
+    const order =
+      (mergeable && decoded(() => readFragmentOrder(mergeable)))?.map((id) => this.rows.find(id)) ?? [];
+    const placeOf = ({ row }: Attachment): number => order.includes(row) ? order.indexOf(row) : order.length;
+    return this.parts().sort((a, b) => placeOf(a) - placeOf(b));
   }
 
   /** Print and handwriting. Tab-indented lines are other readings of the line above. */

@@ -7,12 +7,13 @@ import type { Content, Note } from "../model.ts";
 import { type AttachmentRow, AttachmentRows, readAttachmentRows } from "./attachment_rows.ts";
 import { decoded, required, unwrapAll } from "./blobs/protobuf.ts";
 import { type Catalog, readAccounts, readFolders, readNotes } from "./catalog.ts";
-import { noContent, readContent } from "./content.ts";
+import { noContent, readContent, readUnwrappedContent } from "./content.ts";
 import { OBJECTS, Schema } from "./schema.ts";
 import { plainWords, readUnwrappedWords, readWords, type Words } from "./words.ts";
 
 const STORE_FILE = "NoteStore.sqlite";
 const MAX_BATCHED_BYTES = 100_000;
+const WAITING = "ZNEEDSINITIALFETCHFROMCLOUD";
 const STORE_DIR = "Library/Group Containers/group.com.apple.notes";
 
 export function storeSnapshots(dir: string = join(homedir(), STORE_DIR)): Snapshots<NotesStore> {
@@ -71,9 +72,25 @@ export class NotesStore {
     if (note.locked) return noContent("locked");
     const body = this.#body(note);
     const content = body && readContent(body, this.attachments());
-    if (content && !this.#row(note, { waiting: "ZNEEDSINITIALFETCHFROMCLOUD" }).waiting) return content;
+    if (content && !this.#row(note, { waiting: WAITING }).waiting) return content;
     const warning = "This note has not been downloaded yet. Open it in Notes, then read it again.";
     return { ...content ?? noContent("not_downloaded"), state: "not_downloaded", warnings: [warning] };
+  }
+
+  /** A `contentOf` that is quicker for these notes, since their bodies are fetched and inflated together. */
+  contentReaderFor(notes: Note[]): (note: Note) => Content {
+    const byKey = this.#unwrappedBodies(notes);
+    const waiting = this.db.all(
+      `SELECT Z_PK FROM ${OBJECTS} WHERE Z_PK IN (SELECT value FROM json_each(?)) AND ${
+        this.schema.property(WAITING)
+      }`,
+      JSON.stringify(notes.map(({ key }) => key)),
+    );
+    for (const { Z_PK } of waiting) byKey.delete(Z_PK);
+    return (note) => {
+      const body = byKey.get(note.key);
+      return body ? readUnwrappedContent(body, this.attachments()) : this.contentOf(note);
+    };
   }
 
   /** Nothing if the body is undecodable, or has more than `maxBytes` to decode. */
@@ -84,15 +101,7 @@ export class NotesStore {
 
   /** A `wordsOf` that is quicker for these notes, since their bodies are fetched and inflated together. */
   wordsReaderFor(notes: Note[]): (note: Note) => Words | undefined {
-    const rows = notes.length === 0 ? [] : this.db.all(
-      `SELECT ZNOTE, ZDATA FROM ZICNOTEDATA
-       WHERE ZNOTE IN (SELECT value FROM json_each(?)) AND length(ZDATA) BETWEEN 1 AND ${MAX_BATCHED_BYTES}`,
-      JSON.stringify(notes.filter(({ locked }) => !locked).map(({ key }) => key)),
-    );
-    const bodies = rows.length > 1
-      ? decoded(() => unwrapAll(rows.map((row) => required(asBytes(row.ZDATA)))))
-      : [];
-    const byKey = new Map(bodies?.map((body, index) => [rows[index]?.ZNOTE, body]));
+    const byKey = this.#unwrappedBodies(notes);
     return (note) => {
       const body = byKey.get(note.key);
       return body ? readUnwrappedWords(body, () => this.attachments()) : this.wordsOf(note);
@@ -136,6 +145,19 @@ export class NotesStore {
   #keepAttachments(pages: Pages<AttachmentRow>): AttachmentRows {
     this.#attachmentPages = pages;
     return this.#attachments = new AttachmentRows(this.db, this.schema, itemsOf(pages));
+  }
+
+  /** By note key. It lacks the large ones, and all of them if one is damaged. */
+  #unwrappedBodies(notes: Note[]): Map<unknown, Uint8Array> {
+    const rows = notes.length === 0 ? [] : this.db.all(
+      `SELECT ZNOTE, ZDATA FROM ZICNOTEDATA
+       WHERE ZNOTE IN (SELECT value FROM json_each(?)) AND length(ZDATA) BETWEEN 1 AND ${MAX_BATCHED_BYTES}`,
+      JSON.stringify(notes.filter(({ locked }) => !locked).map(({ key }) => key)),
+    );
+    const bodies = rows.length > 1
+      ? decoded(() => unwrapAll(rows.map((row) => required(asBytes(row.ZDATA)))))
+      : [];
+    return new Map(bodies?.map((body, index) => [rows[index]?.ZNOTE, body]));
   }
 
   #body({ key }: Note): Uint8Array | undefined {

@@ -1,6 +1,7 @@
 import { Mergeable, type Value } from "./mergeable.ts";
 import { readText } from "./text_object.ts";
 
+const RECORDING = "com.apple.notes.ICTTAudioRecording";
 // Two passes over one recording hear nearly the same words.
 const SAME_WORDS = 0.8;
 
@@ -17,7 +18,7 @@ interface Word {
 
 export function readRecording(blob: Uint8Array): Recording {
   const graph = new Mergeable(blob);
-  const root = graph.root("com.apple.notes.ICTTAudioRecording");
+  const root = graph.root(RECORDING);
   const summaries = ["summary", "topLineSummary"].map((key) => graph.textObject(root.get(key)));
   const fragments = graph.list(root.get("fragments"))
     .map((fragment) => joinWords(withoutRepeatedPasses(readWords(graph, fragment))));
@@ -25,6 +26,13 @@ export function readRecording(blob: Uint8Array): Recording {
     transcript: fragments.filter(Boolean).join("\n\n"),
     summary: summaries.map((summary) => summary && readText(summary).trim()).find(Boolean) ?? "",
   };
+}
+
+/** The identifiers of a recording's fragments, in the order in which they play. */
+export function readFragmentOrder(blob: Uint8Array): string[] {
+  const graph = new Mergeable(blob);
+  return graph.list(graph.root(RECORDING).get("fragments"))
+    .flatMap((fragment) => graph.string(graph.fields(fragment).get("identity")) ?? []);
 }
 
 function readWords(graph: Mergeable, fragment: Value): Word[] {
