@@ -1,4 +1,4 @@
-import { setImmediate as yieldToEvents } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { ReadContext } from "../context.ts";
 import type { Library } from "../library/library.ts";
 import type { Content } from "../model.ts";
@@ -26,7 +26,8 @@ export async function exportNotes(context: ReadContext, destination: Destination
   let sliceEnd = 0;
   async function pause(): Promise<void> {
     call.progress(exported.notes, layout.notes.length);
-    await yieldToEvents();
+    // A signal can go unseen through dozens of `setImmediate`s, but not through a timer.
+    await sleep(0);
     call.cancelled.throwIfAborted();
     sliceEnd = performance.now() + SLICE_MS;
   }
