@@ -64,6 +64,8 @@ for (const macOS of [26, 27]) {
     assert.deepEqual((await server.call("history")).results, []);
     assert.deepEqual([mac.shortcuts.installed.length, mac.shortcuts.signings], [1, ["people-who-know-me"]]);
     assertTidy(mac, before);
+    await server.call("notes_update", { identifier: "Groceries", mode: "append", body: "- [ ] Milk" });
+    assert.equal(mac.note("Groceries").paragraphs.at(-1).style, "checklist");
   });
 }
 
@@ -118,6 +120,15 @@ Deno.test("a store that is further behind than setup's patience fails nothing", 
   using mac = macWith({}, { lagging: 100 });
   const { ok, printed } = await setUp(mac);
   assert.ok(ok, printed);
+});
+
+Deno.test("a note that was made without an answer is cleared away, though the store is behind", async () => {
+  using mac = macWith({}, { lagging: 300 });
+  const before = mac.state();
+  mac.shortcuts.fault({ operation: "create", silent: true, after: true });
+  await setUp(mac);
+  assert.deepEqual(passedOn(mac), allBut("create"));
+  assertTidy(mac, before);
 });
 
 Deno.test("without consent, or if Shortcuts finds no new note, all is off; a late Always Allow is waited for", async () => {

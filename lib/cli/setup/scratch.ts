@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type Call, startCall } from "../../common/call.ts";
 import { ToolError } from "../../common/errors.ts";
 import { History } from "../../history/history.ts";
+import { ICLOUD_DEFAULT_FOLDER } from "../../notes/app/shortcut/workflow.ts";
 import type { WriteContext } from "../../notes/context.ts";
 import type { Library } from "../../notes/library/library.ts";
 import { noteWithId } from "../../notes/library/lookup.ts";
@@ -28,7 +29,6 @@ export const PATIENCE = {
 export type Patience = typeof PATIENCE;
 
 const POLL_MS = 250;
-const ICLOUD_DEFAULT_FOLDER = "DefaultFolder-CloudKit";
 /** Of any run. The `#` is there if Notes took a title's Markdown for text. */
 const SCRATCH_NAME = /^(# )?Notes MCP setup [\da-f]{12}( new| text| later)?$/;
 const withId = z.object({ id: z.string() });

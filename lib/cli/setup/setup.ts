@@ -49,15 +49,16 @@ export async function runSetup(
       return await tryAll(app, copy, scratch, dataDir);
     } finally {
       await scratch.clear().then(
-        () => console.log("\nThe scratch notes are in Recently Deleted."),
+        () => console.log("\nMoved the scratch notes to Recently Deleted."),
         (error) =>
           console.log(`\nSome scratch notes are left, for the next setup to clear: ${messageOf(error)}`),
       );
       console.log(`To remove it all, delete "${name}" in Shortcuts, and the file ${recordPath(dataDir)}.`);
     }
   } catch (error) {
-    if (interrupted.aborted) console.error("\nStopped. Run setup again to finish.");
-    else if (error instanceof ToolError) console.error(`\n${error.message}`);
+    if (interrupted.aborted) {
+      console.error("\nStopped. Run setup again to finish, and to clear any scratch note that is left.");
+    } else if (error instanceof ToolError) console.error(`\n${error.message}`);
     else throw error;
     return false;
   }

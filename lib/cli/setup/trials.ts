@@ -64,7 +64,12 @@ export class Trials {
       twin: JSON.stringify(look(library, ids.twin)),
     }));
     const { outcome } = await this.#run(request);
-    if (outcome === "unknown") return operation === "create" ? `${NO_CONSENT} ${NEEDS_ICLOUD}` : NO_CONSENT;
+    if (outcome === "unknown") {
+      if (operation !== "create") return NO_CONSENT;
+      // If it did make the note, that can be cleared away only once the store has it.
+      await scratch.catchUp();
+      return `${NO_CONSENT} ${NEEDS_ICLOUD}`;
+    }
     if (outcome === "refused") return "The shortcut did not find the scratch note.";
 
     const problemIn = (library: Library): string | undefined =>

@@ -17,7 +17,9 @@ export const WORKFLOW_VERSION = 1;
 /** Notes takes Markdown through different actions on macOS 26 and 27, and one file cannot hold both kinds. */
 export type Form = 26 | 27;
 
-const ICLOUD_NOTES = "applenotes:folder/DefaultFolder-CloudKit";
+/** The identifier of iCloud's "Notes" folder. */
+export const ICLOUD_DEFAULT_FOLDER = "DefaultFolder-CloudKit";
+const ICLOUD_NOTES = `applenotes:folder/${ICLOUD_DEFAULT_FOLDER}`;
 const CONTAINS = 99;
 const ALL_ROWS = 1;
 
