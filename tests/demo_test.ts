@@ -17,6 +17,7 @@ Deno.test("the tour reads, searches, writes and is refused, and leaves nothing b
       /- \[x\] Book the train/,
       /\| Train +\| €64 +\|/,
       /- Who pays for the \*\*boiler\*\*\?\n +- Can we paint the hall\?/,
+      /- \[x\] Oat milk\n.*#errands\n +- \[ \] Coffee/s,
       /would_lose_content: .*checklist/s,
       /Buy coffee, in .*T09:00/,
     ]

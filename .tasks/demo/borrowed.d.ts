@@ -9,5 +9,7 @@ export interface Server extends AsyncDisposable {
 
 export const RUN_MAIN: string[];
 export function spawnServer(args: string[], options: { command: string[] }): Promise<Server>;
-export function createMac(options: { lagging: number }): Disposable & { home: string; args: string[] };
+export function createMac(
+  options: { lagging: number; shortcuts: { setUp: boolean } },
+): Disposable & { home: string; args: string[] };
 export function installReminders(home: string): { args: string[] };

@@ -1,4 +1,5 @@
-// Runs the real server, with the given options, on a simulated Mac that holds a fresh sample library.
+// Runs the real server, with the given options, on a simulated Mac that has a fresh sample library
+// and has been through `setup`.
 import { createMac, installReminders, RUN_MAIN } from "./borrowed.js";
 
 const STORE_LAG_MS = 1000;
@@ -8,7 +9,7 @@ async function serve(): Promise<number> {
   for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"] as const) {
     Deno.addSignalListener(signal, () => server.kill(signal));
   }
-  using mac = createMac({ lagging: STORE_LAG_MS });
+  using mac = createMac({ lagging: STORE_LAG_MS, shortcuts: { setUp: true } });
   const args = [...RUN_MAIN, ...mac.args, ...installReminders(mac.home).args, ...Deno.args];
   const server = new Deno.Command(Deno.execPath(), { args }).spawn();
   return (await server.status).code;

@@ -49,8 +49,12 @@ await call("notes_create", { name, folder: "Home", body: "- Who pays for the **b
 await call("notes_update", { identifier: name, mode: "append", body: "- Can we paint the hall?" });
 show((await call("notes_get", { identifier: name })).body);
 
+step("Add an item to a checklist, in place");
+await call("notes_update", { identifier: "Groceries", mode: "append", body: "- [ ] Coffee" });
+show((await call("notes_get", { identifier: "Groceries" })).body);
+
 step("Try an edit that would destroy a checklist");
-const lossy = { identifier: "Groceries", mode: "append", body: "Coffee" };
+const lossy = { identifier: "Weekend in Porto", find: "Two nights", replace_with: "Three nights" };
 announce("notes_update", lossy);
 const refusal = await server.fails("notes_update", lossy, "would_lose_content");
 show(`${refusal.code}: ${refusal.message}`.replace(/(.{1,100})(?: |$)/g, "$1\n").trimEnd());
