@@ -7,6 +7,7 @@ import { createApp, type Host } from "../app.ts";
 import type { Options } from "../options.ts";
 import { tryNotes } from "./notes_trial.ts";
 import { tryReminders } from "./reminders_trial.ts";
+import { tryShortcut } from "./shortcut_trial.ts";
 import { caller, printCheck, Trial } from "./trial.ts";
 
 const report = z.object({
@@ -27,9 +28,8 @@ export async function runDoctor(
   host: Host,
   write: boolean,
 ): Promise<boolean> {
-  const call = caller(toolbox);
   console.log(`${PRODUCT_NAME} ${VERSION} (${Deno.execPath()})\n`);
-  const checks = await call("doctor", {}, report).then(
+  const checks = await caller(toolbox)("doctor", {}, report).then(
     (reply) => reply.checks,
     (error): Check[] => [{ name: "doctor", ok: false, fix: messageOf(error) }],
   );
@@ -38,13 +38,19 @@ export async function runDoctor(
 
   const scratch = `${PRODUCT_NAME} doctor ${crypto.randomUUID().slice(0, 8)}`;
   console.log(`\nWriting in "${scratch}":\n`);
-  const trial = new Trial(call);
+  // Without the shortcut, which has a trial of its own, so that the script is what gets tried.
+  const writer = createApp({ ...options, shortcuts: "off" }, host);
+  const trial = new Trial(caller(writer.toolbox));
   // A server that has written nothing itself shows only what the stores really hold.
   const witness = createApp(options, host);
   try {
-    if (options.tools !== "reminders") await tryNotes(trial, caller(witness.toolbox), scratch);
+    if (options.tools !== "reminders") {
+      await tryNotes(trial, caller(witness.toolbox), scratch);
+      await tryShortcut(trial, caller(witness.toolbox), scratch, options, host);
+    }
     if (options.tools !== "notes") await tryReminders(trial, caller(witness.toolbox), scratch);
   } finally {
+    await writer.close();
     await witness.close();
   }
   console.log(`\n${trial.passed} passed, ${trial.failed} failed. Any scratch notes are in Notes' trash.`);
