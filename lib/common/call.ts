@@ -1,4 +1,4 @@
-import { setImmediate as yieldToEvents } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ToolError } from "./errors.ts";
 
 /** What one tool call knows of its caller and of the time. */
@@ -61,7 +61,8 @@ export async function pause(
   call: Call,
   whyStopped = "The request was cancelled or ran out of time. Try again, or ask for less.",
 ): Promise<void> {
-  await yieldToEvents();
+  // After `setImmediate`, Deno can leave waiting input unread for many turns.
+  await sleep(0);
   if (call.cancelled.aborted || call.expired.aborted) throw new ToolError("unavailable", whyStopped);
 }
 

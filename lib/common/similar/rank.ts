@@ -11,6 +11,7 @@ const B = 0.75;
 // Past this many times the mean length, a text is held to be no longer: else a long note could never win.
 const LONGEST_RATIO = 2;
 const TITLE_WEIGHT = 2;
+const SLICE_MS = 40;
 const GUESS_WEIGHT = 0.8;
 // From here on, listing every word once is quicker than the scans that it spares.
 const MANY_WORDS = 24;
@@ -23,7 +24,8 @@ interface Candidate<T> extends Scanned {
 
 /** The items that hold any telling word of the query, best first, by BM25 over a scan of their texts. */
 export async function rank<T>(request: SimilarRequest<T>, limit: number): Promise<Similar<T>[]> {
-  const { query, found, pause } = request;
+  const { query, found } = request;
+  const pause = nowAndThen(request.pause);
   const candidates = candidatesOf(request);
   const meanLength = candidates.reduce((sum, { length }) => sum + length, 0) / candidates.length;
   const scored: { forms: Forms; rarity: number }[] = [];
@@ -65,6 +67,15 @@ export async function rank<T>(request: SimilarRequest<T>, limit: number): Promis
     .sort((a, b) => b.score - a.score)
     .slice(0, limit)
     .map(({ item }) => ({ item, terms }));
+}
+
+function nowAndThen(pause: () => Promise<void>): () => Promise<void> {
+  let sliceEnd = performance.now() + SLICE_MS;
+  return async () => {
+    if (performance.now() < sliceEnd) return;
+    await pause();
+    sliceEnd = performance.now() + SLICE_MS;
+  };
 }
 
 function candidatesOf<T>({ query, among, textsOf }: SimilarRequest<T>): Candidate<T>[] {

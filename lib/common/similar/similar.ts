@@ -11,7 +11,7 @@ export interface SimilarRequest<T> {
   found: readonly T[];
   /** An item's title, and then its other texts, all folded. */
   textsOf(item: T): readonly string[];
-  /** Awaited before each word is looked for. It can let other work in, or throw to stop. */
+  /** Awaited now and then during a long search. It can let other work in, or throw to stop. */
   pause(): Promise<void>;
 }
 
