@@ -7,13 +7,11 @@ import { tempDir } from "../support/temp.ts";
 import { median, timed } from "./measure.ts";
 import { plainSearch } from "./plain_search.ts";
 
-const REPORT_PEAK = `addEventListener("unload", () => console.error(process.resourceUsage().maxRSS / 1024));`;
-
 /** Times the bundle's whole `export` of the store in `dir`, from the start of the process to its end. */
 export async function benchExport(dir, { searches }, { runs }) {
   const plain = () => plainSearch(join(dir, "NoteStore.sqlite"), Object.keys(searches)[0]);
   plain();
-  const preload = `--preload=data:text/javascript;base64,${btoa(REPORT_PEAK)}`;
+  const preload = `--preload=${import.meta.resolve("./report_peak.ts")}`;
   const command = [Deno.execPath(), "run", preload, ...DENO_FLAGS, await bundle()];
   const [times, baselines, peaks] = [[], [], []];
   let notes;
