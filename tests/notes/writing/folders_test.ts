@@ -25,6 +25,7 @@ testPromptAndLagging(
       path: "Work/2027/Q&A <1>",
       account: "iCloud",
       noteCount: 0,
+      change: made.change,
     });
     assert.equal((await notes.call("notes_create", { name: "N", folder: made.id })).folder, made.path);
     assert.equal((await notes.call("notes_create_folder", { name: "On My Mac/Work" })).account, "On My Mac");
