@@ -69,6 +69,12 @@ Deno.test("what config prints starts a working server from any folder", async ()
   assert.equal((await server.call("notes_list")).total, 11);
 });
 
+Deno.test("config passes on --shortcuts and each --attach-from", async () => {
+  const given = ["--attach-from", "/a", "--attach-from", "/b", "--shortcuts", "off"];
+  const { stdout } = await runMain(["config", ...given]);
+  assert.deepEqual(JSON.parse(stdout).mcpServers["apple-notes"].args.slice(-6), given);
+});
+
 Deno.test("deno task dev serves from source", async () => {
   using mac = createMac();
   await using server = await spawnServer(mac.args, {

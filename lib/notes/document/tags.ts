@@ -1,6 +1,6 @@
 import { nameKey } from "../../common/names.ts";
 import type { Document, Span } from "./model.ts";
-import { paragraph, spanGroups, textOf } from "./spans.ts";
+import { isBlank, paragraph, spanGroups, textOf, trimSpans } from "./spans.ts";
 
 /** The real tags, each once, without `#`. */
 export function tagsIn({ blocks }: Document): string[] {
@@ -36,14 +36,22 @@ export function withoutTags({ blocks }: Document, tags: string[]): Document {
   };
 }
 
-/** Leaves out the lines of body text that hold nothing but these tags, whether real or typed. */
-export function withoutTagLines({ blocks }: Document, tags: string[]): Document {
+/**
+ * Leaves out these tags where no words depend on them: on lines of their own, whether real or typed, and at the very
+ * end. Inside the text they stay, since "Ask #family first" would lose its sense.
+ */
+export function withoutLooseTags({ blocks }: Document, tags: string[]): Document {
   const isListed = isAmong(tags);
-  const isTagLine = (spans: Span[]): boolean =>
+  const isTagsOnly = (spans: Span[]): boolean =>
     textOf(spans).trim().split(/\s+/).every((word) => word.startsWith("#") && isListed(word.slice(1)));
+  const kept = blocks.filter((block) =>
+    block.kind === "table" || block.style !== "body" || !isTagsOnly(block.spans)
+  );
+  const last = kept.at(-1);
+  if (last?.kind !== "paragraph" || last !== blocks.at(-1) || kept.length === 1) return { blocks: kept };
+  const end = last.spans.findLastIndex((span) => !isBlank(span) && !(span.embed && isTagsOnly([span]))) + 1;
+  const endsInTag = end > 0 && last.spans.slice(end).some(({ embed }) => embed);
   return {
-    blocks: blocks.filter((block) =>
-      block.kind === "table" || block.style !== "body" || !isTagLine(block.spans)
-    ),
+    blocks: endsInTag ? kept.with(-1, { ...last, spans: trimSpans(last.spans.slice(0, end)) }) : kept,
   };
 }

@@ -103,18 +103,18 @@ export async function setPin(
   await requireInPlace(context, aimedAt, operation);
   const sighting = await sight(context, aimedAt, conditions);
   const { note, content } = sighting;
-  const run = (): Promise<void> => runOn(context, sighting, (note) => ({ operation, note }));
-  if (note.pinned === pinned) return sighting.address ? run().then(() => []) : [];
+  if (note.pinned === pinned && !sighting.address) return [];
   requireAddress(sighting);
   const state = await whileHeld(
     context,
     note,
     { kind: "pin", pinned, rowVersion: note.version },
     async () => {
-      await run();
+      await runOn(context, sighting, (note) => ({ operation, note }));
       return readBack(() => stateOf(context, note));
     },
   );
+  if (note.pinned === pinned) return [];
   context.pending.notePinned(note, pinned);
   const changed = {
     ...note,

@@ -7,7 +7,7 @@ import type { WriteContext } from "../context.ts";
 import { whatARewriteDestroys } from "../document/losses.ts";
 import type { Document, Span } from "../document/model.ts";
 import { without } from "../document/spans.ts";
-import { tagsIn, withoutTagLines } from "../document/tags.ts";
+import { tagsIn, withoutLooseTags } from "../document/tags.ts";
 import { WARNINGS } from "../document/writable/changes.ts";
 import type { Version } from "../library/revisions.ts";
 import { trashIdsOf } from "../library/rivals.ts";
@@ -149,7 +149,7 @@ export class Supersede {
     const tags = await this.#tags();
     const folder = library.folders.withId(seen.note.folderId ?? note.folderId);
     const created = folder &&
-      await createByShortcut(context, withoutTagLines(after, tags), { folder, original: note });
+      await createByShortcut(context, withoutLooseTags(after, tags), { folder, original: note });
     if (!created) return undefined;
     const { note: made, version } = created;
     if (!isReplace) context.revisions.noteWritten(made.id, version, target);

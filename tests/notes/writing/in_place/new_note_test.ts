@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { hasJsc } from "../../../simulated_mac/mac.ts";
 import { GROCERIES, itemsOf, LIBRARY, openSetUp, said, tagsOf, testBoth } from "./library.ts";
 
 const LIST = { name: "Packing *list*", body: "## Clothes\n- [x] socks\n- [ ] hat\n\n---" };
@@ -131,4 +132,19 @@ Deno.test("a checklist without a title keeps its first item when it is ticked", 
   });
   const { id } = await notes.update("milk", { check: ["milk"], force: true });
   assert.deepEqual(itemsOf(notes.mac.note(id)), ["x milk", "o tea"]);
+});
+
+Deno.test("tags that Notes puts on the last line do not pile up as text", async () => {
+  await using notes = await openSetUp({ notes: [GROCERIES] }, {
+    shortcuts: { readings: { tags: "lastLine" } },
+  });
+  await notes.update("Groceries", { check: ["bread"], force: true });
+  await notes.update("Groceries", { uncheck: ["eggs"], force: true });
+  assert.match(await notes.body("Groceries"), /- \[ \] eggs\n- \[x\] bread #food$/);
+});
+
+Deno.test("the look for namesakes works under JavaScriptCore", { ignore: !hasJsc }, async () => {
+  await using notes = await openSetUp({ notes: [GROCERIES, "Gröceries\nOther words"] }, { engine: "jsc" });
+  const { id } = await notes.update("Groceries", { check: ["bread"], force: true });
+  assert.deepEqual([tagsOf(notes.mac.note(id)), notes.mac.note(id).pinned], [["food"], true]);
 });

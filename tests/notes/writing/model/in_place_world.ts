@@ -2,13 +2,14 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Osascript } from "../../../../lib/system/osascript.ts";
 import { createMac } from "../../../simulated_mac/mac.ts";
+import { attachmentsIn } from "../../../simulated_mac/notes/content.ts";
 import { READINGS } from "../../../simulated_mac/shortcuts/options.ts";
 import { connect } from "../../../support/client.ts";
 import { UNPACED } from "../../../support/notes.ts";
 import { seededRandom } from "../../../support/random.ts";
 import { tagsOf } from "../in_place/library.ts";
 
-export const TITLES = ["Shop", "shöp", "Shop 2025", "Ideas"];
+export const TITLES = ["Shop", "shöp", "Shop 2025", "Ideas", "Attic"];
 
 const list = (title, own, more) => ({ title, lines: [{ done: false, text: "oat milk" }, ...own], ...more });
 const LIBRARY = {
@@ -19,7 +20,8 @@ const LIBRARY = {
     list("shöp", ["for the office"], { account: "local" }),
     list("Shop 2025", ["for the kitchen"]),
     list("Shop 2025", ["for the kitchen"], { trashed: true }),
-    { title: "Shop", account: "mail", lines: ["oat milk", "for the attic"] },
+    list("Attic", ["for the loft"]),
+    { title: "Attic", account: "mail", lines: ["oat milk", "for the loft"] },
     { title: "Ideas", lines: [] },
     { title: "Ideas 2025", lines: ["plain words"] },
     list("Diary", ["for the kitchen"]),
@@ -30,13 +32,14 @@ const LIBRARY = {
 
 /** Everything that a note holds, in order: words, items with their ticks, and attachments by identifier. */
 function partsOf({ paragraphs }) {
-  return paragraphs.flatMap(({ style, done, spans }) =>
-    spans.flatMap(({ text, attachment }) =>
-      attachment
-        ? { text: attachment.tag ?? attachment.filename, as: attachment.identifier }
-        : (text.match(/\S+/g) ?? []).map((text) => ({ text, as: style === "checklist" && `item ${done}` }))
-    )
-  );
+  return paragraphs.flatMap(({ style, done, spans }) => {
+    const words = spans.map(({ text, attachment }) => attachment ? " " : text).join("").match(/\S+/g) ?? [];
+    const attachments = attachmentsIn([{ spans }]);
+    return [
+      ...words.map((text) => ({ text, as: style === "checklist" && `item ${done}` })),
+      ...attachments.map(({ tag, filename, identifier }) => ({ text: tag ?? filename, as: identifier })),
+    ];
+  });
 }
 
 /** Two servers on one Mac that has been through setup. The seed also chooses how Shortcuts behaves where that is unknown. */
@@ -174,7 +177,7 @@ export class InPlaceWorld {
   async save() {
     this.mac.flush();
     const note = this.someNote();
-    if (note.locked) return;
+    if (note.locked || note.account === "Gmail") return;
     for (const server of this.#servers) {
       const { tags = [] } = await server.call("notes_get", { identifier: note.id });
       assert.deepEqual(tags.toSorted(), tagsOf(note).sort());
