@@ -10,6 +10,7 @@ Deno.test(
     using mac = createMac({
       engine: "jsc",
       rateLimit: false,
+      shortcuts: { setUp: ["pin"] },
       library: { notes: ["One\nbulk", "Two\nbulk"] },
     });
     await using server = await connect(mac.args, {
@@ -35,6 +36,8 @@ Deno.test(
     await call("notes_restore_note", { identifier: id, destination_folder: folder.id });
     assert.equal(mac.note(id).folder, "Work/Idéer");
 
+    await call("notes_update_where", { search: "bulk", set_pinned: true, confirm: true });
+    assert.ok(mac.note("One").pinned && mac.note("Two").pinned);
     await call("notes_move_where", { search: "bulk", destination_folder: "Work", confirm: true });
     assert.deepEqual([mac.note("One").folder, mac.note("Two").folder], ["Work", "Work"]);
     await call("notes_delete_where", { search: "bulk", confirm: true });

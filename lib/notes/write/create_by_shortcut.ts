@@ -1,6 +1,7 @@
 import { ToolError } from "../../common/errors.ts";
 import { type ExpectedFolder, type Namesake, RESULTS } from "../app/protocol.ts";
 import { refusalError } from "../app/refusals.ts";
+import { ICLOUD_DEFAULT_FOLDER } from "../app/shortcut/workflow.ts";
 import type { WriteContext } from "../context.ts";
 import { withTitle } from "../document/edit.ts";
 import type { Document } from "../document/model.ts";
@@ -16,8 +17,6 @@ import { marksFor, marksIn } from "./effect.ts";
 import { whileHeld } from "./holds.ts";
 import { readBack } from "./in_place.ts";
 import { moveBatch } from "./move.ts";
-
-const ICLOUD_DEFAULT_FOLDER = "DefaultFolder-CloudKit";
 
 export interface Created {
   note: Note & { pending: Content };

@@ -2,9 +2,9 @@
 // MODEL_SEEDS=100 tries more sequences.
 import assert from "node:assert/strict";
 import { InPlaceWorld, TITLES } from "./in_place_world.ts";
+import { play, SEEDS } from "./play.ts";
 
 const STEPS = 70;
-const SEEDS = Number(Deno.env.get("MODEL_SEEDS") ?? 6);
 
 const FAULTS = [
   { silent: true },
@@ -80,23 +80,11 @@ Deno.test("no write in place reaches another note, lands twice, or removes anyth
   for (let seed = 1; seed <= SEEDS; seed++) {
     await t.step(`seed ${seed}`, async () => {
       await using world = new InPlaceWorld(seed);
-      await play(world).catch((cause) => {
-        throw new Error(`${cause.message}\nafter:\n${world.log.slice(-15).join("\n")}`, { cause });
-      });
+      await play(world, { events: EVENTS, often: OFTEN, steps: STEPS });
+      world.mac.shortcuts.landLateWrites();
+      world.check();
       world.seen.forEach((name) => unproven.delete(name));
     });
   }
   assert.deepEqual([...unproven], [], "These writes never succeeded, or these errors never came");
 });
-
-async function play(world) {
-  await Promise.all([world.restart(0), world.restart(1)]);
-  for (let step = 0; step < STEPS; step++) {
-    const name = world.random.pick([...Object.keys(EVENTS), ...OFTEN]);
-    world.log.push(`step ${step}: ${name}`);
-    await EVENTS[name](world);
-    world.check();
-  }
-  world.mac.shortcuts.landLateWrites();
-  world.check();
-}

@@ -1,11 +1,11 @@
 // Two servers write at random, alone and at once, among restarts, faults and the user's own changes.
 // MODEL_SEEDS=100 tries more sequences.
 import assert from "node:assert/strict";
+import { play, SEEDS } from "./play.ts";
 import { World } from "./world.ts";
 import { WRITES } from "./writes.ts";
 
 const STEPS = 120;
-const SEEDS = Number(Deno.env.get("MODEL_SEEDS") ?? 6);
 
 const FAULTS = [
   { on: "change", error: -10000 },
@@ -54,21 +54,9 @@ Deno.test("two servers lose no write, and claim nothing that the app does not sh
     const mac = MACS[(seed - 1) % MACS.length];
     await t.step(`seed ${seed}, on a Mac with ${JSON.stringify(mac)}`, async () => {
       await using world = new World(seed, mac);
-      await play(world).catch((cause) => {
-        throw new Error(`${cause.message}\nafter:\n${world.log.slice(-30).join("\n")}`, { cause });
-      });
+      await play(world, { events: EVENTS, often: OFTEN, steps: STEPS });
       world.succeeded.forEach((name) => unproven.delete(name));
     });
   }
   assert.deepEqual([...unproven], [], "These writes never succeeded");
 });
-
-async function play(world) {
-  await Promise.all([world.restart(0), world.restart(1)]);
-  for (let step = 0; step < STEPS; step++) {
-    const name = world.random.pick([...Object.keys(EVENTS), ...OFTEN]);
-    world.log.push(`step ${step}: ${name}`);
-    await EVENTS[name](world);
-    world.check();
-  }
-}
