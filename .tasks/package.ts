@@ -1,6 +1,7 @@
 // Turns a binary into the files of a release: itself, a Claude Desktop bundle, licences and checksums.
 import { createHash } from "node:crypto";
 import { join, resolve } from "node:path";
+import { SETTINGS } from "../lib/cli/settings.ts";
 import { PRODUCT_NAME, VERSION } from "../lib/common/product.ts";
 import { THIS_ARCH } from "../lib/reminders/app/build.ts";
 import { replaceFile } from "../lib/system/atomic_file.ts";
@@ -12,6 +13,27 @@ import { deno, runTask } from "./programs.ts";
 
 const MCPB = "npm:@anthropic-ai/mcpb@2.1.2";
 const RELEASE = join(DIST, "release");
+
+const USER_CONFIG: Record<keyof typeof SETTINGS, object> = {
+  exclude_folders: {
+    type: "string",
+    title: "Hidden Notes folders",
+    description: "Names or paths, with commas between them. Each is hidden with all that is below it.",
+    default: "",
+  },
+  exclude_lists: {
+    type: "string",
+    title: "Hidden Reminders lists",
+    description: "Names, with commas between them.",
+    default: "",
+  },
+  core_tools: {
+    type: "boolean",
+    title: "Everyday tools only",
+    description: "Leaves out bulk changes, templates, views and the upkeep of folders and lists.",
+    default: false,
+  },
+};
 
 const MANIFEST = {
   manifest_version: "0.3",
@@ -28,8 +50,15 @@ const MANIFEST = {
     type: "binary",
     entry_point: PRODUCT_NAME,
     // Not through a shell: macOS would look up the shell's permissions instead of ours.
-    mcp_config: { command: `\${__dirname}/${PRODUCT_NAME}`, args: [] },
+    mcp_config: {
+      command: `\${__dirname}/${PRODUCT_NAME}`,
+      args: [],
+      env: Object.fromEntries(
+        Object.entries(SETTINGS).map(([name, variable]) => [variable, `\${user_config.${name}}`]),
+      ),
+    },
   },
+  user_config: USER_CONFIG,
 };
 
 export async function packageBinary(binary: string): Promise<string> {

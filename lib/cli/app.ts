@@ -2,7 +2,7 @@ import { LIMITS } from "../common/limits.ts";
 import type { Half } from "../history/half.ts";
 import { History } from "../history/history.ts";
 import type { Toolbox } from "../mcp/dispatch.ts";
-import { bind, type BoundTool } from "../mcp/tool.ts";
+import { bind } from "../mcp/tool.ts";
 import { ShortcutsApp, SYSTEM_SHORTCUTS } from "../notes/app/shortcut/shortcuts_app.ts";
 import type { Notes } from "../notes/notes.ts";
 import type { Reminders } from "../reminders/reminders.ts";
@@ -19,6 +19,7 @@ import { remindersReadTools } from "../tools/reminders_read.ts";
 import { remindersSavedTools } from "../tools/reminders_saved.ts";
 import { remindersWriteTools } from "../tools/reminders_write.ts";
 import type { Options } from "./options.ts";
+import { toolSet } from "./tool_set.ts";
 
 /** What the server takes from the machine it runs on. */
 export interface Host {
@@ -76,6 +77,7 @@ export function createApp(options: Options, host: Host): App {
         history,
         osascript: notesAppOf(options, host),
         shortcuts: shortcutsOf(options, host),
+        excludeFolders: options.excludeFolders,
         attachFrom: options.attachFrom,
         remindersDir: options.remindersDir,
       })
@@ -85,6 +87,7 @@ export function createApp(options: Options, host: Host): App {
       new Reminders({
         storesDir: options.remindersDir,
         dataDir: options.dataDir,
+        excludeLists: options.excludeLists,
         daemonPath: options.remindersDaemon,
         osascript,
       })
@@ -111,22 +114,12 @@ export function createApp(options: Options, host: Host): App {
       return work((await Promise.all(apps.map((app) => app.check(call)))).flat());
     }),
   ];
-  const withheld = new Map<string, string>();
-  for (const tool of tools) {
-    const option = optionAgainst(tool, options);
-    if (option) withheld.set(tool.name, option);
-  }
   return {
-    toolbox: { offered: tools.filter(({ name }) => !withheld.has(name)), withheld, now, limitMs },
+    toolbox: { ...toolSet(tools, options), now, limitMs },
     readNotes,
     async close() {
       (await notes)?.close();
       await (await reminders)?.close();
     },
   };
-}
-
-function optionAgainst({ name, effect }: BoundTool, { readOnly, tools }: Options): string | undefined {
-  if (tools && name.startsWith(tools === "notes" ? "reminders_" : "notes_")) return `--tools ${tools}`;
-  return readOnly && effect !== "read" ? "--read-only" : undefined;
 }

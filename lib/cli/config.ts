@@ -6,6 +6,8 @@ import { DENO_ENV, DENO_FLAGS } from "./runtime.ts";
 export function clientConfiguration(options: Options): string {
   const values = {
     "--tools": options.tools,
+    "--exclude-folder": options.excludeFolders,
+    "--exclude-list": options.excludeLists,
     "--notes-dir": options.notesDir,
     "--reminders-dir": options.remindersDir,
     "--data-dir": options.dataDir === defaultDataDir() ? undefined : options.dataDir,
@@ -18,7 +20,7 @@ export function clientConfiguration(options: Options): string {
     ...Deno.build.standalone ? [] : ["run", ...DENO_FLAGS, fileURLToPath(Deno.mainModule)],
     ...options.readOnly ? ["--read-only"] : [],
     ...Object.entries(values).flatMap(([option, given = []]) =>
-      [given].flat().flatMap((value) => [option, value])
+      [given].flat().flatMap((value) => value.startsWith("-") ? [`${option}=${value}`] : [option, value])
     ),
   ];
   const server = { command: Deno.execPath(), args, env: Deno.build.standalone ? undefined : DENO_ENV };

@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { messageOf } from "../common/errors.ts";
 import { PRODUCT_NAME } from "../common/product.ts";
+import { setting } from "./settings.ts";
 
 export const USAGE = `Usage:
   ${PRODUCT_NAME} [options]                    serve MCP on stdio
@@ -15,6 +16,9 @@ export const USAGE = `Usage:
 Options:
   --read-only               offer only the tools that change nothing
   --tools notes|reminders   offer one half (some clients take only 40 tools)
+  --tools core              offer the 24 everyday tools of both halves
+  --exclude-folder NAME     hide a Notes folder and all below it; repeatable
+  --exclude-list NAME       hide a Reminders list; repeatable
   --notes-dir DIR           the folder that holds NoteStore.sqlite, such as a backup;
                             Notes writes are then off, unless --osascript is given too
   --reminders-dir DIR       the folder that holds the Reminders Data-*.sqlite files
@@ -27,7 +31,9 @@ Options:
 
 export interface Options {
   readOnly: boolean;
-  tools?: "notes" | "reminders";
+  tools?: "notes" | "reminders" | "core";
+  excludeFolders: string[];
+  excludeLists: string[];
   notesDir?: string;
   remindersDir?: string;
   dataDir: string;
@@ -49,6 +55,8 @@ export class UsageError extends Error {}
 const FLAGS = {
   "read-only": { type: "boolean" },
   "tools": { type: "string" },
+  "exclude-folder": { type: "string", multiple: true },
+  "exclude-list": { type: "string", multiple: true },
   "notes-dir": { type: "string" },
   "reminders-dir": { type: "string" },
   "data-dir": { type: "string" },
@@ -68,13 +76,17 @@ export function parseCommandLine(args: string[]): { command: Command; options: O
   );
   const blank = Object.entries(values).find(([, value]) => [value].flat().includes(""));
   if (blank) throw new UsageError(`--${blank[0]} needs a value.`);
-  const tools = values.tools?.toLowerCase();
-  if (tools !== undefined && tools !== "notes" && tools !== "reminders") {
-    throw new UsageError(`--tools takes notes or reminders, not "${values.tools}".`);
+  const tools = values.tools?.toLowerCase() ?? (setting("core_tools").includes("true") ? "core" : undefined);
+  if (tools !== undefined && tools !== "notes" && tools !== "reminders" && tools !== "core") {
+    throw new UsageError(
+      `--tools takes notes or reminders, or core for the everyday tools, not "${values.tools}".`,
+    );
   }
   const options: Options = {
     readOnly: values["read-only"] ?? false,
     tools,
+    excludeFolders: [...new Set([...values["exclude-folder"] ?? [], ...setting("exclude_folders")])],
+    excludeLists: [...new Set([...values["exclude-list"] ?? [], ...setting("exclude_lists")])],
     notesDir: absolute(values["notes-dir"]),
     remindersDir: absolute(values["reminders-dir"]),
     dataDir: absolute(values["data-dir"]) ?? defaultDataDir(),

@@ -1,6 +1,7 @@
 import type { Call } from "../common/call.ts";
 import type { Check } from "../common/check.ts";
 import { ToolError } from "../common/errors.ts";
+import { Exclusions } from "../common/exclusions.ts";
 import type { Reply } from "../common/replies.ts";
 import type { Half, Look, Undoer } from "../history/half.ts";
 import { type History, unknownItems } from "../history/history.ts";
@@ -32,6 +33,7 @@ export interface NotesSettings {
   osascript?: Osascript;
   /** Absent when it is switched off. */
   shortcuts?: ShortcutsApp;
+  excludeFolders?: string[];
   attachFrom?: string[];
   /** Nothing is attached from there. */
   remindersDir?: string;
@@ -45,6 +47,7 @@ export function writeLock(dataDir: string): SharedQueue {
 /** Holds what outlives a call, and hands each call its context. */
 export class Notes implements Half {
   readonly #app: NotesApp;
+  readonly #exclusions: Exclusions;
   readonly #source: LibrarySource;
   readonly #lock: SharedQueue;
   readonly #memory: UndoMemory<Kept>;
@@ -53,10 +56,13 @@ export class Notes implements Half {
   constructor(private readonly settings: NotesSettings) {
     const { storeDir, dataDir, osascript } = settings;
     this.#app = new NotesApp(osascript);
+    this.#exclusions = new Exclusions("folder", settings.excludeFolders);
     this.#memory = new UndoMemory(settings.history.isLasting);
     // Locking a note gives it a new id, so text is kept only for the notes that are still there.
     this.#source = new LibrarySource(
       storeSnapshots(storeDir),
+      this.#exclusions,
+      settings.history,
       (library) => this.#memory.forget(({ id }) => noteWithId(library, id)?.locked !== false),
     );
     this.#lock = writeLock(dataDir);
@@ -73,7 +79,7 @@ export class Notes implements Half {
   write(call: Call, work: (context: WriteContext) => Promise<Written>): Promise<Reply> {
     this.#app.requireInUse();
     return this.#lock.run(call, async () => {
-      const before = await this.#source.open(call).then(currentOnly, asToolError);
+      const before = await this.#source.open(call).then(currentOnly).catch((error) => this.#doWithout(error));
       const context = this.#context(call, before);
       const { history } = this.settings;
       const written = await work(context).catch(async (error) => {
@@ -83,7 +89,7 @@ export class Notes implements Half {
         throw await history.recordFailure(call, "notes", done, error);
       });
       // The write has been made by now, so a store that has just become unreadable is no failure.
-      const after = await this.#source.open(call).then(
+      const after = await this.#source.open(call, movedIn(written)).then(
         ({ library }) => library,
         (error) => before instanceof ToolError ? asToolError(error) : this.#source.over(before.store),
       );
@@ -98,7 +104,10 @@ export class Notes implements Half {
   }
 
   async look(call: Call): Promise<Look> {
-    const library = await this.#source.open(call).then(({ library }) => library, asToolError);
+    const library = await this.#source.open(call).then(
+      ({ library }) => library,
+      (error) => this.#doWithout(error),
+    );
     return lookAt(library, await this.settings.history.trails(), this.#memory);
   }
 
@@ -122,6 +131,12 @@ export class Notes implements Half {
     this.#source.close();
   }
 
+  /** Some work needs no library, but only a library tells what is hidden. */
+  #doWithout(error: unknown): ToolError {
+    if (this.#exclusions.isOn) throw error;
+    return asToolError(error);
+  }
+
   #context(call: Call, library: Library | ToolError): WriteContext {
     const { shortcuts, storeDir, dataDir, remindersDir, attachFrom = [] } = this.settings;
     const source = this.#source;
@@ -129,7 +144,7 @@ export class Notes implements Half {
     let shortcut: Promise<Shortcut> | undefined;
     return {
       call,
-      app: this.#app,
+      app: this.#app.keptFrom(ifRead(library)?.hidden?.forScript()),
       shortcut: () => shortcut ??= Shortcut.open(shortcuts, dataDir, call),
       history: this.settings.history,
       dataDir,
@@ -150,10 +165,14 @@ export class Notes implements Half {
   }
 }
 
-function currentOnly({ library, isStale }: { library: Library; isStale: boolean }): Library | ToolError {
-  return isStale
-    ? new ToolError("unavailable", `${BUSY}. Nothing was written; try again in a moment.`)
-    : library;
+function currentOnly({ library, isStale }: { library: Library; isStale: boolean }): Library {
+  if (isStale) throw new ToolError("unavailable", `${BUSY}. Nothing was written; try again in a moment.`);
+  return library;
+}
+
+/** Whichever of these is in the trash came from a visible folder, which history does not know yet. */
+function movedIn({ changes }: Written): string[] {
+  return changes.flatMap((change) => change.kind === "note" ? change.after.id : []);
 }
 
 function ifRead(library: Library | ToolError): Library | undefined {

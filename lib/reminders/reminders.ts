@@ -6,10 +6,12 @@ import { type AppSettings, RemindersApp } from "./app/app.ts";
 import type { ReadContext, WriteContext } from "./context.ts";
 import { formatReminder } from "./format/reminder.ts";
 import { formatWritten } from "./format/written.ts";
+import { HiddenLists } from "./library/hiding.ts";
 import { LongBodies, mayBeCut } from "./library/long_bodies.ts";
 import { PendingWrites } from "./library/pending.ts";
 import { LibrarySource } from "./library/source.ts";
 import { checkReminders } from "./read/checks.ts";
+import { screenFor } from "./saved/hidden.ts";
 import { templateShelf } from "./saved/templates.ts";
 import { viewShelf } from "./saved/views.ts";
 import { Stores } from "./store/stores.ts";
@@ -21,12 +23,14 @@ export class Reminders {
   readonly #stores: Stores;
   readonly #lock: SharedQueue;
   readonly #pending = new PendingWrites();
+  readonly #hidden: HiddenLists;
   readonly #shared: Pick<ReadContext, "longBodies" | "templates" | "views">;
 
-  constructor(settings: AppSettings & { storesDir?: string }) {
+  constructor(settings: AppSettings & { storesDir?: string; excludeLists?: string[] }) {
     const { dataDir, storesDir } = settings;
     this.#app = new RemindersApp(settings);
     this.#stores = new Stores(storesDir);
+    this.#hidden = new HiddenLists(settings.excludeLists);
     this.#lock = new SharedQueue(dataDir, "reminders");
     this.#shared = {
       longBodies: new LongBodies(),
@@ -69,7 +73,9 @@ export class Reminders {
   #context(call: Call): ReadContext {
     const warnings: string[] = [];
     const warn: ReadContext["warn"] = (...said) => void warnings.push(...said.filter((one) => one !== false));
-    const source = new LibrarySource(call, this.#app, this.#stores, this.#pending);
-    return { call, source, warnings, warn, ...this.#shared };
+    const source = new LibrarySource(call, this.#app, this.#stores, this.#pending, this.#hidden);
+    const templates = this.#shared.templates.behind(() => screenFor(source, "listName"));
+    const views = this.#shared.views.behind(() => screenFor(source, "list"));
+    return { call, source, warnings, warn, ...this.#shared, templates, views };
   }
 }

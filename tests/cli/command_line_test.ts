@@ -52,7 +52,7 @@ Deno.test("--read-only and --tools offer fewer tools, and a switched-off tool sa
   const counts = await Promise.all(
     [readOnly, notes, reminders].map(async (server) => (await toolNames(server)).length),
   );
-  assert.deepEqual(counts, [19, 20, 29]);
+  assert.deepEqual(counts, [20, 23, 32]);
   await readOnly.fails("notes_delete", { identifier: "A" }, "unsupported", /--read-only/);
   await notes.fails("reminders_list", {}, "unsupported", /--tools notes/);
   await notes.fails("notes_lst", {}, "not_found", /notes_list/);
@@ -96,7 +96,7 @@ Deno.test("starting touches no store and no app", async () => {
     ...RUN_MAIN.toSpliced(2, 0, `--deny-read=${mac.home}`, `--deny-write=${mac.home}`),
   ];
   await using server = await spawnServer([...mac.args, ...reminders.args], { command });
-  assert.equal((await toolNames(server)).length, 48);
+  assert.equal((await toolNames(server)).length, 52);
   assert.deepEqual([mac.runs, reminders.pids()], [[], []]);
 });
 

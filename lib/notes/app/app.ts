@@ -2,17 +2,25 @@ import { z } from "zod";
 import type { Call } from "../../common/call.ts";
 import { ToolError } from "../../common/errors.ts";
 import type { Osascript, Script } from "../../system/osascript.ts";
-import { type AccountInApp, type Refusal, refusal, type Request, RESULTS } from "./protocol.ts";
+import {
+  type AccountInApp,
+  type HiddenFolders,
+  type Refusal,
+  refusal,
+  type Request,
+  RESULTS,
+} from "./protocol.ts";
 import access from "./script/access.js" with { type: "text" };
 import folders from "./script/folders.js" with { type: "text" };
 import guards from "./script/guards.js" with { type: "text" };
+import hidden from "./script/hidden.js" with { type: "text" };
 import main from "./script/main.js" with { type: "text" };
 import namesakes from "./script/namesakes.js" with { type: "text" };
 import notes from "./script/notes.js" with { type: "text" };
 import text from "./script/text.js" with { type: "text" };
 
 // JavaScriptCore has no modules, so the files become one, each below those that it builds on.
-const source = [text, access, guards, notes, folders, namesakes, main].join("\n").replace(
+const source = [text, hidden, access, guards, notes, folders, namesakes, main].join("\n").replace(
   /^import [^;]*;|^export /gm,
   "",
 );
@@ -21,7 +29,12 @@ const SCRIPT: Script = { app: "Notes", source };
 /** Notes.app, as far as the script reaches it. */
 export class NotesApp {
   /** Without `osascript`, the store is not this Mac's own, and Notes.app is left alone. */
-  constructor(private readonly osascript: Osascript | undefined) {}
+  constructor(private readonly osascript: Osascript | undefined, private readonly hidden?: HiddenFolders) {}
+
+  /** The same, with a script that neither reads nor changes what these folders hold. */
+  keptFrom(hidden: HiddenFolders | undefined): NotesApp {
+    return new NotesApp(this.osascript, hidden);
+  }
 
   get isInUse(): boolean {
     return this.osascript !== undefined;
@@ -42,7 +55,12 @@ export class NotesApp {
   }
 
   read<T>(request: Request, result: z.ZodType<T>, call: Call): Promise<T | Refusal> {
-    return this.requireInUse().read(SCRIPT, request, z.union([refusal, result]), call);
+    return this.requireInUse().read(
+      SCRIPT,
+      { ...request, hidden: this.hidden },
+      z.union([refusal, result]),
+      call,
+    );
   }
 
   /** A read after a write. It is made even if the call was cancelled, so that the write's outcome stays known. */
@@ -51,6 +69,11 @@ export class NotesApp {
   }
 
   write<T>(request: Request, result: z.ZodType<T>, call: Call): Promise<T | Refusal> {
-    return this.requireInUse().write(SCRIPT, request, z.union([refusal, result]), call);
+    return this.requireInUse().write(
+      SCRIPT,
+      { ...request, hidden: this.hidden },
+      z.union([refusal, result]),
+      call,
+    );
   }
 }

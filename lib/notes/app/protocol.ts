@@ -69,8 +69,18 @@ export interface Search {
   knownIds?: string[];
 }
 
+/** What the script neither reads nor changes, with all that is below it. */
+export interface HiddenFolders {
+  ids: string[];
+  /** A folder with one of these names is hidden too, unless it is among `except`. */
+  names: string[];
+  except: string[];
+  /** What these show lives elsewhere. */
+  smartIds: string[];
+}
+
 /** `via`: the folders through which the request found its target. If one differs, nothing is done. */
-export type Request = Operation & { via?: ExpectedFolder[] };
+export type Request = Operation & { via?: ExpectedFolder[]; hidden?: HiddenFolders };
 
 type Operation =
   | { op: "ping" }
@@ -126,9 +136,14 @@ export const refusal = z.object({
     "copy_differs",
     "no_effect",
     "busy",
+    "default_hidden",
+    "no_place_for_copy",
+    "holds_hidden",
   ]),
   /** The note as it is, after `moved`, `edited` or `renamed`. */
   note: noteState.optional(),
+  /** After `no_note`: the folder in which it is hidden. */
+  hiddenIn: z.string().optional(),
   /** The folder as it is, after `folder_changed`. */
   folder: folderState.optional(),
   /** A copy of the old text that this run made. */

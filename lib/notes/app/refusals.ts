@@ -38,6 +38,19 @@ export function refusalError({ refused, note, folder }: Refusal, subject: string
       `was stopped, because a folder that it relies on was renamed or moved in Notes.app: "${folder?.name}", ` +
       `${folder?.id}. Nothing was changed. ${later}`,
     ],
+    default_hidden: [
+      "permission_denied",
+      "would have to be made in the default folder, which is hidden by --exclude-folder. Nothing was changed. Name a folder.",
+    ],
+    no_place_for_copy: [
+      "permission_denied",
+      "was left as it is, because it is shared and the default folder is hidden by --exclude-folder, so there is no " +
+      "private place for a copy of its old text. Use find and replace_with, or change it in Notes.",
+    ],
+    holds_hidden: [
+      "permission_denied",
+      "was stopped, because it holds a folder that is hidden by --exclude-folder. Ask the user to do this in Notes.",
+    ],
     name_taken: [
       "conflict",
       "was stopped, because a folder beside it already has that name. Choose another.",

@@ -18,6 +18,11 @@ export class FolderTree {
     return this.lineageOf(folder).map(({ name }) => name).reverse().join("/");
   }
 
+  /** Its name, its path, and that with the account in front. */
+  namesOf(folder: Folder): string[] {
+    return [folder.name, this.pathOf(folder), `${folder.account.name}/${this.pathOf(folder)}`];
+  }
+
   /** Sharing a folder shares all that is below it. */
   isShared(folder: Folder): boolean {
     return this.lineageOf(folder).some(({ shared }) => shared);

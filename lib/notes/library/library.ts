@@ -4,6 +4,7 @@ import { plainText } from "../document/plain_text.ts";
 import { tagsIn } from "../document/tags.ts";
 import type { Digest, Digests } from "./digests.ts";
 import { FolderTree } from "./folder_tree.ts";
+import type { Hidden } from "./hidden.ts";
 import type { Account, Content, Folder, Note } from "../model.ts";
 import type { Catalog } from "../store/catalog.ts";
 import { AttachmentFiles } from "../store/files.ts";
@@ -25,6 +26,8 @@ export class Library {
     readonly store: NotesStore,
     { accounts, folders, notes }: Catalog,
     private readonly digests: Digests,
+    /** What it lacks because of --exclude-folder. Only for guards: nothing of it may reach a reply. */
+    readonly hidden?: Hidden,
   ) {
     this.accounts = accounts;
     this.folders = new FolderTree(folders);

@@ -45,9 +45,11 @@ export function findNote(library: Library, wanted: string, groups: Note[][] = [l
 }
 
 /** Notes.app gives out an id at once, but another server can only find it once the store has it. */
-export function explainFreshId({ store }: Library, id: string): void {
+export function explainFreshId({ store, hidden }: Library, id: string): void {
   const parsed = parseScriptId(id);
-  if (!parsed || parsed.store !== store.schema.uuid.toUpperCase() || store.hasRow(parsed.key)) return;
+  if (!parsed || parsed.store !== store.schema.uuid.toUpperCase()) return;
+  // Whether the store has the row would tell a hidden id from one that never existed.
+  if (!hidden && store.hasRow(parsed.key)) return;
   throw new ToolError(
     "not_found",
     `The Notes store does not have ${id.trim()}. If it was just made, Notes has not saved it yet, which can ` +
@@ -104,9 +106,7 @@ export function findFolder(library: Library, wanted: string): Folder {
 export function folderNaming({ folders }: Library): Naming<Folder> {
   return {
     noun: "folder",
-    names: (
-      folder,
-    ) => [folder.name, folders.pathOf(folder), `${folder.account.name}/${folders.pathOf(folder)}`],
+    names: (folder) => folders.namesOf(folder),
     candidate: (folder) => ({
       id: folder.id,
       name: folder.name,

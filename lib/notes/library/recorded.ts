@@ -70,9 +70,30 @@ export function isAsLeft(trails: Trails, left: Placed, stamp: string): boolean {
   return equals.has(left.stamp);
 }
 
-/** The last move that history saw of a note. */
-export function lastMoveOf(trails: Trails, id: string): NoteItem | undefined {
-  return trails.get(id)?.map(parseItem).findLast((item): item is NoteItem =>
-    item?.kind === "note" && item.from !== undefined
-  );
+/** How a note came to where history saw it last. */
+export interface SeenMove {
+  from: string;
+  to: string;
+  at: number;
+  /** The note of which it is a previous version. */
+  versionOf?: string;
+}
+
+const knownMoves = new WeakMap<Trails, Map<string, SeenMove>>();
+
+/** By note, the last move that history saw. A previous version comes from its original's folder. */
+export function lastMoves(trails: Trails): ReadonlyMap<string, SeenMove> {
+  return knownMoves.getOrInsertComputed(trails, () => {
+    const moves = new Map<string, SeenMove>();
+    const add = (id: string, move: SeenMove): void => {
+      if (move.at >= (moves.get(id)?.at ?? 0)) moves.set(id, move);
+    };
+    for (const item of [...trails.values()].flat().map(parseItem)) {
+      if (item?.kind !== "note" || item.movedAt === undefined) continue;
+      const { id, from, folder, movedAt: at, previous } = item;
+      if (from) add(id, { from, to: folder, at });
+      if (previous) add(previous.id, { from: previous.from, to: previous.folder, at, versionOf: id });
+    }
+    return moves;
+  });
 }

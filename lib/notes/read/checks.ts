@@ -1,6 +1,7 @@
 import type { Call } from "../../common/call.ts";
 import type { Check } from "../../common/check.ts";
 import { counted, messageOf } from "../../common/errors.ts";
+import { UnmetExclusion } from "../../common/exclusions.ts";
 import type { NotesApp } from "../app/app.ts";
 import type { AccountInApp } from "../app/protocol.ts";
 import { OPERATION_NAMES } from "../app/shortcut/record.ts";
@@ -8,10 +9,12 @@ import { type Operation, OPERATIONS } from "../app/shortcut/request.ts";
 import { checkInstalled } from "../app/shortcut/run.ts";
 import { Shortcut } from "../app/shortcut/shortcut.ts";
 import type { ShortcutsApp } from "../app/shortcut/shortcuts_app.ts";
+import type { Hidden } from "../library/hidden.ts";
 import type { Library } from "../library/library.ts";
 import { parseScriptId } from "../model.ts";
 
 const MAX_IDS_SHOWN = 10;
+const HIDDEN = "Hidden folders";
 
 /** What `doctor` reports of Notes. */
 export async function checkNotes(
@@ -21,7 +24,9 @@ export async function checkNotes(
   call: Call,
 ): Promise<Check[]> {
   const [storeChecks, appChecks, shortcutCheck] = await Promise.all([
-    library.then((opened) => checkStore(opened, call)).catch((error) => [failed("Notes store", error)]),
+    library.then((opened) => checkStore(opened, call)).catch((
+      error,
+    ) => [failed(error instanceof UnmetExclusion ? HIDDEN : "Notes store", error)]),
     checkApp(library, app.accounts(call)).catch((error) => [failed("Automation for Notes", error)]),
     checkShortcut(shortcuts, dataDir, call),
   ]);
@@ -59,6 +64,7 @@ async function checkStore(library: Library, call: Call): Promise<Check[]> {
   const damaged = notes.filter((_, index) => digests[index]?.damaged).map(({ id }) => id);
   return [
     { name: "Notes store", ok: true, detail: contents.join(", ") },
+    ...library.hidden ? [checkHidden(library.hidden)] : [],
     missing.length === 0 ? { name: "Notes columns", ok: true } : {
       name: "Notes columns",
       ok: false,
@@ -76,6 +82,22 @@ async function checkStore(library: Library, call: Call): Promise<Check[]> {
         "notes_get reads these through Notes.app. Editing one in Notes saves it anew; if that does not help, report a bug.",
     },
   ];
+}
+
+function checkHidden({ folders, notes }: Hidden): Check {
+  const ids = new Set(folders.map(({ id }) => id));
+  const held = notes.filter(({ folderId }) => ids.has(folderId)).length;
+  return {
+    name: HIDDEN,
+    ok: true,
+    detail: `${counted(folders.length, "folder")}, ${counted(held, "note")}, and ${
+      notes.length - held
+    } in the trash`,
+    ...folders.some(({ smartQuery }) => smartQuery !== undefined) &&
+      {
+        fix: "The notes that a hidden smart folder shows stay visible. Exclude the folders that they are in.",
+      },
+  };
 }
 
 async function checkApp(

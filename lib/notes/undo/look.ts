@@ -17,7 +17,7 @@ const REASONS: Record<string, string> = {
   smart_folder: "no program can make a smart folder. Make it again in Notes.",
 };
 
-/** How recorded items stand in a library, or why there is none. */
+/** How recorded items stand in a library, or why there is none, which may be only while nothing is excluded. */
 export function lookAt(library: Library | ToolError, trails: Trails, memory: UndoMemory<Kept>): Look {
   if (library instanceof ToolError) {
     const warnings = [`The names of notes are not shown. ${library.message}`];
@@ -31,7 +31,7 @@ export function lookAt(library: Library | ToolError, trails: Trails, memory: Und
   const isErased = (id: string): boolean =>
     !noteWithId(library, id) && library.store.hasRow(parseScriptId(id)?.key ?? 0);
   return {
-    isHidden: () => false,
+    isHidden: (item) => library.hidden?.hasItem(item) ?? false,
     nameOf(raw) {
       const item = parseItem(raw);
       if (item?.kind !== "folder") return noteWithId(library, raw.id)?.name;

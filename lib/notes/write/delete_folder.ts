@@ -19,6 +19,7 @@ export async function deleteFolder(
 ): Promise<BulkWritten> {
   const { library, call } = context;
   const top = findFolder(library, args.identifier);
+  library.hidden?.requireNoneBelow(top, "deleted");
   const subtree = library.folders.subtreeOf(top);
   for (const folder of subtree) {
     requireOrdinary(folder, "deleted");

@@ -24,9 +24,9 @@ export async function makePath(
   const { library, pending } = context;
   const stored = storedAlong(library, named, names);
   const account = named ?? stored[0]?.account;
-  const ofAccount = library.folders.all.filter((folder) =>
-    folder.account.key === account?.key && !folder.isTrash
-  );
+  library.hidden?.requireFreePath(account, names);
+  const everyFolder = [...library.folders.all, ...library.hidden?.folders ?? []];
+  const ofAccount = everyFolder.filter((folder) => folder.account.key === account?.key && !folder.isTrash);
   const besideId = (ofAccount.find(({ isDefault }) => isDefault) ?? ofAccount[0])?.id;
   const last = stored.at(-1);
   if (last && (last.isTrash || last.smartQuery !== undefined) && stored.length < names.length) {
@@ -41,7 +41,7 @@ export async function makePath(
     context.call,
   );
   if ("refused" in made) throw refusalError(made, "The new folder");
-  const owner = account ?? library.folders.withId(made.defaultFolderId)?.account;
+  const owner = account ?? everyFolder.find(({ id }) => id === made.defaultFolderId)?.account;
   const deepest = made.folders.at(-1) ?? { id: "", name: names.join("/") };
   if (!owner) {
     context.warn(
@@ -109,6 +109,8 @@ export async function setFolderName(
 ): Promise<FolderWritten> {
   const { library } = context;
   requireOrdinary(folder, "renamed");
+  library.hidden?.requireNoneBelow(folder, "renamed");
+  library.hidden?.requireFreeName(folder, name);
   const parent = library.folders.withId(folder.parentId);
   const siblings = library.folders.childrenOf(folder.account, parent);
   if (siblings.some((other) => other !== folder && nameKey(other.name) === nameKey(name))) {

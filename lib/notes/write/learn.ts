@@ -10,7 +10,8 @@ import { expectation } from "./expectation.ts";
 export function learnFrom(context: WriteContext, note: Note, refusal: Refusal): ToolError {
   const { pending, library } = context;
   const { refused, note: state } = refusal;
-  if (refused === "no_note") pending.gone(note.id);
+  if (refusal.hiddenIn) pending.noteMoved(note, refusal.hiddenIn, Date.now());
+  else if (refused === "no_note") pending.gone(note.id);
   if (refused === "locked") pending.forget(note.id);
   learnPlace(context, note, refused === "trashed" ? expectation(library, note).trashId : state?.folderId);
   const isEdited = refused === "edited" || refused === "renamed";

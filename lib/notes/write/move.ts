@@ -5,7 +5,7 @@ import { type Expected, type ExpectedFolder, RESULTS } from "../app/protocol.ts"
 import { refusalError, stepError, subjectOf } from "../app/refusals.ts";
 import type { WriteContext } from "../context.ts";
 import { findNote } from "../library/lookup.ts";
-import { currentFolderId, lastMoveOf } from "../library/recorded.ts";
+import { currentFolderId, lastMoves } from "../library/recorded.ts";
 import type { Folder, Note } from "../model.ts";
 import type { Change, NoteWritten } from "../written.ts";
 import { destinationFor } from "./destination.ts";
@@ -54,16 +54,19 @@ export async function restoreNote(
     ? library.folders.defaultOf(library.folderOf(note).account)
     : destinationFor(library, note, folder);
   if (!to) {
-    throw new ToolError("not_found", "The note's account has no default folder. Give destination_folder.");
+    const cause = library.hidden ? "no default folder, or it is hidden" : "no default folder";
+    throw new ToolError("not_found", `The note's account has ${cause}. Give destination_folder.`);
   }
   const written = await moveOne(context, note, {
     to,
     restoring: true,
     identifier,
+    // It may have been in a hidden folder since the store saw it.
+    expect: ({ modifiedAt }) => library.hidden ? { modifiedAt } : {},
     via: viaName(library, folder),
   });
   const trails: Trails = await context.history.trails().catch(() => new Map());
-  const from = folder === undefined ? lastMoveOf(trails, note.id)?.from : undefined;
+  const from = folder === undefined ? lastMoves(trails).get(note.id)?.from : undefined;
   const origin = library.folders.withId(from && currentFolderId(trails, from));
   if (origin && origin !== to && !origin.isTrash) {
     context.warn(

@@ -144,7 +144,7 @@ export class Rewrite {
     const { library, pending } = this.context;
     const { trashId = "" } = this.#guard.note;
     const home = library.folders.defaultOf(library.folderOf(this.target.note).account);
-    const made = rememberNew(this.context, copy, home?.id ?? copy.folderId ?? trashId, old);
+    const made = rememberNew(this.context, copy, home?.id ?? this.target.note.folderId, old);
     return copy.folderId === trashId ? pending.noteMoved(made, trashId, Date.now()) : made;
   }
 

@@ -66,7 +66,9 @@ export class Supersede {
     if (!await this.#canUseShortcut()) {
       throw new ToolError(
         "unsupported",
-        `Ticking makes a new note, which works only in iCloud, and "${note.name}" is elsewhere. ${lastWay}`,
+        `Ticking makes a new note, which works only in iCloud${
+          this.context.library.hidden ? " and through a default folder that is not hidden" : ""
+        }, and so not for "${note.name}". ${lastWay}`,
       );
     }
     if (content.attachments.length > 0) {

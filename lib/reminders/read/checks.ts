@@ -1,11 +1,14 @@
 import type { Call } from "../../common/call.ts";
 import type { Check } from "../../common/check.ts";
 import { counted, messageOf, ToolError } from "../../common/errors.ts";
+import { UnmetExclusion } from "../../common/exclusions.ts";
 import type { FlagScript } from "../app/flags.ts";
 import type { ReadContext } from "../context.ts";
 import type { LibrarySource } from "../library/source.ts";
 import { idKey } from "../model.ts";
 import type { Stores } from "../store/stores.ts";
+
+const HIDDEN = "Hidden lists";
 
 /** What `doctor` reports of Reminders. It holds counts, and never a name or text. */
 export async function checkReminders(
@@ -24,9 +27,16 @@ async function checkEventKit(source: LibrarySource): Promise<{ checks: Check[]; 
     const { lists, reminders } = await source.fetch();
     const ids = reminders.map(({ id }) => idKey(id));
     const detail = `${counted(lists.length, "list")}, ${counted(ids.length, "reminder")}`;
-    return { checks: [{ name: running, ok: true }, { name: access, ok: true, detail }], ids };
+    const checks = [{ name: running, ok: true }, { name: access, ok: true, detail }];
+    return { checks: source.hidden.isOn ? [...checks, await checkHidden(source)] : checks, ids };
   } catch (error) {
     const fix = messageOf(error);
+    if (error instanceof UnmetExclusion) {
+      return {
+        checks: [{ name: running, ok: true }, { name: access, ok: true }, { name: HIDDEN, ok: false, fix }],
+        ids: [],
+      };
+    }
     const checks = error instanceof ToolError && error.code === "permission_denied"
       ? [{ name: running, ok: true }, { name: access, ok: false, fix }]
       : [{ name: running, ok: false, fix }, {
@@ -36,6 +46,15 @@ async function checkEventKit(source: LibrarySource): Promise<{ checks: Check[]; 
       }];
     return { checks, ids: [] };
   }
+}
+
+async function checkHidden(source: LibrarySource): Promise<Check> {
+  const { size } = (await source.ids()).hidden;
+  return {
+    name: HIDDEN,
+    ok: true,
+    detail: `${counted(source.hidden.count, "list")}, ${counted(size, "reminder")}`,
+  };
 }
 
 async function checkStore(stores: Stores, ids: string[]): Promise<Check> {

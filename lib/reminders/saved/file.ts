@@ -59,9 +59,11 @@ export function parseEntries(bytes: Uint8Array, path: string): Entries {
     if (nestsTooDeep(value, 0)) throw new Error(`it nests more than ${LIMITS.nesting} deep`);
     return new Map(Object.entries(value));
   } catch (error) {
+    // The parser quotes the text around the fault, which may belong to a hidden entry.
+    const cause = messageOf(error).replace(/, (\.\.\.)?".*/s, "");
     throw new ToolError(
       "unavailable",
-      `${path} is damaged, or is not JSON in UTF-8: ${messageOf(error)}. It was left as it is; ` +
+      `${path} is damaged, or is not JSON in UTF-8: ${cause}. It was left as it is; ` +
         "correct it, or move it away to start with an empty one.",
     );
   }

@@ -3,12 +3,12 @@ import type { Call } from "../../common/call.ts";
 import { messageOf, ToolError } from "../../common/errors.ts";
 import { compareNames, nameKey, oneNamed } from "../../common/names.ts";
 import { isRecord } from "../../common/replies.ts";
-import { type Entries, SavedFile } from "./file.ts";
+import type { Entries, SavedFile } from "./file.ts";
+import type { Screen } from "./hidden.ts";
 
 /** How one kind of entry is stored. */
 export interface Format<Shape extends z.ZodRawShape> {
   noun: "template" | "view";
-  fileName: string;
   schema: z.ZodObject<Shape>;
 }
 
@@ -27,8 +27,17 @@ export interface Parsed<Value> {
 export class Shelf<Shape extends z.ZodRawShape> {
   readonly #file: SavedFile;
 
-  constructor(private readonly format: Format<Shape>, dataDir: string) {
-    this.#file = new SavedFile(`${dataDir}/${format.fileName}`);
+  constructor(
+    private readonly format: Format<Shape>,
+    file: SavedFile,
+    private readonly screen?: () => Promise<Screen | undefined>,
+  ) {
+    this.#file = file;
+  }
+
+  /** The same shelf, less what the screen hides. */
+  behind(screen: () => Promise<Screen | undefined>): Shelf<Shape> {
+    return new Shelf(this.format, this.#file, screen);
   }
 
   get path(): string {
@@ -36,31 +45,34 @@ export class Shelf<Shape extends z.ZodRawShape> {
   }
 
   async all(): Promise<Entry[]> {
-    const entries = [...await this.#file.read()].sort(([a], [b]) => compareNames(a, b));
+    const entries = [...await this.#visible()].sort(([a], [b]) => compareNames(a, b));
     return entries.map(([name, stored]) => this.#entry(name, stored));
   }
 
   async get(name: string): Promise<Parsed<z.output<z.ZodObject<Shape>>>> {
-    const entries = await this.#file.read();
+    const entries = await this.#visible();
     const key = this.#keyFor(name, entries);
     return this.parse(key, entries.get(key));
   }
 
   /** Only the very same name is replaced, since the file's are case-sensitive. `review` may refuse that. */
-  save(
+  async save(
     name: string,
     value: Entry,
     call: Call,
     review?: (old: Entry) => void,
   ): Promise<{ entry: Entry; warnings: string[] }> {
+    const screen = await this.screen?.();
+    screen?.requireKnown(value);
     return this.#file.change(call, (entries) => {
       const old = entries.get(name);
+      if (screen?.hides(old)) throw screen.nameTaken();
       if (old !== undefined) review?.(this.#entry(name, old));
       const kept = isRecord(old) ? this.#unknownFields(old).map((field) => [field, old[field]]) : [];
       const stored = { ...value, ...Object.fromEntries(kept) };
       entries.set(name, stored);
       const { noun } = this.format;
-      const warnings = [...entries.keys()].filter((other) =>
+      const warnings = [...visibleOf(entries, screen).keys()].filter((other) =>
         other !== name && nameKey(other) === nameKey(name)
       )
         .map((twin) => `There is also a ${noun} "${twin}". Use the exact spelling to tell them apart.`);
@@ -69,9 +81,10 @@ export class Shelf<Shape extends z.ZodRawShape> {
     });
   }
 
-  delete(name: string, call: Call): Promise<Entry> {
+  async delete(name: string, call: Call): Promise<Entry> {
+    const screen = await this.screen?.();
     return this.#file.change(call, (entries) => {
-      const key = this.#keyFor(name, entries);
+      const key = this.#keyFor(name, visibleOf(entries, screen));
       const entry = this.#entry(key, entries.get(key));
       entries.delete(key);
       return entry;
@@ -95,6 +108,11 @@ export class Shelf<Shape extends z.ZodRawShape> {
       ? [`${origin} has fields that were not used: ${unknown.join(", ")}.`]
       : [];
     return { value: parsed.data, origin, warnings };
+  }
+
+  async #visible(): Promise<Entries> {
+    const screen = await this.screen?.();
+    return visibleOf(await this.#file.read(), screen);
   }
 
   #entry(name: string, stored: unknown): Entry {
@@ -121,6 +139,10 @@ export class Shelf<Shape extends z.ZodRawShape> {
       advice: `reminders_list_${noun}s shows them all.`,
     });
   }
+}
+
+function visibleOf(entries: Entries, screen: Screen | undefined): Entries {
+  return screen ? new Map([...entries].filter(([, stored]) => !screen.hides(stored))) : entries;
 }
 
 /** Says where an argument that the caller never typed came from. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type NewFields, WEEKDAYS } from "../model.ts";
-import { numeric, unset } from "./file.ts";
+import { numeric, SavedFile, unset } from "./file.ts";
 import { type Entry, Shelf } from "./shelf.ts";
 
 const positive = numeric(z.int().min(1).max(2 ** 31 - 1));
@@ -36,7 +36,7 @@ const schema = z.object({
 
 /** Reminders to make again and again. Their date words are stored as typed and read at each use. */
 export function templateShelf(dataDir: string): Shelf<typeof schema.shape> {
-  return new Shelf({ noun: "template", fileName: "reminder-templates.json", schema }, dataDir);
+  return new Shelf({ noun: "template", schema }, new SavedFile(`${dataDir}/reminder-templates.json`));
 }
 
 export function templateOf(fields: NewFields): Entry {

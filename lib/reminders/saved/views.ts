@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Filter } from "../model.ts";
-import { numeric, unset } from "./file.ts";
+import { numeric, SavedFile, unset } from "./file.ts";
 import { type Entry, Shelf } from "./shelf.ts";
 
 /** The original's format, with `tag`, `completedAfter` and `ids` added. */
@@ -22,7 +22,7 @@ const schema = z.object({
 
 /** Saved filters. Their date words are stored as typed and read at each use. */
 export function viewShelf(dataDir: string): Shelf<typeof schema.shape> {
-  return new Shelf({ noun: "view", fileName: "reminder-saved-views.json", schema }, dataDir);
+  return new Shelf({ noun: "view", schema }, new SavedFile(`${dataDir}/reminder-saved-views.json`));
 }
 
 export function viewOf(filter: Filter): Entry {

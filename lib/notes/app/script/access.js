@@ -1,5 +1,6 @@
 /** @import { AppAccount, AppFolder, AppNote, NotesApplication } from "../jxa.ts" */
 /** @import { NoteState, Place, Refusal, StepResult } from "../protocol.ts" */
+/** @import { Hidden } from "./hidden.js" */
 /** @import { ScriptRun } from "../../../system/script_run.ts" */
 
 /** By name, this can bind to the Notes widget. @type {NotesApplication} */
@@ -19,9 +20,10 @@ export class Refused {
 
 /** Finds notes and folders, and sends commands. */
 export class Access {
-  /** @param {ScriptRun} run */
-  constructor(run) {
+  /** @param {ScriptRun} run @param {Hidden} [hidden] */
+  constructor(run, hidden) {
     this.run = run;
+    this.hidden = hidden;
     this.commandsSent = 0;
     /** By the id of a folder. @type {Map<string, AppAccount>} */
     this.accounts = new Map();
@@ -81,6 +83,8 @@ export class Access {
 
   /** @param {string} id @returns {AppNote} */
   note(id) {
+    const hiddenIn = this.hidden && this.hidden.folderWith(id);
+    if (hiddenIn) throw new Refused("no_note", { hiddenIn });
     const note = app.notes.byId(id);
     try {
       note.id();
@@ -94,7 +98,13 @@ export class Access {
 
   /** @param {string} id @returns {AppFolder} */
   folder(id) {
+    if (this.isHidden(id)) throw new Refused("no_folder");
     return this.accountWith(id).folders.byId(id);
+  }
+
+  /** @param {string} folderId @returns {boolean} */
+  isHidden(folderId) {
+    return this.hidden !== undefined && this.hidden.hasFolder(folderId);
   }
 
   /** @param {string} id @returns {{ id: string, name: string }} */

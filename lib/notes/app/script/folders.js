@@ -14,6 +14,7 @@ export class Folders extends Access {
     let parentId;
     const folders = names.map((name, depth) => {
       const found = this.childNamed(account, parentId, name, storedIds[depth]);
+      if (found && this.isHidden(found)) throw new Refused("name_taken");
       if (found) parentId = found;
       else {
         const made = app.Folder({ name });
@@ -48,6 +49,7 @@ export class Folders extends Access {
   /** @param {string} id @param {string} name @param {string} [parentId] @returns {unknown} */
   renameFolder(id, name, parentId) {
     const folder = this.folder(id);
+    if (this.hidden && this.holdsHidden(id)) throw new Refused("holds_hidden");
     const twinId = this.childNamed(this.accountWith(id), parentId, name, id);
     if (twinId && twinId !== id) throw new Refused("name_taken");
     const before = folder.name();
@@ -55,12 +57,21 @@ export class Folders extends Access {
     return { folder: this.folderState(id), formerName: before };
   }
 
+  /** @param {string} id @returns {boolean} */
+  holdsHidden(id) {
+    const existing = this.accountWith(id).folders.id();
+    const children = this.attempt(() => this.folder(id).folders.id()) || [];
+    return children.some((child) =>
+      existing.includes(child) && (this.isHidden(child) || this.holdsHidden(child))
+    );
+  }
+
   /** @param {FolderTarget[]} folders @param {FolderContents} [allowed] @returns {unknown} */
   deleteFolders(folders, allowed) {
     const known = new Set(allowed ? [...allowed.noteIds, ...allowed.folderIds] : []);
     return this.batch(folders, ({ id, isSmart }) => {
       const account = this.accountWith(id);
-      const folder = account.folders.byId(id);
+      const folder = this.folder(id);
       if (folder.shared()) throw new Refused("shared");
       // A deleted folder lingers among its parent's, but not among the account's.
       const existing = account.folders.id();

@@ -23,16 +23,24 @@ export class Guards extends Access {
       (modifiedAt !== undefined && secondOf(note.modificationDate().getTime()) !== secondOf(modifiedAt)) ||
       (text !== undefined && note.plaintext().replace(/\s/g, "") !== text) ||
       (cells !== undefined && !hasCells(note, cells));
-    if (isEdited) throw new Refused("edited", { note: this.stateOf(note, expected) });
+    if (isEdited) throw this.differs("edited", note, expected);
     if (folderId && this.placeOf(note, expected) !== folderId) {
-      throw new Refused("moved", { note: this.stateOf(note, expected) });
+      throw this.differs("moved", note, expected);
     }
   }
 
   /** @param {AppNote} note @param {Expected} expected @returns {void} */
   requireSameName(note, expected) {
     if (expected.name === undefined || isSameTitle(note.name(), expected.name)) return;
-    throw new Refused("renamed", { note: this.stateOf(note, expected) });
+    throw this.differs("renamed", note, expected);
+  }
+
+  /** @param {"edited" | "moved" | "renamed"} how @param {AppNote} note @param {Expected} expected @returns {Refused} */
+  differs(how, note, expected) {
+    const state = this.stateOf(note, expected);
+    // It may have reached the trash by way of a hidden folder.
+    if (this.hidden && state.folderId === expected.trashId) return new Refused("moved");
+    return new Refused(how, { note: state });
   }
 
   /** @param {ExpectedFolder} expected @returns {void} */

@@ -5,6 +5,7 @@
 /** @import { ScriptRun } from "../../../system/script_run.ts" */
 import { app, Refused } from "./access.js";
 import { Folders } from "./folders.js";
+import { Hidden } from "./hidden.js";
 import { Namesakes } from "./namesakes.js";
 import { Notes } from "./notes.js";
 
@@ -20,7 +21,8 @@ export function handle(request, run) {
 
 /** @param {Request} request @param {ScriptRun} run @returns {unknown} */
 function perform(request, run) {
-  const notes = new Notes(run);
+  const hidden = request.hidden && new Hidden(app, request.hidden);
+  const notes = new Notes(run, hidden);
   for (const expected of request.via || []) notes.requireSameFolder(expected);
   switch (request.op) {
     case "ping":
@@ -34,10 +36,10 @@ function perform(request, run) {
     case "check":
       return { note: notes.stateOf(notes.editable(request.note), request.note) };
     case "survey":
-      return new Namesakes(run).survey(request.note, request);
+      return new Namesakes(run, hidden).survey(request.note, request);
     case "namesakes":
       return {
-        namesakes: new Namesakes(run).find(request),
+        namesakes: new Namesakes(run, hidden).find(request),
         defaultFolderId: app.defaultAccount().defaultFolder().id(),
       };
     case "create":
@@ -49,10 +51,10 @@ function perform(request, run) {
     case "move":
       return notes.moveAll(request.notes, request.to, request.restoring);
     case "createFolders":
-      return new Folders(run).createFolders(request);
+      return new Folders(run, hidden).createFolders(request);
     case "renameFolder":
-      return new Folders(run).renameFolder(request.id, request.name, request.parentId);
+      return new Folders(run, hidden).renameFolder(request.id, request.name, request.parentId);
     case "deleteFolders":
-      return new Folders(run).deleteFolders(request.folders, request.allowed);
+      return new Folders(run, hidden).deleteFolders(request.folders, request.allowed);
   }
 }

@@ -27,8 +27,9 @@ export class Notes extends Guards {
   /** @param {Body} body @param {string} [folderId] @returns {unknown} */
   create(body, folderId) {
     const account = folderId ? this.accountWith(folderId) : app.defaultAccount();
-    const folder = folderId ? account.folders.byId(folderId) : account.defaultFolder();
+    const folder = folderId ? this.folder(folderId) : account.defaultFolder();
     const homeId = folder.id();
+    if (this.isHidden(homeId)) throw new Refused("default_hidden");
     const place = { folderId: homeId, folderName: folder.name(), accountName: account.name() };
     return { note: this.stateOf(this.make(body, folder), { homeId }), ...place };
   }
@@ -60,8 +61,13 @@ export class Notes extends Guards {
   /** @param {AppNote} note @param {Expected} expected @param {Body} body @returns {NoteState} */
   makeCopy(note, expected, body) {
     if (!expected.trashId) throw new Refused("no_trash");
-    // Not beside the note: in a shared folder the copy would reach other people.
-    const folder = this.accountWith(this.placeOf(note, expected)).defaultFolder();
+    const besideId = this.placeOf(note, expected);
+    // Beside the note only if need be: in a shared folder the copy would reach other people.
+    let folder = this.accountWith(besideId).defaultFolder();
+    if (this.hidden && this.isHidden(folder.id())) {
+      folder = this.folder(besideId);
+      if (note.shared() || folder.shared()) throw new Refused("no_place_for_copy");
+    }
     const homeId = folder.id();
     return { ...this.stateOf(this.make(body, folder), { homeId }), folderId: homeId };
   }

@@ -1,0 +1,47 @@
+import { ToolError } from "../../common/errors.ts";
+import { isRecord } from "../../common/replies.ts";
+import { findList } from "../library/lookup.ts";
+import type { LibrarySource } from "../library/source.ts";
+import { idKey } from "../model.ts";
+
+/** Which templates or views --exclude-list hides. Entries are judged as stored, so that a damaged one counts too. */
+export interface Screen {
+  hides(stored: unknown): boolean;
+  /** Refuses what names an unknown list or reminder, since a hidden one must not be told from those. */
+  requireKnown(stored: unknown): void;
+  nameTaken(): Error;
+}
+
+/** `listField` is where an entry names its list. Nothing if no list is excluded. */
+export async function screenFor(
+  source: LibrarySource,
+  listField: "listName" | "list",
+): Promise<Screen | undefined> {
+  const { hidden } = source;
+  if (!hidden.isOn) return undefined;
+  const [lists, ids] = await Promise.all([source.lists(), listField === "list" ? source.ids() : undefined]);
+  const textsIn = (stored: unknown, field: string): string[] =>
+    [isRecord(stored) && stored[field]].flat().filter((value) => typeof value === "string");
+  const idsIn = (stored: unknown): string[] => ids ? textsIn(stored, "ids").map(idKey) : [];
+  const isVisible = (id: string): boolean => ids?.visible.has(id) ?? false;
+  return {
+    hides(stored) {
+      const held = idsIn(stored);
+      // Nothing tells which list a deleted reminder was in.
+      const isOrphaned = held.length > 0 && !held.some(isVisible);
+      return isOrphaned || held.some((id) => ids?.hidden.has(id)) ||
+        textsIn(stored, listField).some((name) => hidden.mayMean(name));
+    },
+    requireKnown(stored) {
+      for (const name of textsIn(stored, listField)) {
+        findList(lists, name);
+        if (hidden.mayMean(name)) throw hidden.refusal("A list of that name is", "Give this one's id.");
+      }
+      const unknown = idsIn(stored).find((id) => !isVisible(id));
+      if (unknown) {
+        throw new ToolError("not_found", `No reminder has the id "${unknown}". Take it out of ids.`);
+      }
+    },
+    nameTaken: () => hidden.refusal("That name belongs to something", "Choose another name."),
+  };
+}
