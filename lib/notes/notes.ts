@@ -93,8 +93,10 @@ export class Notes implements Half {
         ({ library }) => library,
         (error) => before instanceof ToolError ? asToolError(error) : this.#source.over(before.store),
       );
+      const usedShortcut = written.changes.some(({ kind }) => kind === "tags" || kind === "pin");
+      const shortcut = usedShortcut ? await context.shortcut() : undefined;
       const items = [
-        ...itemsOf(written.changes, { before: ifRead(before), after: ifRead(after) }, this.#memory),
+        ...itemsOf(written.changes, { before: ifRead(before), after: ifRead(after), shortcut }, this.#memory),
         ...unknownItems(written.kind === "bulk" ? written.steps : undefined),
       ];
       const reply = formatWritten(context, written, after);

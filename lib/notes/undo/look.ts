@@ -14,6 +14,7 @@ const REASONS: Record<string, string> = {
   in_place:
     "taking the added text out again would destroy other things that the note holds. Remove it in Notes.",
   attachment: "no program can take an attachment out of a note. Remove it in Notes.",
+  not_set_up: "the shortcut's way back did not pass setup on this Mac. Change it in Notes.",
   smart_folder: "no program can make a smart folder. Make it again in Notes.",
 };
 

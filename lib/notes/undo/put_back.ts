@@ -7,21 +7,19 @@ import { noteWithId } from "../library/lookup.ts";
 import { versionOf } from "../library/revisions.ts";
 import type { Note } from "../model.ts";
 import { Draft } from "../write/draft.ts";
-import { expectation } from "../write/expectation.ts";
+import { expectation, unedited } from "../write/expectation.ts";
 import { learnFrom } from "../write/learn.ts";
 import type { Change } from "../written.ts";
 
-/** Rewrites a note to what it said before. All that this takes out was put there by the change that it undoes. */
+/**
+ * Rewrites a note to what it said before. It builds on nothing that the note holds now, so it need not wait for
+ * the store, and all that it takes out was put there by the change that it undoes.
+ */
 export async function putBack(context: WriteContext, note: Note, document: Document): Promise<Change[]> {
   const { library, app, pending, revisions, call } = context;
   const before = library.contentOf(note);
   const draft = new Draft(document);
-  const expected = {
-    ...expectation(library, note),
-    folderId: note.folderId,
-    modifiedAt: note.modifiedAt,
-    text: before.text.replace(/\s/g, ""),
-  };
+  const expected = { ...expectation(library, note), ...unedited(note, before), folderId: note.folderId };
   const result = await app.write({ op: "rewrite", note: expected, body: draft.body }, RESULTS.rewrite, call);
   if ("refused" in result) {
     if (result.refused !== "no_effect") throw learnFrom(context, note, result);

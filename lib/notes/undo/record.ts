@@ -1,4 +1,6 @@
 import type { UndoMemory } from "../../history/memory.ts";
+import type { Operation } from "../app/shortcut/request.ts";
+import type { Shortcut } from "../app/shortcut/shortcut.ts";
 import { whatARewriteDestroys } from "../document/losses.ts";
 import type { Document } from "../document/model.ts";
 import type { Library } from "../library/library.ts";
@@ -19,6 +21,8 @@ export interface Kept {
 export interface Around {
   before?: Library;
   after?: Library;
+  /** Given if the write used it. */
+  shortcut?: Shortcut;
 }
 
 type NoteChange = Exclude<Change, { kind: "folder" }>;
@@ -57,7 +61,7 @@ export function isIrreversiblePreview(written: Written, isLasting: boolean): boo
 function noteItem(
   id: string,
   changes: NoteChange[],
-  { before, after }: Around,
+  { before, after, shortcut }: Around,
   memory?: UndoMemory<Kept>,
 ): NoteItem {
   const item: NoteItem = { kind: "note", id, folder: "", stamp: "" };
@@ -79,6 +83,9 @@ function noteItem(
     if (change.kind === "note" && !isMove) item.created = true;
     // Undoing a created note trashes it whole, whatever else was done to it.
     if (!item.created) addWayBack(item, kept, change);
+  }
+  if (shortcut && !operationsToUndo(item, kept).every((operation) => shortcut.can(operation))) {
+    item.irreversible ??= "not_set_up";
   }
   if (memory && (kept.document || kept.tags) && !item.irreversible) {
     item.memory = memory.keep(kept, JSON.stringify(kept).length);
@@ -119,6 +126,13 @@ function addWayBack(item: NoteItem, kept: Kept, change: NoteChange): void {
   }
 }
 
+function operationsToUndo({ wasPinned }: NoteItem, { document, tags }: Kept): Operation[] {
+  const operations: Operation[] = wasPinned === undefined ? [] : [wasPinned ? "pin" : "unpin"];
+  if (!document && tags?.added.length) operations.push("removeTags");
+  if (!document && tags?.removed.length) operations.push("addTags");
+  return operations;
+}
+
 function folderItem({ before, after }: Extract<Change, { kind: "folder" }>): FolderItem[] {
   const folder = after ?? before;
   if (!folder) return [];
@@ -135,6 +149,6 @@ function folderItem({ before, after }: Extract<Change, { kind: "folder" }>): Fol
   }];
 }
 
-function noteOf(change: NoteChange): Note {
+export function noteOf(change: NoteChange): Note {
   return change.kind === "note" ? change.after : change.note;
 }
