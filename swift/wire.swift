@@ -107,6 +107,7 @@ struct Change: Decodable {
   let url: String?
   let priority: Int?
   let completed: Bool?
+  let completedAt: Int?
   let due: Due?
   let clearDue: Bool?
   let rule: Rule?

@@ -34,6 +34,7 @@ extension Change {
 
     // Completing it a second time would overwrite the first date.
     if let completed = completed, completed != reminder.isCompleted { reminder.isCompleted = completed }
+    if let completedAt = completedAt, reminder.isCompleted { reminder.completionDate = Date(unixMs: completedAt) }
   }
 }
 

@@ -88,6 +88,7 @@ export function createApp(options: Options, host: Host): App {
         storesDir: options.remindersDir,
         dataDir: options.dataDir,
         excludeLists: options.excludeLists,
+        history,
         daemonPath: options.remindersDaemon,
         osascript,
       })
@@ -95,6 +96,7 @@ export function createApp(options: Options, host: Host): App {
   const readNotes: Notes["read"] = async (call, work) => (await loadNotes()).read(call, work);
   const halves = new Map<string, () => Promise<Half>>();
   if (options.tools !== "reminders") halves.set("notes", loadNotes);
+  if (options.tools !== "notes") halves.set("reminders", loadReminders);
 
   const tools = [
     ...bind(notesReadTools, readNotes),

@@ -1,5 +1,6 @@
 import type { Call } from "../common/call.ts";
 import type { RemindersApp } from "./app/app.ts";
+import type { ListDetails } from "./app/kit_protocol.ts";
 import type { LongBodies } from "./library/long_bodies.ts";
 import type { PendingWrites } from "./library/pending.ts";
 import type { LibrarySource } from "./library/source.ts";
@@ -22,6 +23,8 @@ export interface ReadContext {
 export interface WriteContext extends ReadContext {
   app: RemindersApp;
   pending: PendingWrites;
+  /** By the `idKey` of a list: what its account can do, where ReminderKit has told during this call. */
+  abilities: Map<string, ListDetails["can"]>;
   /** Whether it is so long that a reply may have shown only a part. */
   mayBeCut(reminder: Reminder): boolean;
 }

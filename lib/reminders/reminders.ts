@@ -1,6 +1,9 @@
 import type { Call } from "../common/call.ts";
 import type { Check } from "../common/check.ts";
 import type { Reply } from "../common/replies.ts";
+import type { Half, Look, Undoer } from "../history/half.ts";
+import type { History } from "../history/history.ts";
+import { UndoMemory } from "../history/memory.ts";
 import { SharedQueue } from "../system/shared_queue.ts";
 import { type AppSettings, RemindersApp } from "./app/app.ts";
 import type { ReadContext, WriteContext } from "./context.ts";
@@ -9,25 +12,32 @@ import { formatWritten } from "./format/written.ts";
 import { HiddenLists } from "./library/hiding.ts";
 import { LongBodies, mayBeCut } from "./library/long_bodies.ts";
 import { PendingWrites } from "./library/pending.ts";
+import type { State } from "./library/recorded.ts";
 import { LibrarySource } from "./library/source.ts";
 import { checkReminders } from "./read/checks.ts";
 import { screenFor } from "./saved/hidden.ts";
 import { templateShelf } from "./saved/templates.ts";
 import { viewShelf } from "./saved/views.ts";
 import { Stores } from "./store/stores.ts";
-import type { Written } from "./written.ts";
+import { hiddenItems, lookAt } from "./undo/look.ts";
+import { changesOf, isIrreversiblePreview, itemsOf } from "./undo/record.ts";
+import { PartlyWritten, type Written } from "./written.ts";
 
 /** Holds what outlives a call, and hands each call its context. */
-export class Reminders {
+export class Reminders implements Half {
   readonly #app: RemindersApp;
   readonly #stores: Stores;
   readonly #lock: SharedQueue;
+  readonly #history: History;
+  readonly #memory: UndoMemory<State>;
   readonly #pending = new PendingWrites();
   readonly #hidden: HiddenLists;
   readonly #shared: Pick<ReadContext, "longBodies" | "templates" | "views">;
 
-  constructor(settings: AppSettings & { storesDir?: string; excludeLists?: string[] }) {
-    const { dataDir, storesDir } = settings;
+  constructor(settings: AppSettings & { storesDir?: string; excludeLists?: string[]; history: History }) {
+    const { dataDir, storesDir, history } = settings;
+    this.#history = history;
+    this.#memory = new UndoMemory(history.isLasting);
     this.#app = new RemindersApp(settings);
     this.#stores = new Stores(storesDir);
     this.#hidden = new HiddenLists(settings.excludeLists);
@@ -46,13 +56,38 @@ export class Reminders {
   /** A write reads, decides and saves without another write, of any server, in between. */
   write(call: Call, work: (context: WriteContext) => Promise<Written>): Promise<Reply> {
     return this.#lock.run(call, async () => {
-      const context: WriteContext = {
-        ...this.#context(call),
-        app: this.#app,
-        pending: this.#pending,
-        mayBeCut: (reminder) => mayBeCut(formatReminder(reminder, call.now.timeZoneId)),
-      };
-      return formatWritten(context, await work(context));
+      const context = this.#writeContext(call);
+      const history = this.#history;
+      const written = await work(context).catch(async (error) => {
+        const done = error instanceof PartlyWritten
+          ? await itemsOf(context, error.changes, this.#memory)
+          : [];
+        throw await history.recordFailure(call, "reminders", done, error);
+      });
+      const reply = formatWritten(context, written);
+      if (isIrreversiblePreview(context, written, history.isLasting)) return { ...reply, irreversible: true };
+      return history.record(
+        call,
+        "reminders",
+        await itemsOf(context, changesOf(written), this.#memory),
+        reply,
+      );
+    });
+  }
+
+  look(call: Call): Promise<Look> {
+    return lookAt(this.#context(call).source, this.#memory);
+  }
+
+  undoing<T>(call: Call, work: (undoer: Undoer) => Promise<T>): Promise<T> {
+    return this.#lock.run(call, async () => {
+      const { undoItems } = await import("./undo/undo.ts");
+      const context = this.#writeContext(call);
+      const trails = await this.#history.trails();
+      return work({
+        isHidden: await hiddenItems(context.source),
+        undo: (items) => undoItems(context, trails, this.#memory, items),
+      });
     });
   }
 
@@ -68,6 +103,16 @@ export class Reminders {
   async close(): Promise<void> {
     await this.#app.close();
     this.#stores.close();
+  }
+
+  #writeContext(call: Call): WriteContext {
+    return {
+      ...this.#context(call),
+      app: this.#app,
+      pending: this.#pending,
+      abilities: new Map(),
+      mayBeCut: (reminder) => mayBeCut(formatReminder(reminder, call.now.timeZoneId)),
+    };
   }
 
   #context(call: Call): ReadContext {

@@ -1,13 +1,35 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Bulk } from "../common/bulk.ts";
+import { ToolError } from "../common/errors.ts";
 import type { FilterDates } from "./library/selection.ts";
 import type { Due, List, Reminder } from "./model.ts";
 import type { Entry } from "./saved/shelf.ts";
 
+/** Why a change cannot be undone. These codes are stored in the history. */
+export type Reason =
+  | "list_deleted"
+  | "namesake"
+  | "not_restorable"
+  | "no_reminder_kit"
+  | "repeating"
+  | "copied"
+  | "section"
+  | "not_known"
+  | "not_writable"
+  | "outcome_unknown";
+
 /** Without `before` it was created, and without `after` deleted. A move that copies gives `after` a new id. */
-export type Change =
-  | { kind: "reminder"; before?: Reminder; after?: Reminder }
-  | { kind: "list"; before?: List; after?: List };
+export type Change = ReminderChange | { kind: "list"; before?: List; after?: List; irreversible?: Reason };
+
+export interface ReminderChange {
+  kind: "reminder";
+  before?: Reminder;
+  after?: Reminder;
+  /** Only where the two versions do not show it. */
+  irreversible?: Reason;
+  /** Whether ReminderKit told the extras of `after`. */
+  isInspected?: boolean;
+}
 
 export interface BulkWritten extends Bulk<Reminder, unknown> {
   kind: "bulk";
@@ -19,14 +41,13 @@ export interface BulkWritten extends Bulk<Reminder, unknown> {
   /** How many series move to another date. */
   repeating?: number;
   list?: List;
+  /** The changes that it would make, as far as they tell whether it could be undone. */
+  foreseen?: Change[];
 }
 
-/**
- * What a write did. `unread` is what it replaced or deleted that may never have been shown whole.
- * `isUncertain` means that the outcome of a part is unknown, so that `changes` may lack it.
- */
+/** What a write did. `unread` is what it replaced or deleted that may never have been shown whole. */
 export type Written =
-  & { changes: Change[]; isUncertain?: boolean }
+  & { changes: Change[] }
   & (
     | { kind: "reminder"; reminder: Reminder; unread?: Reminder }
     | { kind: "occurrence"; reminder: Reminder; completedDue?: Due }
@@ -37,21 +58,28 @@ export type Written =
     | BulkWritten
   );
 
+/** The failure of a write that had already changed something. */
+export class PartlyWritten extends ToolError {
+  constructor({ code, message }: Pick<ToolError, "code" | "message">, readonly changes: Change[]) {
+    super(code, message);
+  }
+}
+
 export interface Updated {
   before: Reminder;
   after: Reminder;
 }
 
-export function created(after: Reminder): Change {
+export function created(after: Reminder): ReminderChange {
   return { kind: "reminder", after };
 }
 
-export function deleted(before: Reminder): Change {
+export function deleted(before: Reminder): ReminderChange {
   return { kind: "reminder", before };
 }
 
 /** No change if it was only saved as it already was. */
-export function changed({ before, after }: Updated): Change[] {
+export function changed({ before, after }: Updated): ReminderChange[] {
   const isSame = isDeepStrictEqual({ ...before, modifiedAt: 0 }, { ...after, modifiedAt: 0 });
   return isSame ? [] : [{ kind: "reminder", before, after }];
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { EXCHANGE, test, testOnBoth } from "./support.ts";
+import { EXCHANGE, test, testOnBoth, unrecorded } from "./support.ts";
 
 const titles = (world) => world.state().reminders.map(({ title }) => title).sort();
 const many = (count) => ({
@@ -101,7 +101,11 @@ testOnBoth(
   async (s) => {
     const complete = (filter) => s.call("reminders_complete_where", { ...filter, confirm: true });
     const { completedAt } = s.world.reminder("Oat milk");
-    assert.deepEqual(await complete({ list: "Groceries" }), { confirmed: true, matched: 3, done: 3 });
+    assert.deepEqual(unrecorded(await complete({ list: "Groceries" })), {
+      confirmed: true,
+      matched: 3,
+      done: 3,
+    });
     assert.equal(s.world.reminder("Oat milk").completedAt, completedAt);
     assert.equal((await complete({ list: "Groceries", set_completed: false })).done, 4);
     assert.match((await complete({ search: "plants" })).warnings[0], /1 repeating reminder/);

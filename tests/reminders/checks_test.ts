@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { startCall } from "../../lib/common/call.ts";
+import { History } from "../../lib/history/history.ts";
 import { Reminders } from "../../lib/reminders/reminders.ts";
 import { Osascript } from "../../lib/system/osascript.ts";
 import { createMac } from "../simulated_mac/mac.ts";
@@ -24,6 +25,7 @@ async function check({ limitMs = 50_000, prepare, ...options }) {
     storesDir,
     daemonPath,
     dataDir: mac.dataDir,
+    history: new History(mac.dataDir, true),
     osascript: new Osascript(mac.launch),
   });
   using call = startCall({ now: NOW, limitMs });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { connect } from "../support/client.ts";
-import { ACCOUNTS, testOnBoth } from "./support.ts";
+import { ACCOUNTS, testOnBoth, unrecorded } from "./support.ts";
 
 testOnBoth("lists are made in the source that holds reminders, renamed and deleted", {
   library: { ...ACCOUNTS, reminders: [{ title: "Inside", list: "Other" }] },
@@ -16,8 +16,8 @@ testOnBoth("lists are made in the source that holds reminders, renamed and delet
     assert.deepEqual([preview.confirmed, preview.matched, preview.sample[0].name], [false, 1, "Inside"]);
     await fails("reminders_delete_list", { name: "Other", confirm: true, expect_count: 0 }, "conflict");
   });
-  assert.deepEqual(await call("reminders_rename_list", { name: "test", new_name: "Test" }), {
-    ...made,
+  assert.deepEqual(unrecorded(await call("reminders_rename_list", { name: "test", new_name: "Test" })), {
+    ...unrecorded(made),
     name: "Test",
   });
   assert.equal((await call("reminders_delete_list", { name: "Test" })).confirmed, true);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { LIBRARY } from "./kit_support.ts";
-import { testOnBoth } from "./support.ts";
+import { testOnBoth, unrecorded } from "./support.ts";
 
 const library = LIBRARY;
 const update = (s, identifier, fields) => s.call("reminders_update", { identifier, ...fields });
@@ -64,7 +64,7 @@ testOnBoth(
     assert.deepEqual([made.list, made.parentId, made.tags], ["Other", s.world.reminder("Away").id, ["a"]]);
     const freed = await update(s, "New", { parent: "None", add_tags: ["b", "A"], section: " Later " });
     assert.deepEqual([freed.parentId, freed.tags, freed.section], [undefined, ["a", "b"], "Later"]);
-    assert.deepEqual(await get(s, "New"), freed);
+    assert.deepEqual(await get(s, "New"), unrecorded(freed));
     await update(s, "New", { list: "Home", parent: "Trip", remove_tags: ["#A"], section: "soon" });
     const { id, parentId, tags, section } = s.world.reminder("New");
     assert.deepEqual([id, parentId, tags, section], [made.id, s.world.reminder("Trip").id, ["b"], "Soon"]);

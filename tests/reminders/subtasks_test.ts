@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { connect } from "../support/client.ts";
-import { ACCOUNTS, test, testOnBoth } from "./support.ts";
+import { ACCOUNTS, test, testOnBoth, unrecorded } from "./support.ts";
 
 testOnBoth(
   "a subtask is a real one, made by a daemon that is gone afterwards",
@@ -9,7 +9,7 @@ testOnBoth(
     const { call, fails, world } = session;
     const made = await call("reminders_add_subtask", { parent: "Call the dentist", name: "Find the card" });
     const parent = await call("reminders_get", { identifier: "Call the dentist" });
-    assert.deepEqual(parent.subtasks, [made]);
+    assert.deepEqual(parent.subtasks, [unrecorded(made)]);
     assert.deepEqual([made.parentId, world.reminder("Find the card").parentId], [parent.id, parent.id]);
     assert.equal(world.pids().length, 2);
     assert.throws(() => Deno.kill(world.pids()[1], 0));

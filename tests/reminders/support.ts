@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { startCall } from "../../lib/common/call.ts";
+import { History } from "../../lib/history/history.ts";
 import { Reminders } from "../../lib/reminders/reminders.ts";
 import { Osascript } from "../../lib/system/osascript.ts";
 import { createMac } from "../simulated_mac/mac.ts";
@@ -82,7 +83,8 @@ export function testOnBoth(name, options, body) {
 export async function writeDirectly({ daemonPath, storesDir }, operation, args, progress) {
   using dataDir = tempDir();
   using call = startCall({ now: NOW, limitMs: 120_000, progress });
-  const reminders = new Reminders({ dataDir: dataDir.path, daemonPath, storesDir });
+  const history = new History(dataDir.path, true);
+  const reminders = new Reminders({ dataDir: dataDir.path, history, daemonPath, storesDir });
   let written;
   const reply = await reminders.write(call, async (context) => written = await operation(context, args))
     .finally(() => reminders.close());
@@ -98,7 +100,13 @@ export function isRunning(pid) {
   }
 }
 
+/** The reply of a write, without what it says of the history. */
+export function unrecorded({ change, irreversible: _irreversible, ...rest }) {
+  assert.ok(change);
+  return rest;
+}
+
 /** A reply without the fields that differ from run to run. */
-export function stable({ id: _id, modificationDate: _date, ...rest }) {
+export function stable({ id: _id, modificationDate: _date, change: _change, ...rest }) {
   return rest;
 }

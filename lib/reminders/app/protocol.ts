@@ -61,6 +61,8 @@ export interface Patch {
   url?: string;
   priority?: number;
   completed?: boolean;
+  /** For one that is completed, in place of the present time. */
+  completedAt?: number;
   due?: Due;
   clearDue?: boolean;
   rule?: Rule;

@@ -23,6 +23,9 @@ export type KitResult =
   | { before?: Details; after: Details; error?: undefined }
   | { error: ToolError; before?: undefined; after?: undefined };
 
+// A write can do without an inspection, so it must not spend its time waiting for one.
+const SHARE_FOR_INSPECTING = 0.25;
+
 type Shows<Edit> = (edit: Edit, after: Details, before?: Details) => boolean;
 
 /**
@@ -35,11 +38,27 @@ export class ReminderKit {
 
   constructor(private readonly newDaemon: () => Daemon) {}
 
-  /** Needs no Full Disk Access, and does not lag. Throws if ReminderKit cannot be asked. */
-  async inspect(wanted: Inspected, call: Call): Promise<Inspection> {
-    const { inspection } = await this.#ask((daemon) => daemon.read({ op: "inspect", ...wanted }, call));
+  /**
+   * Needs no Full Disk Access, and does not lag. Throws if ReminderKit cannot be asked. It saves nothing, so a
+   * `running` daemon can spare it the start of a process: a crash costs that one only a restart.
+   */
+  async inspect(wanted: Inspected, call: Call, running?: Daemon): Promise<Inspection> {
+    const ask = (daemon: Daemon): Promise<Outcome> => daemon.read({ op: "inspect", ...wanted }, call);
+    const { inspection } = await (running ? ask(running) : this.#ask(ask));
     if (!inspection) throw new TooOld();
     return inspection;
+  }
+
+  /** Nothing if there are no ids, or ReminderKit fails or is slow. */
+  async inspectIfPossible(wanted: Inspected, call: Call, running?: Daemon): Promise<Inspection | undefined> {
+    if (!wanted.ids?.length) return undefined;
+    const soon = AbortSignal.timeout(Math.floor(call.msUntilStopping() * SHARE_FOR_INSPECTING));
+    try {
+      return await this.inspect(wanted, { ...call, expired: AbortSignal.any([call.expired, soon]) }, running);
+    } catch (error) {
+      if (error instanceof ToolError) return undefined;
+      throw error;
+    }
   }
 
   /** Each edit is made whole or not at all. For parts that may fail apart, give a reminder several edits. */

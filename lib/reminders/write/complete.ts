@@ -5,7 +5,7 @@ import { only } from "../app/app.ts";
 import type { WriteContext } from "../context.ts";
 import { findAmong, findFamily, findReminder, type Found } from "../library/lookup.ts";
 import { asSaved } from "../model.ts";
-import { changed, type Written } from "../written.ts";
+import { type Change, changed, type Updated, type Written } from "../written.ts";
 import { type BulkArgs, selectToWrite, updateEach } from "./bulk.ts";
 import { nextTimeWarnings, reopeningWarnings } from "./series.ts";
 
@@ -65,8 +65,14 @@ export async function completeWhere(
     kind: "bulk",
     ...bulk,
     dates,
-    changes: done.flatMap(changed),
+    changes: done.flatMap(completion),
+    foreseen: matches.flatMap((before) => completion({ before, after: { ...before, completed } })),
   };
+}
+
+/** To undo the reopening of a repeating reminder would be to complete it. */
+function completion(updated: Updated): Change[] {
+  return changed(updated).map((change) => ({ ...change, irreversible: updated.before.rule && "repeating" }));
 }
 
 /** Completing a repeating reminder moves it on, so the same id reads back open, with the next date. */
@@ -85,7 +91,7 @@ async function setCompleted(
     return { kind: "reminder", reminder: old, changes: [] };
   }
   const reminder = asSaved(old, only(await app.update([{ id: old.id, completed }], call)));
-  const changes = changed({ before: old, after: reminder });
+  const changes = completion({ before: old, after: reminder });
   if (reminder.completed === completed) {
     warn(...completed ? [] : reopeningWarnings([old], library.reminders), ...library.warnings());
     return { kind: "reminder", reminder, changes };

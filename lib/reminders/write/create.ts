@@ -4,11 +4,11 @@ import type { WriteContext } from "../context.ts";
 import { findList, findWritableList } from "../library/lookup.ts";
 import { invalid } from "../library/wording.ts";
 import { inList, isNone, type List, type NewFields } from "../model.ts";
-import { created, type Written } from "../written.ts";
+import type { Written } from "../written.ts";
 import {
+  createdFrom,
   type Draft,
   draftOf,
-  isUncertain,
   readModificationDates,
   setDetails,
   warnOfFailures,
@@ -23,14 +23,14 @@ export async function createReminder(context: WriteContext, fields: NewFields): 
   const listId = fields.list === undefined ? undefined : findList(lists, fields.list).id;
   const parent = fields.parent === undefined || isNone(fields.parent)
     ? undefined
-    : await findParent(source, fields.parent, listId);
+    : await findParent(context, fields.parent, listId);
   const draft = only(await create(context, findWritableList(lists, parent?.listId ?? listId), [plan]));
   if (parent) await nest(context, draft, parent);
   await setDetails(context, [[draft, plan.details]]);
   if (draft.isSaved) await readModificationDates(context, [draft]);
   warnOfFailures(context, [draft]);
   const reminder = draft.after;
-  return { kind: "reminder", reminder, changes: [created(reminder)], isUncertain: isUncertain([draft]) };
+  return { kind: "reminder", reminder, changes: [createdFrom(draft)] };
 }
 
 export async function createBatch(
@@ -54,8 +54,8 @@ export async function createBatch(
   warnOfFailures(context, drafts);
   const reminders = drafts.map(({ after }) => after);
   const subtasks = made.map(({ after }) => after);
-  const changes = [...reminders, ...subtasks].map(created);
-  return { kind: "batch", reminders, subtasks, changes, isUncertain: isUncertain(drafts) };
+  const changes = [...drafts, ...made].map(createdFrom);
+  return { kind: "batch", reminders, subtasks, changes };
 }
 
 /** What EventKit knows of them: all or none. */

@@ -8,13 +8,15 @@ import type { Selection } from "../library/selection.ts";
 import { CONDITIONS } from "../model.ts";
 import { deleted, type Written } from "../written.ts";
 import { type BulkArgs, selectToWrite } from "./bulk.ts";
+import { withFamilies } from "./families.ts";
 
 export async function deleteReminder(
-  { call, source, app, warn }: WriteContext,
+  context: WriteContext,
   { identifier }: { identifier: string },
 ): Promise<Written> {
+  const { call, source, app, warn } = context;
   const { reminder: found, library } = await findFamily(source, identifier, "none");
-  const families = await source.withFamilies(library, [found]);
+  const families = await withFamilies(context, library, [found]);
   const [reminder = found] = families.versionsOf([found]);
   only(await app.remove([reminder], call));
   const subtasks = families.subtasksOf([reminder]);
@@ -47,17 +49,18 @@ export async function deleteCompleted(
 }
 
 async function deleteSelection(
-  { call, source, app, warn }: WriteContext,
+  context: WriteContext,
   { matches, library, dates }: Selection,
   asked: Confirmation,
 ): Promise<Written> {
+  const { call, app, warn } = context;
   const subtasks = new Set(library.subtasksOf(matches)).difference(new Set(matches)).size;
   warn(
     subtasks > 0 && `Deleted along with their parents: ${counted(subtasks, "subtask")} that did not match.`,
     !library.knowsParents &&
       "Subtasks cannot be read, so they are not counted. Deleting a reminder deletes its subtasks, open ones too.",
   );
-  const families = asked.confirm ? await source.withFamilies(library, matches) : library;
+  const families = await withFamilies(context, library, matches);
   const bulk = await ifConfirmed(
     asked,
     matches,
@@ -65,5 +68,6 @@ async function deleteSelection(
   );
   const done = families.versionsOf(bulk.steps?.done ?? []);
   const gone = new Set([...done, ...families.subtasksOf(done)]);
-  return { kind: "bulk", ...bulk, dates, subtasks, changes: [...gone].map(deleted) };
+  const foreseen = families.versionsOf(matches).map(deleted);
+  return { kind: "bulk", ...bulk, dates, subtasks, changes: [...gone].map(deleted), foreseen };
 }

@@ -4,7 +4,7 @@ import type { KitResult } from "../app/reminder_kit.ts";
 import type { WriteContext } from "../context.ts";
 import { extrasOf, withDetails } from "../library/details.ts";
 import type { Reminder } from "../model.ts";
-import type { Updated } from "../written.ts";
+import { changed, type ReminderChange, type Updated } from "../written.ts";
 import { updateEachOrFail } from "./bulk.ts";
 import { withLinkLine } from "./link.ts";
 import { hasValues, type Plan } from "./plan.ts";
@@ -15,6 +15,7 @@ type Part = "flag" | "tags" | "section" | "link" | "parent" | "subtasks";
 export interface Draft extends Updated {
   /** Whether ReminderKit has told what `before` was. */
   isBeforeKnown?: boolean;
+  isInspected?: boolean;
   isSaved?: boolean;
   failures: Map<Part, ToolError>;
 }
@@ -35,7 +36,7 @@ export function record(
   const old = draft.after;
   if (!draft.isBeforeKnown) draft.before = withDetails(draft.before, result.before);
   draft.after = withDetails(old, result.after, added);
-  draft.isBeforeKnown = draft.isSaved = true;
+  draft.isBeforeKnown = draft.isInspected = draft.isSaved = true;
   pending.remember(old.id, extrasOf(result.after, old, added), [
     old.extras.section,
     result.before?.section || null,
@@ -43,7 +44,11 @@ export function record(
 }
 
 /** Sets flags, tags, sections and links in one request, with a fallback for flags and for links. */
-export async function setDetails(context: WriteContext, wanted: [Draft, Plan["details"]][]): Promise<void> {
+export async function setDetails(
+  context: WriteContext,
+  wanted: [Draft, Plan["details"]][],
+  { linksMayGoInBodies = true } = {},
+): Promise<void> {
   const parts = wanted.flatMap(([draft, { flagged, addTags, removeTags, section, link, ownLink }]) => {
     const all: [Part, Plan["details"]][] = [
       ["flag", { flagged }],
@@ -62,7 +67,7 @@ export async function setDetails(context: WriteContext, wanted: [Draft, Plan["de
     if (edit.section && result?.after) recordSection(context, draft, result.after.section ?? edit.section);
   });
   const failed = parts.filter(({ draft, part }) => draft.failures.has(part));
-  await putLinksInBodies(context, failed.filter(({ part }) => part === "link"));
+  if (linksMayGoInBodies) await putLinksInBodies(context, failed.filter(({ part }) => part === "link"));
   await flagByScript(context, failed.filter(({ part }) => part === "flag"));
 }
 
@@ -99,8 +104,21 @@ export function warnOfFailures({ warn }: WriteContext, drafts: Draft[]): void {
   }
 }
 
-export function isUncertain(drafts: Draft[]): boolean {
-  return drafts.some(({ failures }) => failures.values().some(({ code }) => code === "outcome_unknown"));
+/** What was done to it, or may have been. */
+export function changesOfDraft(draft: Draft): ReminderChange[] {
+  const { before, after, isInspected } = draft;
+  const irreversible = reasonAgainstUndo(draft);
+  return irreversible || changed(draft).length > 0
+    ? [{ kind: "reminder", before, after, isInspected, irreversible }]
+    : [];
+}
+
+export function createdFrom(draft: Draft): ReminderChange {
+  return { kind: "reminder", after: draft.after, irreversible: reasonAgainstUndo(draft) };
+}
+
+function reasonAgainstUndo({ failures }: Draft): ReminderChange["irreversible"] {
+  return failures.values().some(({ code }) => code === "outcome_unknown") ? "outcome_unknown" : undefined;
 }
 
 /** Not every macOS reads a section back. */

@@ -12,6 +12,7 @@ export async function createList(
   { name }: { name: string },
 ): Promise<Written> {
   const lists = await source.lists();
+  source.hidden.requireFree({ name });
   // With no default list, the daemon may pick any account.
   const existing = namesake(lists, name, lists.find(({ isDefault }) => isDefault));
   if (existing) {
@@ -28,15 +29,18 @@ export async function renameList(
 ): Promise<Written> {
   const lists = await source.lists();
   const before = findChangeableList(lists, name);
-  if (namesake(lists.filter((other) => other !== before), new_name, before)) {
+  source.hidden.requireFree({ name: new_name, account: before.account });
+  const others = lists.filter((other) => other !== before);
+  if (namesake(others, new_name, before)) {
     throw new ToolError("conflict", `${before.account} has a list named "${new_name}". Choose another name.`);
   }
   const request = { op: "renameList", listId: before.id, title: new_name.trim() } as const;
   const after = only((await app.eventKit.write(request, call)).lists);
+  const irreversible = namesake(others, before.name, before) && "namesake";
   return {
     kind: "list",
     list: after,
-    changes: after.name === before.name ? [] : [{ kind: "list", before, after }],
+    changes: after.name === before.name ? [] : [{ kind: "list", before, after, irreversible }],
   };
 }
 
@@ -54,8 +58,9 @@ export async function deleteList(
       return { done: reminders, failed: [], remaining: [], warnings: [] };
     },
   );
-  const changes: Change[] = bulk.steps ? [{ kind: "list", before: list }, ...reminders.map(deleted)] : [];
-  return { kind: "bulk", ...bulk, list, changes };
+  const all: Change[] = [{ kind: "list", before: list }, ...reminders.map(deleted)];
+  const foreseen = all.map((change): Change => ({ ...change, irreversible: "list_deleted" }));
+  return { kind: "bulk", ...bulk, list, changes: bulk.steps ? foreseen : [], foreseen };
 }
 
 function findChangeableList(lists: List[], name: string): List {

@@ -8,6 +8,7 @@ import type { Updated } from "../written.ts";
 import { updateEach, updateEachOrFail } from "./bulk.ts";
 import { CopyCheck, lostInCopy, movesByCopy } from "./copy_check.ts";
 import { readModificationDates } from "./details.ts";
+import { withFamilies } from "./families.ts";
 import type { Plan } from "./plan.ts";
 
 export interface Moved extends Updated {
@@ -27,13 +28,13 @@ export interface Move {
 
 /** `stored` holds their whole lists. `flagIsGiven` means that the caller sets the flag afterwards. */
 export async function planMove(
-  { source }: WriteContext,
+  context: WriteContext,
   stored: Library,
   reminders: Reminder[],
   target: List,
   flagIsGiven = false,
 ): Promise<Move> {
-  const library = await source.withFamilies(stored, reminders);
+  const library = await withFamilies(context, stored, reminders);
   const subtasks = Map.groupBy(library.subtasksOf(reminders), ({ extras }) => extras.parentId);
   const near = new Set(
     library.lists.filter((list) => accountKey(list) === accountKey(target)).map(({ id }) => id),

@@ -4,7 +4,7 @@ import { inSteps, type Steps } from "../../common/steps.ts";
 import type { WriteContext } from "../context.ts";
 import { findWritableList } from "../library/lookup.ts";
 import { idKey, type Reminder } from "../model.ts";
-import { changed, type Updated, type Written } from "../written.ts";
+import { type Change, changed, type Updated, type Written } from "../written.ts";
 import { type BulkArgs, selectToWrite } from "./bulk.ts";
 import { movesByCopy } from "./copy_check.ts";
 import { draftOf, readModificationDates, setDetails, warnOfFailures } from "./details.ts";
@@ -56,7 +56,13 @@ export async function moveWhere(
   );
   await restoreLinks(context, copies);
   const changes = moved.flatMap((one) => [one, ...one.subtasks]).flatMap(changed);
-  return { kind: "bulk", ...bulk, dates, subtasks, changes };
+  const foreseen = leaders.map((before): Change => ({
+    kind: "reminder",
+    before,
+    after: { ...before, listId: target.id, extras: { ...before.extras, parentId: null, section: null } },
+    irreversible: movesByCopy(before, target, library.lists) ? "copied" : undefined,
+  }));
+  return { kind: "bulk", ...bulk, dates, subtasks, changes, foreseen };
 }
 
 /** A subtask that matched along with its parent fares as the parent did. */

@@ -1,11 +1,11 @@
 import { namedAlike } from "../../common/names.ts";
 import type { WriteContext } from "../context.ts";
 import { findAmong, findFamily, findReminder, findWritableList } from "../library/lookup.ts";
-import type { LibrarySource } from "../library/source.ts";
 import { invalid } from "../library/wording.ts";
 import { idKey, inList, type Reminder } from "../model.ts";
 import { created, type Written } from "../written.ts";
 import { type Draft, record } from "./details.ts";
+import { withFamilies } from "./families.ts";
 
 export async function addSubtask(
   context: WriteContext,
@@ -39,11 +39,12 @@ export async function addSubtasks(context: WriteContext, wanted: [Draft, string]
  * that will be, if it is settled.
  */
 export async function findParent(
-  source: LibrarySource,
+  context: WriteContext,
   name: string,
   listId: string | undefined,
   child?: Reminder,
 ): Promise<Reminder> {
+  const { source } = context;
   const near = listId === undefined ? undefined : await source.fetch({ listId });
   const { reminder: found, library } =
     near && namedAlike(near.reminders, name, ({ title }) => [title]).length > 0
@@ -56,11 +57,11 @@ export async function findParent(
         "Nothing was changed. Give that as list.",
     );
   }
-  const [parent = found] = (await source.withFamilies(library, [found])).versionsOf([found]);
+  const [parent = found] = (await withFamilies(context, library, [found])).versionsOf([found]);
   requireTopLevel(parent);
   if (!child) return parent;
   const own = child.listId === parent.listId ? library : await source.fetch({ listId: child.listId });
-  if ((await source.withFamilies(own, [child])).subtasksOf([child]).length === 0) return parent;
+  if ((await withFamilies(context, own, [child])).subtasksOf([child]).length === 0) return parent;
   throw invalid(
     `"${child.title}" has subtasks of its own, and Reminders has only one level. Nothing was changed.`,
   );

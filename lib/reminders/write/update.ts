@@ -3,10 +3,10 @@ import { only } from "../app/app.ts";
 import type { WriteContext } from "../context.ts";
 import { findList, findReminder, findWritableList } from "../library/lookup.ts";
 import { invalid } from "../library/wording.ts";
-import { asSaved, type Fields, isNone, type Reminder, userLinks } from "../model.ts";
-import { changed, type Written } from "../written.ts";
-import { draftOf, isUncertain, readModificationDates, setDetails, warnOfFailures } from "./details.ts";
-import { linkForCopy, moveOne } from "./move.ts";
+import { asSaved, type Fields, isNone, userLinks } from "../model.ts";
+import { changed, PartlyWritten, type Written } from "../written.ts";
+import { changesOfDraft, draftOf, readModificationDates, setDetails, warnOfFailures } from "./details.ts";
+import { linkForCopy, type Moved, moveOne } from "./move.ts";
 import { hasValues, planFields } from "./plan.ts";
 import { findParent, nest } from "./subtasks.ts";
 
@@ -28,7 +28,7 @@ export async function updateReminder(
   const target = fields.list === undefined ? undefined : findList(library.lists, fields.list);
   const parent = fields.parent === undefined || isNone(fields.parent)
     ? undefined
-    : await findParent(source, fields.parent, target?.id ?? old.listId, old);
+    : await findParent(context, fields.parent, target?.id ?? old.listId, old);
 
   // The move goes first: it is the step most likely to be refused, and then nothing has changed.
   const moved = target && target.id !== old.listId
@@ -40,7 +40,7 @@ export async function updateReminder(
   const draft = moved ? { ...draftOf(moved.before, moved.after), isBeforeKnown: true } : draftOf(old);
   if (hasValues(patch)) {
     const saved = await app.update([{ ...patch, id: draft.after.id }], call).then(only).catch((error) => {
-      throw moved ? failedAfterMove(error, moved.after) : error;
+      throw moved ? failedAfterMove(error, moved) : error;
     });
     draft.after = asSaved(draft.after, saved);
     draft.isSaved = true;
@@ -62,13 +62,14 @@ export async function updateReminder(
     kind: "reminder",
     reminder: draft.after,
     unread: dropsUnread ? old : undefined,
-    changes: [draft, ...moved?.subtasks ?? []].flatMap(changed),
-    isUncertain: isUncertain([draft]),
+    changes: [...changesOfDraft(draft), ...moved?.subtasks.flatMap(changed) ?? []],
   };
 }
 
-function failedAfterMove(error: unknown, { id, listName }: Reminder): ToolError {
-  const moved = `The reminder was moved to "${listName}" and has the id ${id}.`;
+function failedAfterMove(error: unknown, moved: Moved): ToolError {
+  const { id, listName } = moved.after;
+  const done = `The reminder was moved to "${listName}" and has the id ${id}.`;
   const code = error instanceof ToolError ? error.code : "internal";
-  return new ToolError(code, `${moved} The other changes failed: ${messageOf(error)}`);
+  const message = `${done} The other changes failed: ${messageOf(error)}`;
+  return new PartlyWritten({ code, message }, [moved, ...moved.subtasks].flatMap(changed));
 }

@@ -3,18 +3,20 @@ import { counted, ToolError } from "../../common/errors.ts";
 import { LIMITS } from "../../common/limits.ts";
 import { inSteps, type Steps } from "../../common/steps.ts";
 import type { WriteContext } from "../context.ts";
+import type { Library } from "../library/library.ts";
 import { fewWarnings, invalid } from "../library/wording.ts";
 import type { Due, Fields, Reminder } from "../model.ts";
-import { changed, type Written } from "../written.ts";
+import type { Change, Written } from "../written.ts";
 import { type BulkArgs, selectToWrite, updateEach, updateEachOrFail } from "./bulk.ts";
 import {
+  changesOfDraft,
   type Draft,
   draftOf,
-  isUncertain,
   readModificationDates,
   setDetails,
   warnOfFailures,
 } from "./details.ts";
+import { withFamilies } from "./families.ts";
 import { hasValues, type Plan, planFields } from "./plan.ts";
 
 // EventKit commits each reminder apart, and ReminderKit all at once.
@@ -78,8 +80,26 @@ export async function updateWhere(
   const newDues = days === undefined && fields.due_date === undefined
     ? undefined
     : new Map(jobs.flatMap(newDueOf));
-  const changes = drafts.flatMap(changed);
-  return { kind: "bulk", ...bulk, dates, newDues, repeating, changes, isUncertain: isUncertain(drafts) };
+  const changes = drafts.flatMap(changesOfDraft);
+  const foreseen = bulk.steps ? undefined : await foresee(context, library, jobs);
+  return { kind: "bulk", ...bulk, dates, newDues, repeating, changes, foreseen };
+}
+
+/** Only sections, tags and a flag that cannot be read can stand against an undo. */
+async function foresee(context: WriteContext, stored: Library, jobs: Job[]): Promise<Change[]> {
+  const detailed = jobs.filter(({ plan }) => hasValues(plan.details));
+  const reminders = detailed.map(({ draft }) => draft.before);
+  return (await withFamilies(context, stored, reminders)).versionsOf(reminders).map((before, index) => {
+    const { extras } = before;
+    const { flagged = extras.flagged, section = extras.section, addTags = [], removeTags = [] } =
+      detailed[index]?.plan.details ?? {};
+    const isAmong = (tags: string[], tag: string) =>
+      tags.some((other) => other.toLowerCase() === tag.toLowerCase());
+    const old = extras.tags;
+    const tags = old &&
+      [...old.filter((tag) => !isAmong(removeTags, tag)), ...addTags.filter((tag) => !isAmong(old, tag))];
+    return { kind: "reminder", before, after: { ...before, extras: { ...extras, flagged, section, tags } } };
+  });
 }
 
 /** The day alone, so that the time on the clock is kept. */

@@ -96,7 +96,7 @@ const OPERATIONS = {
 
 function changed(
   old,
-  { due, clearDue, rule, clearRule, addAlarms, removeAlarms, completed, ...plain },
+  { due, clearDue, rule, clearRule, addAlarms, removeAlarms, completed, completedAt, ...plain },
   zone,
 ) {
   const row = { ...old, ...plain };
@@ -113,6 +113,7 @@ function changed(
   if (completed !== undefined && completed !== Boolean(old.completed)) {
     Object.assign(row, { completed, completedAt: completed ? Date.now() : undefined });
   }
+  if (completedAt !== undefined && row.completed) row.completedAt = completedAt;
   return row;
 }
 

@@ -124,7 +124,13 @@ open class EKReminder: EKCalendarItem {
       row.completedAt = newValue ? unixMs(Date()) : nil
     }
   }
-  open var completionDate: Date? { date(row.completedAt) }
+  open var completionDate: Date? {
+    get { date(row.completedAt) }
+    set {
+      row.completed = newValue != nil
+      row.completedAt = newValue.map { unixMs($0) }
+    }
+  }
   open var priority: Int {
     get { row.priority ?? 0 }
     set { row.priority = newValue }

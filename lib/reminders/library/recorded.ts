@@ -1,0 +1,75 @@
+import { z } from "zod";
+import type { Item } from "../../history/file.ts";
+import { recordSchema } from "../model.ts";
+
+/** What the history holds of reminders and lists. docs/history.md describes this stored format. */
+
+const { alarms, due, rule } = recordSchema.shape;
+
+/** All that an undo can put back. `null` is "has none". */
+const state = z.object({
+  listId: z.string(),
+  priority: z.number(),
+  completed: z.boolean(),
+  completedAt: z.number().nullable(),
+  due: due.unwrap().nullable(),
+  /** The alarms that have no place. */
+  times: alarms.unwrap(),
+  rule: rule.unwrap().nullable(),
+  flagged: z.boolean(),
+  parentId: z.string().nullable(),
+  /** A hash, by which it is found again among the list's sections. */
+  section: z.string().nullable(),
+  // These reach the file only when they are empty.
+  title: z.string(),
+  notes: z.string(),
+  url: z.string(),
+  places: alarms.unwrap(),
+  tags: z.array(z.string()),
+  links: z.array(z.string()),
+}).partial();
+export type State = z.infer<typeof state>;
+export const TEXT_FIELDS: readonly string[] = ["title", "notes", "url", "places", "tags", "links"];
+
+/** Tells whether a reminder is still the same. `fields` hashes what EventKit has. What is absent was not known. */
+const stamp = state.pick({ flagged: true, parentId: true, section: true })
+  .extend({ fields: z.string(), tags: z.string().optional(), links: z.string().optional() });
+export type Stamp = z.infer<typeof stamp>;
+
+const reminderItem = z.object({
+  kind: z.literal("reminder"),
+  id: z.string(),
+  /** Where the change left it, or deleted it from. */
+  list: z.string(),
+  /** What the changed fields were before. Absent for a reminder that was created. */
+  was: state.optional(),
+  /** The key of the rest of `was` in the memory of the server that made the change. */
+  memory: z.string().optional(),
+  /** How the change left it. Absent for a reminder that was deleted. */
+  left: stamp.optional(),
+  modifiedAt: z.number().optional(),
+  modifiedBefore: z.number().optional(),
+  irreversible: z.string().optional(),
+});
+export type ReminderItem = z.infer<typeof reminderItem>;
+
+const listItem = z.object({
+  kind: z.literal("list"),
+  id: z.string(),
+  /** Absent for a list that was deleted, and `nameBefore` for one that was created. */
+  name: z.string().optional(),
+  nameBefore: z.string().optional(),
+  irreversible: z.string().optional(),
+});
+export type ListItem = z.infer<typeof listItem>;
+
+const recordedItem = z.discriminatedUnion("kind", [reminderItem, listItem]);
+
+export function parseItem(item: Item): ReminderItem | ListItem | undefined {
+  return recordedItem.safeParse(item).data;
+}
+
+/** The lists that an item is, is in, or came from. */
+export function listIdsOf(item: ReminderItem | ListItem): string[] {
+  return item.kind === "list" ? [item.id] : [item.list, item.was?.listId ?? item.list];
+}

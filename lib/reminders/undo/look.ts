@@ -1,0 +1,88 @@
+import { ToolError } from "../../common/errors.ts";
+import type { Item } from "../../history/file.ts";
+import type { Look } from "../../history/half.ts";
+import { OUTCOME_UNKNOWN } from "../../history/history.ts";
+import type { UndoMemory } from "../../history/memory.ts";
+import {
+  cannotUndo,
+  changedSince,
+  notInMemory,
+  unknownOutcome,
+  unknownRecord,
+} from "../../history/obstacles.ts";
+import { listIdsOf, parseItem, type State } from "../library/recorded.ts";
+import type { LibrarySource } from "../library/source.ts";
+import { idKey } from "../model.ts";
+import type { Reason } from "../written.ts";
+
+const REASONS: Record<string, string> = {
+  list_deleted: "no program can bring back a deleted list.",
+  namesake: "another list of its account has the old name too. Rename it in Reminders.",
+  not_restorable: "its account keeps no deleted reminders, or this version of macOS cannot restore them.",
+  no_reminder_kit: "that takes ReminderKit, which did not work when the change was made. Do it in Reminders.",
+  repeating: "completing a repeating reminder moves its series on. Set its due_date instead.",
+  copied: "the move replaced the reminder with a copy. Move the copy back instead.",
+  section: "a reminder cannot be taken out of a section here. Drag it in Reminders.",
+  not_known: "its flag, section or parent could not be read before the change. Run doctor to see why.",
+  not_writable: "it had an alarm or a recurrence that only Reminders can make.",
+} satisfies Record<Exclude<Reason, typeof OUTCOME_UNKNOWN>, string>;
+
+/** Tells the items that are, were or are now in a hidden list. */
+export async function hiddenItems(source: LibrarySource): Promise<Look["isHidden"]> {
+  const { hidden } = source;
+  if (!hidden.isOn) return () => false;
+  const ids = await source.ids();
+  return (raw) => {
+    const item = parseItem(raw);
+    const names = item?.kind === "list" ? [item.name, item.nameBefore] : [];
+    return !item || ids.hidden.has(idKey(item.id)) || listIdsOf(item).some((id) => hidden.hasId(id)) ||
+      names.some((name) => name && hidden.wouldHide({ name }));
+  };
+}
+
+export async function lookAt(source: LibrarySource, memory: UndoMemory<State>): Promise<Look> {
+  const isHidden = await hiddenItems(source);
+  const library = await source.fetch().catch((error) => {
+    if (error instanceof ToolError) return error;
+    throw error;
+  });
+  if (library instanceof ToolError) {
+    return {
+      isHidden,
+      nameOf: () => undefined,
+      obstacle: (item) => obstacleTo(item, memory),
+      warnings: [`The names of reminders are not shown. ${library.message}`],
+    };
+  }
+  const names = new Map(library.reminders.map(({ id, title }) => [id, title]));
+  for (const { id, name } of library.lists) names.set(id, name);
+  return {
+    isHidden,
+    nameOf(raw) {
+      const item = parseItem(raw);
+      return names.get(raw.id) ?? (item?.kind === "list" ? item.name ?? item.nameBefore : undefined);
+    },
+    obstacle(raw) {
+      const item = parseItem(raw);
+      const isGone = item && (item.kind === "list" || item.left) && !names.has(item.id);
+      return obstacleTo(raw, memory) ?? (isGone ? deletedSince(item.kind) : undefined);
+    },
+    warnings: [],
+  };
+}
+
+/** What stands against an undo, whatever has become of the item since. */
+export function obstacleTo(raw: Item, memory: UndoMemory<State>): ToolError | undefined {
+  const { irreversible } = raw;
+  if (irreversible === OUTCOME_UNKNOWN) return unknownOutcome();
+  const item = parseItem(raw);
+  if (!item) return unknownRecord();
+  if (irreversible) {
+    return irreversible === "not_kept" ? notInMemory() : cannotUndo(REASONS[irreversible] ?? irreversible);
+  }
+  return item.kind === "reminder" && item.memory && !memory.get(item.memory) ? notInMemory() : undefined;
+}
+
+export function deletedSince(noun: string): ToolError {
+  return changedSince(`The ${noun}`, "has been deleted or moved");
+}
