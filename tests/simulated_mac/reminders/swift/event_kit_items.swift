@@ -128,7 +128,7 @@ open class EKReminder: EKCalendarItem {
     get { date(row.completedAt) }
     set {
       row.completed = newValue != nil
-      row.completedAt = newValue.map { unixMs($0) }
+      row.completedAt = unixMs(newValue)
     }
   }
   open var priority: Int {
