@@ -25,6 +25,8 @@ export const LIBRARY = {
   ],
 };
 
+const byId = (a, b) => a.id.localeCompare(b.id);
+
 /** What the app holds, in an order and spelling that do not depend on how it came about. */
 export function truth({ world }) {
   const { lists, reminders } = world.state();
@@ -36,19 +38,19 @@ export function truth({ world }) {
     };
     return Object.fromEntries(Object.entries(all).filter(([, value]) => value && value.length !== 0));
   });
-  return { lists, reminders: rows.sort((a, b) => a.id.localeCompare(b.id)) };
+  return { lists: lists.sort(byId), reminders: rows.sort(byId) };
 }
 
 /** What the read tools show, but for modification dates and the order of tags. */
 export async function shown(server) {
   const reminders = await server.all("reminders_query_where");
   return {
-    lists: await server.all("reminders_list_lists"),
+    lists: (await server.all("reminders_list_lists")).sort(byId),
     reminders: reminders.map(({ modificationDate: _, tags, ...rest }) => ({
       ...rest,
       tags: tags?.toSorted(),
     }))
-      .sort((a, b) => a.id.localeCompare(b.id)),
+      .sort(byId),
   };
 }
 
