@@ -3,7 +3,7 @@ import { dispatch } from "../mcp/dispatch.ts";
 import { createServer, serveStdio } from "../mcp/server.ts";
 import { killRunningPrograms } from "../system/process.ts";
 import { removeAbandonedScratch, removeOwnScratch } from "../system/scratch.ts";
-import { instructionsFor } from "../tools/instructions.ts";
+import { INSTRUCTIONS } from "../tools/instructions.ts";
 import { type App, createApp, type Host, realHost } from "./app.ts";
 import { clientConfiguration } from "./config.ts";
 import { type Command, type Options, parseCommandLine, USAGE, UsageError } from "./options.ts";
@@ -28,7 +28,7 @@ function runCommand(command: Command, options: Options): Promise<number> | numbe
       return print(`${PRODUCT_NAME} ${VERSION}`);
     case "serve":
       return withApp(options, async ({ toolbox }) => {
-        await serveStdio(createServer(toolbox, instructionsFor(toolbox.offered)));
+        await serveStdio(createServer(toolbox, INSTRUCTIONS));
         return 0;
       });
     case "call":

@@ -11,6 +11,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { PRODUCT_NAME, VERSION } from "../common/product.ts";
 import { type Answer, dispatch, type Toolbox } from "./dispatch.ts";
+import { type Instructions, instructionsFor } from "./instructions.ts";
 import { StdioTransport } from "./stdio.ts";
 import type { BoundTool } from "./tool.ts";
 
@@ -22,10 +23,10 @@ export interface McpServer {
   idle(): Promise<unknown>;
 }
 
-export function createServer(toolbox: Toolbox, instructions: string): McpServer {
+export function createServer(toolbox: Toolbox, instructions: Instructions): McpServer {
   const server = new Server({ name: PRODUCT_NAME, version: VERSION }, {
     capabilities: { tools: {} },
-    instructions,
+    instructions: instructionsFor(toolbox.offered, instructions),
   });
   const running = new Set<Promise<Answer>>();
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolbox.offered.map(listed) }));

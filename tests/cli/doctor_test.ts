@@ -109,3 +109,16 @@ Deno.test("doctor --write keeps its folder if someone has put a note in it", asy
   assert.match(stdout, /FAIL +Notes: delete the folder/);
   assert.deepEqual([mac.note("Mine").trashed, scratch().deleted], [false, false]);
 });
+
+Deno.test("doctor --write passes with the default folder and list hidden, and writes in neither", async () => {
+  using mac = createMac({ library: { notes: ["Diary"] }, rateLimit: false });
+  const reminders = installReminders(mac.home, {
+    library: { lists: ["Mine", "Home"], reminders: ["Pills"] },
+  });
+  const hide = ["--exclude-folder", "Notes", "--exclude-list", "Mine"];
+  const { code, stdout } = await runMain([...mac.args, ...reminders.args, ...hide, "doctor", "--write"]);
+  assert.equal(code, 0, stdout);
+  assert.match(stdout, /Hidden folders +1 folder, 1 note[^]*Hidden lists +1 list, 1 reminder/);
+  assert.deepEqual(mac.changes().filter(({ target }) => target === mac.folder("Notes").id), []);
+  assert.deepEqual(reminders.state().reminders.map(({ title }) => title), ["Pills"]);
+});

@@ -29,8 +29,8 @@ function assertTidy(mac, before) {
 }
 
 /** In this process, and with little patience. */
-async function setUp(mac, patience = {}) {
-  const { options } = parseCommandLine(mac.args);
+async function setUp(mac, patience = {}, args = []) {
+  const { options } = parseCommandLine([...mac.args, ...args]);
   const osascript = new Osascript(mac.launch, UNPACED);
   const host = { ...realHost(options), osascript, launchShortcuts: mac.shortcuts.launch };
   let printed = "";
@@ -223,4 +223,12 @@ Deno.test("a record of version 1 opens whole", async () => {
     (await shortcutCheck(server)).detail,
     "On: append, add tags, remove tags, pin, unpin, create. Off: attach.",
   );
+});
+
+Deno.test("setup makes no note in a hidden default folder, and leaves creating off", async () => {
+  using mac = macWith({ macOS: 26 });
+  const { printed } = await setUp(mac, {}, ["--exclude-folder", "Notes"]);
+  assert.match(printed, /default folder, which is hidden/);
+  assert.deepEqual(passedOn(mac), allBut("create"));
+  assert.deepEqual(mac.notes().filter(({ name }) => /setup \w+ new/.test(name)), []);
 });

@@ -27,8 +27,15 @@ Deno.test("a package has true checksums and licences, and its .mcpb starts the b
   const licences = Deno.readTextFileSync(join(unpacked, "LICENSES.txt"));
   assert.match(licences, /^MIT License[^]*^zod@[^]*^entities@/m);
   assert.doesNotMatch(licences, /fast-check/);
-  const { entry_point, mcp_config } =
-    JSON.parse(Deno.readTextFileSync(join(unpacked, "manifest.json"))).server;
+  const { server: { entry_point, mcp_config }, user_config } = JSON.parse(
+    Deno.readTextFileSync(join(unpacked, "manifest.json")),
+  );
+  assert.deepEqual(
+    Object.values(mcp_config.env),
+    ["exclude_folders", "exclude_lists", "core_tools"].map((name) =>
+      user_config[name] && `\${user_config.${name}}`
+    ),
+  );
   const command = mcp_config.command.replace("${__dirname}", unpacked);
   assert.equal(command, join(unpacked, entry_point));
   await smoke([command, ...mcp_config.args]);

@@ -51,7 +51,12 @@ export class Scratch implements Disposable {
     readonly patience: Patience,
   ) {
     const history = new History(this.#historyFolder.path, false);
-    const settings = { storeDir: options.notesDir, dataDir: options.dataDir, history };
+    const settings = {
+      storeDir: options.notesDir,
+      dataDir: options.dataDir,
+      excludeFolders: options.excludeFolders,
+      history,
+    };
     this.#notes = new Notes({ ...settings, osascript: notesAppOf(options, host) });
     this.#witness = new Notes(settings);
   }

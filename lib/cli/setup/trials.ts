@@ -12,6 +12,8 @@ const FIND_PAUSE_MS = 2_000;
 const NO_CONSENT =
   "Shortcuts gave no answer, as happens until it may use Notes. Choose Always Allow at its " +
   "prompt, or allow Notes under Privacy in the shortcut's details. Then run setup again.";
+const DEFAULT_HIDDEN =
+  "It would make a note in the default folder, which is hidden. Run setup without --exclude-folder.";
 const NEEDS_ICLOUD = "Creating also needs iCloud in Notes, and on macOS 26 as the default account.";
 
 /**
@@ -58,6 +60,8 @@ export class Trials {
     const { scratch, ids } = this;
     const { request, needs, problem } = this.#experiments[operation];
     if (needs && !this.#passed.has(needs)) return `It cannot be tried without "${OPERATION_NAMES[needs]}".`;
+    const hidesDefault = (library: Library) => library.hidden?.folders.some(({ isDefault }) => isDefault);
+    if (operation === "create" && await scratch.stored(hidesDefault)) return DEFAULT_HIDDEN;
     const look = (library: Library, id: string): Look => lookAt(library, noteWithId(library, id));
     const before = await scratch.stored((library) => ({
       note: look(library, ids.note),
