@@ -9,6 +9,7 @@ import { type AppSettings, RemindersApp } from "./app/app.ts";
 import type { ReadContext, WriteContext } from "./context.ts";
 import { formatReminder } from "./format/reminder.ts";
 import { formatWritten } from "./format/written.ts";
+import { hiddenItems } from "./library/hidden_items.ts";
 import { HiddenLists } from "./library/hiding.ts";
 import { LongBodies, mayBeCut } from "./library/long_bodies.ts";
 import { PendingWrites } from "./library/pending.ts";
@@ -19,7 +20,7 @@ import { screenFor } from "./saved/hidden.ts";
 import { templateShelf } from "./saved/templates.ts";
 import { viewShelf } from "./saved/views.ts";
 import { Stores } from "./store/stores.ts";
-import { hiddenItems, lookAt } from "./undo/look.ts";
+import { lookAt } from "./undo/look.ts";
 import { changesOf, isIrreversiblePreview, itemsOf } from "./undo/record.ts";
 import { PartlyWritten, type Written } from "./written.ts";
 
@@ -75,8 +76,10 @@ export class Reminders implements Half {
     });
   }
 
-  look(call: Call): Promise<Look> {
-    return lookAt(this.#context(call).source, this.#memory);
+  async look(call: Call): Promise<Look> {
+    const { source } = this.#context(call);
+    const isHidden = await hiddenItems(source, await this.#history.trails());
+    return { ...await lookAt(source, this.#memory), isHidden };
   }
 
   undoing<T>(call: Call, work: (undoer: Undoer) => Promise<T>): Promise<T> {
@@ -85,7 +88,7 @@ export class Reminders implements Half {
       const context = this.#writeContext(call);
       const trails = await this.#history.trails();
       return work({
-        isHidden: await hiddenItems(context.source),
+        isHidden: await hiddenItems(context.source, trails),
         undo: (items) => undoItems(context, trails, this.#memory, items),
       });
     });

@@ -10,6 +10,7 @@ export class HiddenLists {
   /** Every name that a hidden list has had. */
   readonly #nameKeys = new Set<string>();
   #current: List[] = [];
+  #accounts: string[] = [];
 
   constructor(names?: string[]) {
     this.#exclusions = new Exclusions("list", names);
@@ -30,6 +31,7 @@ export class HiddenLists {
       lists.map((list) => ({ ...list, id: idKey(list.id) })),
       (list) => [list.id, ...namesOf(list)],
     );
+    this.#accounts = [...new Set(lists.map(({ account }) => account))];
     this.#current = lists.filter(({ id }) => this.hasId(id));
     for (const name of this.#current.flatMap(namesOf)) this.#nameKeys.add(nameKey(name));
     return lists.filter(({ id }) => !this.hasId(id));
@@ -41,7 +43,7 @@ export class HiddenLists {
 
   /** Whether a list of this name would be hidden. Without `account`, in any account. */
   wouldHide({ name, account }: ListName): boolean {
-    const accounts = account === undefined ? this.#current.map((list) => list.account) : [account];
+    const accounts = account === undefined ? this.#accounts : [account];
     return this.#exclusions.fits([name, ...accounts.map((each) => `${each}/${name}`)]);
   }
 

@@ -1,7 +1,6 @@
 import type { Call } from "../../common/call.ts";
-import { ToolError } from "../../common/errors.ts";
+import type { ToolError } from "../../common/errors.ts";
 import type { RemindersApp } from "../app/app.ts";
-import type { Details } from "../app/kit_protocol.ts";
 import type { Scope } from "../app/protocol.ts";
 import { idKey, inList, type List, type ListExtras, type Reminder } from "../model.ts";
 import type { StoredExtras } from "../store/rows.ts";
@@ -9,9 +8,6 @@ import type { Stores } from "../store/stores.ts";
 import type { HiddenLists } from "./hiding.ts";
 import { Library } from "./library.ts";
 import type { PendingWrites } from "./pending.ts";
-
-// A write can do without ReminderKit's answer, so it must not spend its time waiting for one.
-const SHARE_FOR_INSPECTING = 0.25;
 
 /** The one way by which a call sees lists and reminders: from EventKit, with what the database adds, less what is hidden. */
 export class LibrarySource {
@@ -74,20 +70,6 @@ export class LibrarySource {
     return new Library(lists, [...reminders.values()], store, this.pending);
   }
 
-  /**
-   * For a write: where the database is absent or behind, a library in which ReminderKit has filled in these
-   * reminders and their subtasks. Otherwise, or if that fails, `library` itself, which must hold their whole lists.
-   */
-  async withFamilies(library: Library, reminders: readonly Reminder[]): Promise<Library> {
-    const listIds = new Set(reminders.map(({ listId }) => listId));
-    if (library.reminders.every((one) => !listIds.has(one.listId) || library.isCurrent(one))) return library;
-    const ids = new Set([...reminders, ...library.subtasksOf(reminders)].map(({ id }) => idKey(id)));
-    const details = await this.#inspect(ids);
-    if (details.length === 0) return library;
-    const others = new Set(details.flatMap(({ subtaskIds = [] }) => subtaskIds)).difference(ids);
-    return library.with([...details, ...await this.#inspect(others)]);
-  }
-
   /** The same reminders with their flags as the script reads them, for when the database cannot tell. */
   async withScriptedFlags(reminders: Reminder[]): Promise<Reminder[]> {
     const flags = await this.app.flags.readAll(this.call);
@@ -97,17 +79,5 @@ export class LibrarySource {
   /** The database may not have seen a reminder leave a hidden list, and its section and parent there. */
   #withoutHidden(row: StoredExtras | undefined): StoredExtras | undefined {
     return row?.listKey && this.hidden.hasId(row.listKey) ? undefined : row;
-  }
-
-  async #inspect(ids: Set<string>): Promise<Details[]> {
-    if (ids.size === 0) return [];
-    const soon = AbortSignal.timeout(Math.floor(this.call.msUntilStopping() * SHARE_FOR_INSPECTING));
-    const call = { ...this.call, expired: AbortSignal.any([this.call.expired, soon]) };
-    try {
-      return (await this.app.kit.inspect({ ids: [...ids] }, call)).reminders;
-    } catch (error) {
-      if (error instanceof ToolError) return [];
-      throw error;
-    }
   }
 }
