@@ -34,7 +34,8 @@ export async function ifConfirmed<Item, Done>(
   matches: readonly Item[],
   apply: () => Promise<Steps<Done>>,
 ): Promise<Bulk<Item, Done>> {
-  if (expect_count !== undefined && expect_count !== matches.length) {
+  // In a preview, 0 comes from a model that fills every field.
+  if (expect_count !== undefined && (confirm || expect_count > 0) && expect_count !== matches.length) {
     throw new ToolError(
       "conflict",
       `expect_count is ${expect_count}, but the match is now ${counted(matches.length, "item")}. ` +

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ToolError } from "../common/errors.ts";
 import { cut, isRecord } from "../common/replies.ts";
-import { type PlaceholderRules, withoutPlaceholders } from "./placeholders.ts";
+import { type PlaceholderRules, type Warn, withoutPlaceholders } from "./placeholders.ts";
 import type { JsonSchema } from "./schema.ts";
 
 const MAX_PROBLEMS_SHOWN = 3;
@@ -12,6 +12,7 @@ export function parseArguments<Own, Page>(
   [own, page]: [z.ZodType<Own>, z.ZodType<Page>],
   schema: JsonSchema,
   rules: PlaceholderRules,
+  warn: Warn,
 ): [Own, Page] {
   const given = typeof raw === "string" ? raw.trim() ? decode(raw, schema) : {} : raw ?? {};
   const nullCondition = isRecord(given) && rules.conditions?.find((name) => given[name] === null);
@@ -25,7 +26,7 @@ export function parseArguments<Own, Page>(
   let parsed = parse(args);
   if (!parsed.success) {
     const refused = parsed.error.issues.map(({ path }) => path.slice(1));
-    parsed = parse(withoutPlaceholders(args, schema, refused, rules));
+    parsed = parse(withoutPlaceholders(args, schema, refused, rules, warn));
   }
   if (parsed.success) return parsed.data;
   const problems = new Set(

@@ -12,18 +12,26 @@ export interface PlaceholderRules {
   clearable?: string[];
   /** "" is always meant. */
   keptBlank?: string[];
+  /** Their 0, false or "none" erases something. Beside a placeholder, it is meant only if nothing else is asked. */
+  resets?: string[];
 }
+
+export type Warn = (warning: string) => void;
 
 // On their own, `limit: 0`, `ids: []` and `search: " "` ask for nothing, which must not turn into everything.
 const ASK_FOR_NOTHING = ["limit", "ids", "search"];
+// These say to what and how a change is made, and ask for none.
+const NO_CHANGE = ["identifier", "format", "mode", "force", "if_revision", "confirm", "expect_count"];
 
 /** Takes out the optional arguments that hold one of the `refused` paths, if they are only placeholders. */
 export function withoutPlaceholders(
   args: unknown,
   schema: JsonSchema,
   refused: PropertyKey[][],
-  { conditions = [], clearable = [], keptBlank = [] }: PlaceholderRules,
+  rules: PlaceholderRules,
+  warn: Warn,
 ): unknown {
+  const { conditions = [], clearable = [], keptBlank = [] } = rules;
   let hasDropped = false;
   const prune = (
     value: unknown,
@@ -37,10 +45,14 @@ export function withoutPlaceholders(
       return value.map((item, at) => prune(item, items, below(at), alsoBlanks));
     }
     if (!properties || !isRecord(value)) return value;
+    // Within a bulk write's `set`, a name is no condition.
+    const kept = value === args ? conditions : [];
+    const idle = alsoBlanks ? idleResets(value, properties, { ...rules, conditions: kept }, warn) : [];
     return Object.fromEntries(
       Object.entries(value).flatMap(([name, field]) => {
         const own = properties[name];
-        if (!own || conditions.includes(name) || keptBlank.includes(name)) return [[name, field]];
+        if (!own || kept.includes(name) || keptBlank.includes(name)) return [[name, field]];
+        if (idle.includes(name) || (alsoBlanks && !required.includes(name) && isIdle(name, value))) return [];
         const isSuspect = below(name).length > 0 || (alsoBlanks && field === "");
         if (!isSuspect || required.includes(name) || !isPlaceholder(field, own)) {
           return [[name, prune(field, own, below(name), alsoBlanks)]];
@@ -54,6 +66,46 @@ export function withoutPlaceholders(
   prune(args, schema, refused, false);
   // Beside a placeholder, an empty body is one too, and must not erase the real one.
   return hasDropped ? prune(args, schema, refused, true) : args;
+}
+
+/** Arguments that mean nothing here, and would only bring a refusal or a warning. */
+function isIdle(name: string, args: Record<string, unknown>): boolean {
+  const field = args[name];
+  return name === "mode" ? args.body === "" : Array.isArray(field) && field.length === 0;
+}
+
+/** The resets among these arguments that were filled in rather than meant. */
+function idleResets(
+  args: Record<string, unknown>,
+  properties: Record<string, JsonSchema>,
+  { resets = [], conditions = [] }: PlaceholderRules,
+  warn: Warn,
+): string[] {
+  const given = Object.keys(args).filter((name) => !conditions.includes(name));
+  const isEmpty = (name: string): boolean => {
+    const own = properties[name];
+    return own !== undefined && isFilledIn(args[name], own);
+  };
+  const idle = given.filter((name) => resets.includes(name) && isEmpty(name));
+  const names = idle.join(", ");
+  const asksMore = given.some((name) => !NO_CHANGE.includes(name) && !isEmpty(name));
+  if (idle.length === 0 || (idle.length === 1 && !asksMore)) return [];
+  const wayOut = "To clear one, send it without the blank fields.";
+  if (!asksMore) {
+    throw new ToolError(
+      "invalid_argument",
+      `It is not clear which to clear: ${names}. Nothing was changed. ${wayOut}`,
+    );
+  }
+  warn(`Taken as unused, like the blank fields, and not cleared: ${names}. ${wayOut}`);
+  return idle;
+}
+
+/** Wider than a placeholder: also `false`, and an object in which only a required choice was made. */
+function isFilledIn(value: unknown, schema: JsonSchema): boolean {
+  if (!isRecord(value) || Object.keys(value).length < 2) return isPlaceholder(value, schema, true);
+  const { frequency, proximity: _proximity, radius: _radius, ...rest } = value;
+  return (!frequency || frequency === "none") && isPlaceholder(rest, schema);
 }
 
 function isPlaceholder(value: unknown, { type, items, properties }: JsonSchema, isPart = false): boolean {

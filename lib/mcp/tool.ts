@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Call } from "../common/call.ts";
-import { type Illustrated, Listing, type Reply } from "../common/replies.ts";
+import { Illustrated, Listing, type Reply } from "../common/replies.ts";
 import { parseArguments } from "./arguments.ts";
 import { pageFields, pageOf } from "./paging.ts";
 import type { PlaceholderRules } from "./placeholders.ts";
@@ -68,10 +68,19 @@ export function defineTool<Shape extends z.ZodRawShape, Context, Outcome = Resul
     inputSchema,
     async invoke(rawArgs, call, runner) {
       parsers ??= { own: z.object(input), page: z.object(pageFields(pageSize ?? 1)) };
-      const [args, page] = parseArguments(rawArgs, [parsers.own, parsers.page], inputSchema(), declaration);
+      const said: string[] = [];
+      const [args, page] = parseArguments(
+        rawArgs,
+        [parsers.own, parsers.page],
+        inputSchema(),
+        declaration,
+        (warning) => said.push(warning),
+      );
       const operation = await declaration.operation();
       const result = await runner(call, async (context) => await operation(context, args));
-      return result instanceof Listing ? pageOf(result, page) : result;
+      if (result instanceof Listing) return pageOf(result, page);
+      if (result instanceof Illustrated || said.length === 0) return result;
+      return { ...result, warnings: [result.warnings ?? [], said].flat() };
     },
   };
 }

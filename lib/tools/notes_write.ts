@@ -31,6 +31,7 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
       "pinned and attach.",
     effect: "modify",
     keptBlank: ["replace_with"],
+    resets: ["pinned"],
     input: {
       identifier: noteRef,
       name: shortText.optional().describe("New title"),
@@ -124,6 +125,7 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
     description: "Tag, untag, pin or unpin the notes that meet all the given conditions. Needs setup.",
     effect: "modify",
     conditions,
+    resets: ["set_pinned"],
     input: { ...noteFilter, ...tagChanges, set_pinned: flag, ...confirmation },
     operation: async () => (await import("../notes/write/update_where.ts")).updateWhere,
   }),

@@ -61,6 +61,7 @@ export const remindersBulkTools: Tool<WriteContext, Written>[] = [
     effect: "modify",
     conditions,
     clearable: ["due_date"],
+    resets: ["priority", "flagged"],
     input: { ...filter, set, ...confirmation },
     operation: async () => (await import("../reminders/write/update_where.ts")).updateWhere,
   }),

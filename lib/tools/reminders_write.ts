@@ -8,6 +8,7 @@ import { describedFields, fields, identifier, tags, templateFields } from "./rem
 
 const { body, due_date, priority, url, flagged, section } = fields;
 const subtasks = z.array(shortText).optional().describe("Names");
+const resets = ["priority", "flagged", "recurrence"];
 const completed = z.boolean().default(true).describe("false reopens");
 
 export const remindersWriteTools: Tool<WriteContext, Written>[] = [
@@ -37,6 +38,7 @@ export const remindersWriteTools: Tool<WriteContext, Written>[] = [
     title: "Create from a template",
     description: "Create a reminder from a template; given fields (see reminders_create) override it.",
     effect: "add",
+    resets,
     input: { template_name: shortText, ...templateFields },
     operation: async () => (await import("../reminders/write/saved.ts")).createFromTemplate,
   }),
@@ -49,6 +51,7 @@ export const remindersWriteTools: Tool<WriteContext, Written>[] = [
     effect: "modify",
     idempotent: true,
     clearable: ["due_date", "recurrence"],
+    resets,
     input: {
       identifier,
       ...fields,
