@@ -27,3 +27,18 @@ Deno.test("an implausible year is kept, with a warning", () => {
   }
   for (const text of ["2026-01-01", "2056-02-17"]) assert.equal(read(text), text);
 });
+
+Deno.test("the same time is the reminder's own, or else the present one", () => {
+  const now = Temporal.ZonedDateTime.from("2027-01-13T10:05[Europe/Berlin]");
+  const wall = (text, kept) => readDue(text, now, "due_date", kept).when.toString().slice(0, 16);
+  for (const text of ["Same time tomorrow", "morgen zur gleichen Zeit", "morgen om dezelfde tijd"]) {
+    assert.equal(wall(text), "2027-01-14T10:05");
+    assert.equal(wall(text, Temporal.PlainTime.from("17:30")), "2027-01-14T17:30");
+  }
+  assert.equal(wall("this time tomorrow", Temporal.PlainTime.from("17:30")), "2027-01-14T10:05");
+  assert.deepEqual(["Monday next", "tomorrow week", "Friday week"].map((text) => wall(text)), [
+    "2027-01-18",
+    "2027-01-21",
+    "2027-01-22",
+  ]);
+});

@@ -3,12 +3,14 @@ export const WALL_CLOCK = "2026-12-23T14:20";
 
 /** A day or a local time, and the due dates that mean it, separated by "|". */
 export const MEANINGS = {
+  "2026-01-15": "last Jan 15",
   "2026-12-09": "2 weeks ago|vor 2 Wochen|twee weken geleden",
   "2026-12-16":
     "last week|letzte Woche|vorige week|last Wednesday|heute vor einer Woche|Mittwoch vor einer Woche|" +
     "a week ago|-1w",
   "2026-12-20": "3 days ago|-3 days|vor drei Tagen|drie dagen geleden|now-3d",
-  "2026-12-21": "day before yesterday|vorgestern|eergisteren|last Monday|letzten Montag|afgelopen maandag",
+  "2026-12-21":
+    "Monday last|day before yesterday|vorgestern|eergisteren|last Monday|letzten Montag|afgelopen maandag",
   "2026-12-22": "yesterday|gestern|gisteren|2 days before Dec 24|zwei Tage vor Heiligabend|" +
     "the day before 23 December",
   "2026-12-22T20:00": "last night|gisteravond om 8 uur",
@@ -121,6 +123,8 @@ export const MEANINGS = {
   "2027-01-15T09:00":
     "the 15th at 9am|9am on the 15th|Jan 15 - 9am|15.01.2027 – 09:00|Jan 15 9:00 local time|am 15. um 9 Uhr|Fri Jan 15 09:00:00 2027|" +
     "Friday, January 15, 2027 at 9:00:00 AM|9:00, 15 Jan",
+  "2027-01-06T14:20": "this time in 2 weeks|in zwei Wochen um diese Zeit|over twee weken om deze tijd",
+  "2027-01-14": "next Jan 14|nächsten 14. Januar|14-Jan-27|14/jan/27",
   "2027-01-22": "January twenty-second|the twenty second|zweiundzwanzigster Januar|tweeëntwintigste januari",
   "2027-01-23": "next month|in a month|nächsten Monat|volgende maand",
   "2027-01-31": "end of next month|end of January|Ende Januar|eind januari|last day of January",

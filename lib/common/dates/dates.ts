@@ -20,6 +20,7 @@ const RANGE =
 const DASH_BEFORE_TIME =
   /(?<=\d{4}|[a-z]{3}(?<!day|tag|dag|row) \d\d?|day|tag|dag|morrow) [-–] (?=\d\d?(?::\d\d| ?(?:[ap]m|uhr|uur)))/;
 const MINUTES_TO = /\b(?:quarter|min[a-z]*|five|ten|twenty) (?:to|till) /;
+const THIS_TIME = /\b(?:this time|diese (?:uhr)?zeit|deze tijd|dit tijdstip)\b/;
 
 /** A date with no year, a bare weekday or a bare time is the next such one. */
 export function parseDue(text: string, now: Temporal.ZonedDateTime, field: string): When {
@@ -75,7 +76,7 @@ function readWords(
 ): Temporal.PlainDate | Temporal.Instant {
   const { zone, rest: local } = takeZone(text.replace(DASH_BEFORE_TIME, " "));
   if (RANGE.test(local.replace(MINUTES_TO, ""))) throw new Unreadable("looks like a range", EXAMPLES);
-  const words = plainWords(local);
+  const words = plainWords(local.replace(THIS_TIME, () => spokenTime(now)));
   if (words === "") throw new Unreadable("names no day or time", EXAMPLES);
   if (words === "now") return now.toInstant();
   const span = zone ? undefined : readSpan(words, directionOf({ purpose }));
@@ -92,6 +93,10 @@ function readWords(
   const moment = inZone(at(day, clock), there.timeZoneId);
   zone?.check?.(moment);
   return moment.toInstant();
+}
+
+function spokenTime({ hour, minute }: Temporal.ZonedDateTime): string {
+  return `${hour % 12 || 12}:${String(minute).padStart(2, "0")}${hour < 12 ? "am" : "pm"}`;
 }
 
 function at(day: Temporal.PlainDate, { hour, minute, second }: Clock): Temporal.PlainDateTime {

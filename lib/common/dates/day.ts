@@ -26,6 +26,12 @@ function firstOpenDay({ today, purpose, timeHasPassed }: Viewpoint): Temporal.Pl
 function namedDay(words: string, view: Viewpoint): Temporal.PlainDate | undefined {
   const { today, purpose } = view;
   if (NEAR_DAYS.has(words)) return today.add({ days: NEAR_DAYS.get(words) });
+  const [, way, following = ""] = /^(next|coming|last) (.+)$/.exec(words) ?? [];
+  const nearest = readWrittenDate(following);
+  if (nearest && !nearest.year) {
+    const direction = way === "last" ? -1 : 1;
+    return dateFrom(nearest, today.add({ days: direction }), direction);
+  }
   const [, date = words, which = ""] = /^(.+) (\w+) (?:year|jahr(?:es)?|jaar)$/.exec(words) ?? [];
   const step = STEPS.get(which) ?? (purpose === "filter" ? 0 : undefined);
   const written = readWrittenDate(STEPS.has(which) ? date : words);

@@ -2,6 +2,9 @@ import { formatWhen, parseDue, type When } from "./dates.ts";
 
 const PLAUSIBLE_YEARS = { back: 1, ahead: 100 };
 const BUDDHIST_ERA_OFFSET = 543;
+// The reminder's own time of day if it has one, and otherwise the present one.
+const SAME_TIME =
+  /\b(?:(?:at )?(?:the )?same time|(?:zur |um die )?(?:gleichen?|selben?) (?:uhr)?zeit|(?:om |op )?(?:de)?zelfde tijd)\b/i;
 
 export interface DueReading {
   when: When;
@@ -15,7 +18,7 @@ export function readDue(
   field: string,
   keptTime?: Temporal.PlainTime,
 ): DueReading {
-  const typed = parseDue(text, now, field);
+  const typed = parseDue(text.replace(SAME_TIME, keptTime ? "" : "this time"), now, field);
   const { when, warnings } = keptTime && typed instanceof Temporal.PlainDate
     ? keepTime(typed.toPlainDateTime(keptTime), now.timeZoneId)
     : { when: typed, warnings: [] };

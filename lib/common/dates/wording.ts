@@ -66,6 +66,8 @@ const WORDS: [pattern: string, plain: string][] = [
   ["(\\d+) (?:and|en|und) 0\\.5", "$1.5"],
   ["(?:a |1 )?fortnight", "2 weeks"],
   ["^(?:a|1) week on", "1 week from"],
+  ["(tomorrow|[a-z]+day) week", "1 week from $1"],
+  ["([a-z]+day) (next|last)(?= at |$| \\d)", "$2 $1"],
   ["(?:the )?day (after|before)", "1 day $1"],
   ["spae?ter", "later"],
   ["(?:ab|vanaf) (now|today)", "from $1"],
@@ -117,6 +119,7 @@ export function plainWords(text: string): string {
     .replace(/\b(\d\d?\.) (\d\d?\.)(?!\d\d\b)/g, "$1$2")
     .replace(/\b(\d\d?\.\d\d?\.) (\d{4})\b/g, "$1$2")
     .replace(/\b(\d\d?)[-./]?([a-z]{3,9})[-/]?(\d{4})\b/g, "$1 $2 $3")
+    .replace(/(?<!\S)(\d\d?)([-/])([a-z]{3,9})\2(\d\d)(?!\S)/, "$1 $3 '$4")
     .replace(/(\d\.)(?=[a-z]{3})|(@)/g, "$1$2 ")
     .replace(/(?<=\d)t(?=\d\d(?::|\d\d|$))/, " ")
     .replace(/(?<=[a-z\d.] )'(\d\d)\b/, (_, year) => `${year < "70" ? 20 : 19}${year}`);
