@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { nameKey } from "../../lib/common/names.ts";
+import { looseName } from "../../lib/notes/app/script/text.js";
 import { openNotes } from "../support/notes.ts";
 
 const SIGNS = [..."™℠№℃㎏½²ⅣⓂℹªℝ㈱≠´¨‼🈚℡"];
@@ -80,4 +82,21 @@ Deno.test("the title that is the query comes first, however the query is quoted 
   for (const query of ['"trip plan"', "“Trip  Plan”", ' "trip" plan ', "trip\u00a0plan"]) {
     assert.deepEqual(await notes.found(query), ["Trip plan", "Trip plan 🏖", "Old trip plan ideas"], query);
   }
+});
+
+Deno.test("the script and the server agree on which names are one", () => {
+  const signs = Array.from({ length: 0xd800 }, (_, code) => String.fromCodePoint(code));
+  for (const sign of [...signs, "｀", "＂", "\ufe0f", "\u{e0067}", "« b »", "--", "''"]) {
+    assert.equal(looseName(` a${sign}z `), nameKey(` a${sign}z `), sign);
+  }
+});
+
+Deno.test("a folder that the store lacks gets no twin in another spelling, and two flags are two names", async () => {
+  await using notes = await openNotes({ notes: [] }, { lagging: true });
+  const flag = (code) =>
+    `🏴${[...code].map((letter) => String.fromCodePoint(0xe0000 + letter.charCodeAt(0))).join("")}\u{e007f}`;
+  for (const name of ["Hawaiʻi", "« Dune »", flag("gbeng")]) notes.mac.user.createFolder(name);
+  for (const name of ["Hawai'i", '"Dune"', flag("gbsct")]) await notes.call("notes_create_folder", { name });
+  const made = notes.mac.folders().filter(({ role }) => !role).map(({ name }) => name);
+  assert.deepEqual(made, ["Hawaiʻi", "« Dune »", flag("gbeng"), flag("gbsct")]);
 });

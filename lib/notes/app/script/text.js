@@ -10,10 +10,15 @@ export function secondOf(ms) {
   return Math.floor(ms / 1000);
 }
 
-/** Equal for what a person would call one name. @param {string} name @returns {string} */
+/** `nameKey` of lib/common/names.ts, which a script cannot import. @param {string} name @returns {string} */
 export function looseName(name) {
-  return name.replace(/[\p{Default_Ignorable_Code_Point}\ufffc]/gu, "").replace(/\s+/g, " ").trim()
-    .replace(/[\p{Quotation_Mark}`\u00b4\u02bc\u2032]+/gu, "'").replace(/\p{Dash}+/gu, "-")
+  return name.replace(/(?![\u{e0020}-\u{e007f}])[\p{Default_Ignorable_Code_Point}\ufffc]/gu, "")
+    .replace(/\s+/g, " ").trim().replace(/\u00ab ([^\u00ab\u00bb]*) \u00bb/g, "'$1'")
+    .replace(
+      /[\p{Quotation_Mark}`\u00b4\u02b9-\u02bd\u2032\u2033\u2035\u2036\u05f3\u05f4\u275b-\u275e\uff40]+/gu,
+      "'",
+    )
+    .replace(/[\p{Dash}\u2043]+/gu, "-").replace(/\u22ef/g, "\u2026")
     .normalize("NFKC").toUpperCase().toLowerCase();
 }
 
