@@ -53,6 +53,9 @@ final class Library: @unchecked Sendable {
       return try batch { try $0.moveFamily($1) }.saveEach()
     case .restore:
       return try batch { try $0.restore($1) }.saveEach()
+    case .removeSection:
+      try removeSection(required(request.title, "title"), from: required(request.listId, "listId").uppercased())
+      return Outcome()
     }
   }
 
@@ -65,6 +68,16 @@ final class Library: @unchecked Sendable {
       throw Failure(.unknown, "The subtask was saved, but could not be read back under its parent.")
     }
     return made.id
+  }
+
+  private func removeSection(_ name: String, from listId: String) throws {
+    let request = try SaveRequest(ReminderKit())
+    try request.removeSection(named: name, inList: listId)
+    try request.save()
+    let kit = try ReminderKit()
+    if try kit.find(.list, listId) == nil || kit.sections(ofList: listId).contains(where: { $0.name == name }) {
+      throw Failure(.unknown, "The list does not read back without its section.")
+    }
   }
 
   private func lists() -> [ListRecord] {

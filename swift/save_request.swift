@@ -97,7 +97,13 @@ final class SaveRequest {
     return id
   }
 
-  /// The change item of a reminder or a list.
+  func removeSection(named name: String, inList listId: String) throws {
+    let named = try kit.sections(ofList: listId).filter { $0.name == name }
+    guard named.count == 1 else { throw Failure(.conflict, "The list has no section of this name, or several.") }
+    try item(.section, named[0].objectId.uuid()).send("removeFromList")
+  }
+
+  /// The change item of a reminder, a list or a section.
   func item(_ entity: ReminderKit.Entity, _ id: String) throws -> Object {
     if let known = items[id] { return known }
     let item = try request.object("update\(entity.rawValue):", kit.get(entity, id))

@@ -4,7 +4,7 @@ import Foundation
 struct Request: Decodable {
   enum Operation: String, Decodable {
     case lists, fetch, create, update, remove, createList, renameList, removeList, addSubtask
-    case inspect, setDetails, addSubtasks, nest, moveFamily, restore
+    case inspect, setDetails, addSubtasks, nest, moveFamily, restore, removeSection
   }
   let op: Operation
   /// Sent every time, because a long-lived process can keep a stale system zone.

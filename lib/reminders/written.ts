@@ -29,6 +29,8 @@ export interface ReminderChange {
   irreversible?: Reason;
   /** Whether ReminderKit told the extras of `after`. */
   isInspected?: boolean;
+  /** Whether the section of `after` was made by this write. */
+  madeSection?: boolean;
 }
 
 export interface BulkWritten extends Bulk<Reminder, unknown> {

@@ -38,7 +38,10 @@ export function truth({ world }) {
     };
     return Object.fromEntries(Object.entries(all).filter(([, value]) => value && value.length !== 0));
   });
-  return { lists: lists.sort(byId), reminders: rows.sort(byId) };
+  return {
+    lists: lists.map(({ sections = [], ...list }) => ({ ...list, sections })).sort(byId),
+    reminders: rows.sort(byId),
+  };
 }
 
 /** What the read tools show, but for modification dates and the order of tags. */

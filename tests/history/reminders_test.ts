@@ -8,11 +8,15 @@ const where = (tool, args) => [`reminders_${tool}_where`, { list: "Home", confir
 
 const WITHOUT_TEXT = [
   ["reminders_create", { name: "Novel", flagged: true, parent: "Laundry", url: "example.com" }],
-  ["reminders_create_batch", { list: "Home", items: [{ name: "A", subtasks: ["B", "C"] }, { name: "D" }] }],
+  ["reminders_create_batch", {
+    list: "Home",
+    items: [{ name: "A", subtasks: ["B", "C"] }, { name: "D", section: "New" }],
+  }],
   ["reminders_add_subtask", { parent: "Voyage", name: "Maps" }],
   update("Dentist", { due_date: "Friday", all_day: true, priority: 5, flagged: true }),
   update("Dentist", { due_date: "none", section: "Shortly" }),
   update("Rubbish", { due_date: "Monday 7pm", early_reminders: [30], recurrence: { frequency: "daily" } }),
+  update("Dentist", { section: "New" }),
   update("Rubbish", { due_date: "none" }),
   update("Laundry", { body: "whites", add_tags: ["chore"], url: "example.org", parent: "Voyage" }),
   update("Luggage", { parent: "none" }),
@@ -170,6 +174,12 @@ test("a family that has grown is not moved back, but the rest of the change is",
   assert.deepEqual([done, failed.map(({ code }) => code)], [4, ["conflict", "conflict", "conflict"]]);
   s.world.user.remove("Mine");
   assert.deepEqual(await undo(s, reply), { matched: 3, done: 3 });
+});
+
+test("a section that a change made stays while it holds another reminder", { library }, async (s) => {
+  const made = await s.call("reminders_create", { name: "First", section: "New" });
+  s.world.user.section("Laundry", "New");
+  assert.deepEqual([(await undo(s, made)).done, s.world.reminder("Laundry").section], [1, "New"]);
 });
 
 test("a list that has got a reminder or another name is left", { library }, async (s) => {

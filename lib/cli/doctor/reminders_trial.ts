@@ -3,6 +3,7 @@ import { type CallTool, eventually, expectEqual, type Trial } from "./trial.ts";
 
 const listReply = z.object({ id: z.string(), name: z.string() });
 const reminderReply = z.looseObject({ id: z.string() });
+const changeReply = z.object({ change: z.string() });
 const bulkReply = z.object({ done: z.number() });
 const batchReply = z.object({
   ids: z.array(z.string()),
@@ -24,6 +25,7 @@ export async function tryReminders(trial: Trial, witness: CallTool, scratch: str
   if (other) {
     await tryMany(trial, list.id, other.id, made);
     await tryOrganising(trial, witness, list.id, other.id, made);
+    await tryUndo(trial, witness, list.id, made);
   }
   for (const { id } of other ? [list, other] : [list]) {
     await trial.step("Reminders: delete a list", () => deleteOwnList(call, id, made));
@@ -155,6 +157,26 @@ async function tryOrganising(
     await call("reminders_update", { identifier: loose, due_date: `${day}`, recurrence }, reminderReply);
     await call("reminders_update_where", { ids: [loose], set: { shift_days: 1 }, confirm: true }, bulkReply);
     await shows(loose, { dueDate: `${day.add({ days: 1 })}` });
+  });
+}
+
+async function tryUndo(trial: Trial, witness: CallTool, list: string, made: Set<string>): Promise<void> {
+  const { call } = trial;
+  const undo = async ({ change }: { change: string }) => {
+    const { failed, warnings } = await call("undo", { change }, z.looseObject({}));
+    expectEqual(failed ?? warnings, undefined);
+  };
+  await trial.step("Reminders: undo", async () => {
+    const fields = { name: "Undone", list, section: "Undone" };
+    const created = await call("reminders_create", fields, changeReply.extend({ id: z.string() }));
+    const identifier = created.id;
+    made.add(identifier);
+    const completed = await call("reminders_complete", { identifier }, changeReply);
+    await undo(await call("reminders_complete", { identifier, completed: false }, changeReply));
+    await undo(await call("reminders_delete", { identifier }, changeReply));
+    await checker(witness)(identifier, { isCompleted: true });
+    await undo(completed);
+    await undo(created);
   });
 }
 

@@ -89,6 +89,8 @@ export type WriteRequest =
   | { op: "createList"; title: string }
   | { op: "renameList"; listId: string; title: string }
   | { op: "removeList"; listId: string }
+  /** Through ReminderKit. Its reminders stay. */
+  | { op: "removeSection"; listId: string; title: string }
   /** All that an older daemon knows of ReminderKit. */
   | { op: "addSubtask"; parentId: string; title: string }
   | KitWrite;

@@ -51,7 +51,7 @@ export class ReminderKit {
 
   /** Nothing if there are no ids, or ReminderKit fails or is slow. */
   async inspectIfPossible(wanted: Inspected, call: Call, running?: Daemon): Promise<Inspection | undefined> {
-    if (!wanted.ids?.length) return undefined;
+    if (!wanted.ids?.length && !wanted.listIds?.length) return undefined;
     const soon = AbortSignal.timeout(Math.floor(call.msUntilStopping() * SHARE_FOR_INSPECTING));
     try {
       return await this.inspect(wanted, { ...call, expired: AbortSignal.any([call.expired, soon]) }, running);
@@ -105,6 +105,10 @@ export class ReminderKit {
       call,
       ({ listId }, after, before) => before !== undefined || same(listId, after.listId),
     );
+  }
+
+  async removeSection(listId: string, title: string, call: Call): Promise<void> {
+    await this.#ask((daemon) => daemon.write({ op: "removeSection", listId, title }, call));
   }
 
   async close(): Promise<void> {

@@ -15,7 +15,7 @@ interface Write {
 /** Extras that were just written, remembered until the database has caught up. */
 export class PendingWrites {
   readonly #writes = new Map<string, Write>();
-  #sections: { listKey: string; name: string; at: number }[] = [];
+  #sections: { listKey: string; name: string; isRemoved: boolean; at: number }[] = [];
 
   remember(id: string, extras: Extras, formerSections: Write["formerSections"] = []): void {
     const now = Date.now();
@@ -34,19 +34,22 @@ export class PendingWrites {
     });
   }
 
-  /** A section that may just have been made. */
-  rememberSection(listId: string, name: string): void {
-    const listKey = idKey(listId);
-    const isThere = this.#sections.some((one) => one.listKey === listKey && one.name === name);
-    if (!isThere) this.#sections.push({ listKey, name, at: Date.now() });
+  /** A section that may just have been made, or has been removed. */
+  rememberSection(listId: string, name: string, fate: "made" | "removed" = "made"): void {
+    const [listKey, isRemoved] = [idKey(listId), fate === "removed"];
+    const known = this.#sections.find((one) => one.listKey === listKey && one.name === name);
+    if (known) Object.assign(known, { isRemoved, at: Date.now() });
+    else this.#sections.push({ listKey, name, isRemoved, at: Date.now() });
   }
 
-  /** The list's stored sections, and then those that the database does not show yet. */
+  /** The list's stored sections that are still there, and then those that the database does not show yet. */
   overSections(listKey: string, stored: string[] = []): string[] {
     this.#sections = this.#sections.filter((one) =>
-      Date.now() - one.at < KEPT_MS && !(one.listKey === listKey && stored.includes(one.name))
+      Date.now() - one.at < KEPT_MS &&
+      !(one.listKey === listKey && stored.includes(one.name) !== one.isRemoved)
     );
-    return [...stored, ...this.#sections.filter((one) => one.listKey === listKey).map(({ name }) => name)];
+    const behind = new Set(this.#sections.filter((one) => one.listKey === listKey).map(({ name }) => name));
+    return [...stored.filter((name) => !behind.has(name)), ...behind.difference(new Set(stored))];
   }
 
   /** Remembers and gives the extras of a reminder that has just been made. */

@@ -47,6 +47,8 @@ const reminderItem = z.object({
   memory: z.string().optional(),
   /** How the change left it. Absent for a reminder that was deleted. */
   left: stamp.optional(),
+  /** Whether the change made the section that it left the reminder in. */
+  madeSection: z.boolean().optional(),
   modifiedAt: z.number().optional(),
   modifiedBefore: z.number().optional(),
   irreversible: z.string().optional(),

@@ -39,6 +39,7 @@ export async function itemsOf(
       was,
       memory: key,
       left: left && stampOf(left),
+      madeSection: change.madeSection,
       modifiedAt: after?.modifiedAt,
       modifiedBefore: before?.modifiedAt,
       irreversible: irreversible ?? (text && !key ? "not_kept" : undefined),

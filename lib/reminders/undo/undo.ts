@@ -13,6 +13,7 @@ import { checkJobs, type Job } from "./check.ts";
 import { Current } from "./current.ts";
 import { deletedSince, obstacleTo } from "./look.ts";
 import { putBack } from "./put_back.ts";
+import { removeMadeSections } from "./sections.ts";
 
 // Each step reads the app anew, and then takes one request for each kind of write.
 const FAMILIES_IN_A_STEP = 200;
@@ -61,6 +62,8 @@ export async function undoItems(
     }
     return step;
   }, { size: FAMILIES_IN_A_STEP });
+  const done = new Set(steps.done.map(({ item }) => item));
+  await removeMadeSections(context, jobs.filter(({ raw }) => done.has(raw)).map(({ item }) => item));
   return {
     done: steps.done,
     failed: [
@@ -81,9 +84,14 @@ async function undoList(
   const list = lists.find((one) => one.id === id);
   if (!list) return deletedSince("list");
   if (list.name !== name) return changedSince("The list", "has been renamed");
-  if (nameBefore !== undefined) await renameList(context, { name: id, new_name: nameBefore });
-  else if (reminders.some(({ listId }) => listId === id)) {
-    return changedSince("The list", "has got reminders");
-  } else await deleteList(context, { name: id, confirm: true, expect_count: 0 });
+  if (nameBefore !== undefined) {
+    await renameList(context, { name: id, new_name: nameBefore });
+    return undefined;
+  }
+  const inspection = await context.app.kit.inspectIfPossible({ listIds: [id] }, context.call);
+  if (reminders.some(({ listId }) => listId === id) || inspection?.lists[0]?.sections?.length) {
+    return changedSince("The list", "has got reminders or sections");
+  }
+  await deleteList(context, { name: id, confirm: true, expect_count: 0 });
   return undefined;
 }

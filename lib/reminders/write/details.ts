@@ -16,6 +16,7 @@ export interface Draft extends Updated {
   /** Whether ReminderKit has told what `before` was. */
   isBeforeKnown?: boolean;
   isInspected?: boolean;
+  madeSection?: boolean;
   isSaved?: boolean;
   failures: Map<Part, ToolError>;
 }
@@ -59,12 +60,19 @@ export async function setDetails(
     return all.filter(([, edit]) => hasValues(edit)).map(([part, edit]) => ({ draft, part, edit }));
   });
   const edits = parts.map(({ draft, edit }) => ({ ...edit, id: draft.after.id }));
+  const sections = await sectionsAround(
+    context,
+    parts.filter(({ edit }) => edit.section).map(({ draft }) => draft.after),
+  );
   const results = await context.app.kit.setDetails(edits, context.call);
   const addedTags = new Map(wanted.map(([draft, { addTags }]) => [draft, addTags]));
   parts.forEach(({ draft, part, edit }, index) => {
     const result = results[index];
     if (result) record(context, draft, part, result, addedTags.get(draft));
-    if (edit.section && result?.after) recordSection(context, draft, result.after.section ?? edit.section);
+    if (!edit.section || !result?.after) return;
+    const section = result.after.section ?? edit.section;
+    recordSection(context, draft, section);
+    if (sections.get(result.after.listId)?.includes(section) === false) draft.madeSection = true;
   });
   const failed = parts.filter(({ draft, part }) => draft.failures.has(part));
   if (linksMayGoInBodies) await putLinksInBodies(context, failed.filter(({ part }) => part === "link"));
@@ -106,19 +114,30 @@ export function warnOfFailures({ warn }: WriteContext, drafts: Draft[]): void {
 
 /** What was done to it, or may have been. */
 export function changesOfDraft(draft: Draft): ReminderChange[] {
-  const { before, after, isInspected } = draft;
+  const { before, after, isInspected, madeSection } = draft;
   const irreversible = reasonAgainstUndo(draft);
   return irreversible || changed(draft).length > 0
-    ? [{ kind: "reminder", before, after, isInspected, irreversible }]
+    ? [{ kind: "reminder", before, after, isInspected, madeSection, irreversible }]
     : [];
 }
 
 export function createdFrom(draft: Draft): ReminderChange {
-  return { kind: "reminder", after: draft.after, irreversible: reasonAgainstUndo(draft) };
+  const { after, madeSection } = draft;
+  return { kind: "reminder", after, madeSection, irreversible: reasonAgainstUndo(draft) };
 }
 
 function reasonAgainstUndo({ failures }: Draft): ReminderChange["irreversible"] {
   return failures.values().some(({ code }) => code === "outcome_unknown") ? "outcome_unknown" : undefined;
+}
+
+/** By `idKey`, the sections of their lists, so that an undo can tell which ones a write made. */
+async function sectionsAround(
+  { app, call }: WriteContext,
+  reminders: Reminder[],
+): Promise<Map<string, string[] | undefined>> {
+  const listIds = [...new Set(reminders.map(({ listId }) => listId))];
+  const inspection = await app.kit.inspectIfPossible({ listIds }, call, app.eventKit);
+  return new Map(inspection?.lists.map(({ id, sections }) => [id, sections]));
 }
 
 /** Not every macOS reads a section back. */

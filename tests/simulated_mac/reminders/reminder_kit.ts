@@ -135,6 +135,24 @@ export const KIT_OPERATIONS = {
     return { createdId: edited[0].after.id };
   },
 
+  async removeSection(state, { listId, title }) {
+    load(state);
+    const list = listOf(state, listId.toUpperCase());
+    needSelectors(state, ...SAVING, "updateListSection:", "removeFromList");
+    const all = sectionsOf(state, list);
+    if (!all.includes(title)) {
+      throw new Failure("conflict", "The list has no section of this name, or several.");
+    }
+    list.sections = all.filter((name) => name !== title);
+    for (const row of state.reminders) {
+      if (row.listId === list.id && row.section === title) row.section = undefined;
+    }
+    await save(state, [], () => {});
+    if (listOf(loadState(folder), list.id).sections?.includes(title)) {
+      throw new Failure("unknown", "The list does not read back without its section.");
+    }
+  },
+
   ...Object.fromEntries(
     Object.keys(EDITS).map((op) => [
       op,

@@ -17,6 +17,11 @@ export function loadState(folder) {
 
 /** The database follows at once, unless the library is `lagging`. */
 export function saveState(folder, state) {
+  // A section outlasts the reminders in it.
+  for (const list of state.lists) {
+    const sections = sectionsOf(state, list);
+    if (sections.length > 0) list.sections = sections;
+  }
   const draft = join(folder, `state-${Deno.pid}.json`);
   Deno.writeTextFileSync(draft, JSON.stringify(state));
   Deno.renameSync(draft, join(folder, "state.json"));
@@ -56,10 +61,6 @@ export function stateOf(spec, now) {
       due,
     };
   });
-  for (const list of lists) {
-    const sections = sectionsOf({ reminders }, list);
-    if (sections.length > 0) list.sections = sections;
-  }
   return {
     commits: 0,
     defaultListId: lists[0]?.id,

@@ -19,6 +19,7 @@ final class Changes {
     Instance("REMSaveRequest")
       .on("updateReminder:", "REMReminder") { self.item(payload($0[0])) }
       .on("updateList:", "REMList") { self.listItem((payload($0[0]) as State.List).id) }
+      .on("updateListSection:", "REMListSection") { self.sectionItem(payload($0[0])) }
       .on("addReminderWithTitle:toReminderSubtaskContextChangeItem:", "NSString", "SubtaskContext") { arguments in
         let parentId = self.own(arguments[1])
         let listId = self.seen.reminders.first { $0.id == parentId }!.listId
@@ -96,6 +97,21 @@ final class Changes {
       .on("undeleteReminderWithID:usingUndo:", "REMObjectID", "nil") { arguments in
         self.steps.append { try $0.undelete((payload(arguments[0]) as ObjectId).uuid, into: id) }
       }
+  }
+
+  private func sectionItem(_ id: String) -> Instance {
+    Instance("REMListSectionChangeItem").on("removeFromList") { _ in
+      self.steps.append { state in
+        for (index, list) in state.lists.enumerated() {
+          let all = state.sections(of: list.id)
+          guard let name = all.first(where: { $0.id == id })?.name else { continue }
+          state.lists[index].sections = all.map(\.name).filter { $0 != name }
+          for (at, row) in state.reminders.enumerated() where row.listId == list.id && row.section == name {
+            state.reminders[at].section = nil
+          }
+        }
+      }
+    }
   }
 
   private func own(_ argument: Any?) -> String {

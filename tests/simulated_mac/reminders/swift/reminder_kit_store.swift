@@ -121,7 +121,7 @@ final class Snapshot {
   }
 
   private func section(_ section: State.Section) -> Instance {
-    Instance("REMListSection")
+    Instance("REMListSection", section.id)
       .has("remObjectID", objectId("REMCDListSection", section.id))
       .has("displayName", NSString(string: section.name))
   }
