@@ -10,9 +10,8 @@ import {
   unknownOutcome,
   unknownRecord,
 } from "../../history/obstacles.ts";
-import { listIdsOf, parseItem, type State } from "../library/recorded.ts";
+import { parseItem, type State } from "../library/recorded.ts";
 import type { LibrarySource } from "../library/source.ts";
-import { idKey } from "../model.ts";
 import type { Reason } from "../written.ts";
 
 const REASONS: Record<string, string> = {
@@ -27,28 +26,17 @@ const REASONS: Record<string, string> = {
   not_writable: "it had an alarm or a recurrence that only Reminders can make.",
 } satisfies Record<Exclude<Reason, typeof OUTCOME_UNKNOWN>, string>;
 
-/** Tells the items that are, were or are now in a hidden list. */
-export async function hiddenItems(source: LibrarySource): Promise<Look["isHidden"]> {
-  const { hidden } = source;
-  if (!hidden.isOn) return () => false;
-  const ids = await source.ids();
-  return (raw) => {
-    const item = parseItem(raw);
-    const names = item?.kind === "list" ? [item.name, item.nameBefore] : [];
-    return !item || ids.hidden.has(idKey(item.id)) || listIdsOf(item).some((id) => hidden.hasId(id)) ||
-      names.some((name) => name && hidden.wouldHide({ name }));
-  };
-}
-
-export async function lookAt(source: LibrarySource, memory: UndoMemory<State>): Promise<Look> {
-  const isHidden = await hiddenItems(source);
+/** How recorded items stand now. */
+export async function lookAt(
+  source: LibrarySource,
+  memory: UndoMemory<State>,
+): Promise<Omit<Look, "isHidden">> {
   const library = await source.fetch().catch((error) => {
     if (error instanceof ToolError) return error;
     throw error;
   });
   if (library instanceof ToolError) {
     return {
-      isHidden,
       nameOf: () => undefined,
       obstacle: (item) => obstacleTo(item, memory),
       warnings: [`The names of reminders are not shown. ${library.message}`],
@@ -57,7 +45,6 @@ export async function lookAt(source: LibrarySource, memory: UndoMemory<State>): 
   const names = new Map(library.reminders.map(({ id, title }) => [id, title]));
   for (const { id, name } of library.lists) names.set(id, name);
   return {
-    isHidden,
     nameOf(raw) {
       const item = parseItem(raw);
       return names.get(raw.id) ?? (item?.kind === "list" ? item.name ?? item.nameBefore : undefined);

@@ -36,8 +36,9 @@ export async function undoItems(
       jobs.push({ raw, item, was: item.was && { ...item.was, ...memory.get(item.memory) } });
     } else {
       const error = await undoList(context, item);
+      const did = [{ ...item, name: item.nameBefore, nameBefore: item.name }];
       if (error) steps.failed.push({ id: raw.id, error });
-      else steps.done.push({ item: raw });
+      else steps.done.push({ item: raw, did });
     }
   }
 
