@@ -52,7 +52,9 @@ export function withoutPlaceholders(
       Object.entries(value).flatMap(([name, field]) => {
         const own = properties[name];
         if (!own || kept.includes(name) || keptBlank.includes(name)) return [[name, field]];
-        if (idle.includes(name) || (alsoBlanks && !required.includes(name) && isIdle(name, value))) return [];
+        if (idle.includes(name) || (alsoBlanks && !required.includes(name) && isIdle(name, value, own))) {
+          return [];
+        }
         const isSuspect = below(name).length > 0 || (alsoBlanks && field === "");
         if (!isSuspect || required.includes(name) || !isPlaceholder(field, own)) {
           return [[name, prune(field, own, below(name), alsoBlanks)]];
@@ -69,8 +71,9 @@ export function withoutPlaceholders(
 }
 
 /** Arguments that mean nothing here, and would only bring a refusal or a warning. */
-function isIdle(name: string, args: Record<string, unknown>): boolean {
+function isIdle(name: string, args: Record<string, unknown>, schema: JsonSchema): boolean {
   const field = args[name];
+  if (name === "location_alarm") return isFilledIn(field, schema);
   return name === "mode" ? args.body === "" : Array.isArray(field) && field.length === 0;
 }
 

@@ -65,9 +65,18 @@ test("a filled-in 0, false or rule clears nothing beside another change", HOME, 
   const set = { shift_days: 1, priority: 0, flagged: false, add_tags: [], section: "" };
   await call("reminders_update_where", { search: "Pill", set, confirm: true });
   assert.deepEqual(kept(await call("reminders_get", { identifier })), [1, true, "daily"]);
-  await call("reminders_save_template", { template_name: "T", ...FULL });
-  const made = await call("reminders_create_from_template", { template_name: "T", ...filled });
-  assert.deepEqual(kept(made), [1, true, "daily"]);
+  await call("reminders_save_template", {
+    template_name: "T",
+    ...FULL,
+    location_alarm: { latitude: 52, longitude: 4 },
+  });
+  const location_alarm = { ...NO_PLACE, radius: 100, proximity: "arrive" };
+  const made = await call("reminders_create_from_template", {
+    template_name: "T",
+    ...filled,
+    location_alarm,
+  });
+  assert.deepEqual([...kept(made), made.locationAlarm.latitude], [1, true, "daily", 52]);
 
   await fails("reminders_update", { identifier, ...filled }, "invalid_argument", /which to clear/);
   const unflagged = await call("reminders_update", { identifier, name: "", flagged: false });
