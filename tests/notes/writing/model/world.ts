@@ -89,10 +89,10 @@ export class World {
     return write;
   }
 
-  /** What a reply says beside what was written comes from the store, and may be as old as that. */
+  /** A reply has the note's live name and folder. Only that folder's path may be as old as the store. */
   #checkDescribed({ id, name, folder }) {
     const states = [...this.#unsaved, ...this.#states];
-    const versions = states.flatMap((state) => noteIn(state, id) ?? []);
+    const versions = this.#states.flatMap((state) => noteIn(state, id) ?? []);
     const wasIn = ({ id, path }) => path === folder && versions.some(({ folderId }) => folderId === id);
     assert.ok(versions.some((note) => note.name === name), `${id} has not been named ${name}`);
     assert.ok(states.some(({ folders }) => folders.some(wasIn)), `${id} has not been in ${folder}`);
