@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { workplace } from "../notes/export/support.ts";
+import { hasJsc } from "../simulated_mac/mac.ts";
 import { runMain } from "../support/client.ts";
 import { openBoth } from "./support.ts";
 
@@ -283,4 +284,11 @@ Deno.test("an export lacks what is hidden, and does not start if a name fits not
   const { code, stderr } = await runMain(["--exclude-folder", "Helth", ...place.args(`${place.out}2`)]);
   assert.equal(code, 1);
   assert.match(stderr, /fits no folder/);
+});
+
+Deno.test("the script finds what is hidden under JavaScriptCore too", { ignore: !hasJsc }, async () => {
+  await using both = await openBoth(HIDE, { notes, engine: "jsc", lagging: true });
+  both.mac.user.move("Rent", "Health/Teeth");
+  await both.fails("notes_delete", { identifier: "Rent" }, "not_found");
+  assert.equal((await both.call("notes_delete", { identifier: "Plan" })).trashed, true);
 });

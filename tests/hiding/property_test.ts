@@ -36,6 +36,13 @@ async function play(seed, { lagging, hidesDefault }, rounds, isHiding = true) {
   const found = { tools: tools.map(({ name }) => name), leaks: [], changed: [], succeeded: [], calls: 0 };
 
   for (let round = 0; round < rounds + EXTRA_ROUNDS; round++) {
+    for (const number of [0, 1]) {
+      await both.other.call("reminders_save_template", {
+        template_name: `template ${number}`,
+        name: "Errand",
+      });
+      await both.other.call("reminders_save_view", { view_name: `view ${number}`, search: "call" });
+    }
     const due = tools.filter(({ name }) => round < rounds || !found.succeeded.includes(name));
     const order = due.map((tool) => [random.below(1000), tool]).sort(([a], [b]) => a - b);
     for (const [, tool] of order) {
