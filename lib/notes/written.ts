@@ -11,7 +11,7 @@ export type Change =
   | { kind: "content"; note: Note; before: Content; after: Content; previousVersion?: Note; inPlace?: true }
   /** Only the tags that really changed, without `#`. */
   | { kind: "tags"; note: Note; added: string[]; removed: string[] }
-  | { kind: "pin"; note: Note; pinned: boolean }
+  | { kind: "pin"; note: Note; pinned: boolean; modifiedBefore: number }
   | { kind: "attachment"; note: Note }
   | { kind: "folder"; before?: Folder; after?: Folder };
 

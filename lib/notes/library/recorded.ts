@@ -16,10 +16,14 @@ const noteItem = placed.extend({
   sameAs: z.string().optional(),
   /** A hash that also covers table cells and link targets, which scripts cannot see. */
   deepHash: z.string().optional(),
+  /** Its `styleCounts`, since a tick or a style leaves the text as it is. */
+  styles: z.record(z.string(), z.number()).optional(),
   /** The folder that it was moved from, and when, by the Mac's clock. */
   from: z.string().optional(),
   movedAt: z.number().optional(),
   created: z.boolean().optional(),
+  /** Of a created note. */
+  isPinned: z.boolean().optional(),
   /** The note in the trash with the old text: a copy, or the original in whose place this one was created. */
   previous: placed.extend({ from: z.string(), stampBefore: z.string().optional() }).optional(),
   /** The key of the old text and tags in the memory of the server that made the change. */

@@ -4,10 +4,12 @@ import { changedSince } from "../../history/obstacles.ts";
 import { type Expected, type NoteState, RESULTS } from "../app/protocol.ts";
 import { refusalError, subjectOf } from "../app/refusals.ts";
 import type { WriteContext } from "../context.ts";
+import { hasMoreStyling } from "../document/style_counts.ts";
 import { noteWithId } from "../library/lookup.ts";
-import { currentFolderId, isAsLeft, type Placed } from "../library/recorded.ts";
-import { editStamp } from "../library/revisions.ts";
+import { currentFolderId, isAsLeft, type NoteItem, type Placed } from "../library/recorded.ts";
+import { deepHash, editStamp } from "../library/revisions.ts";
 import type { Note } from "../model.ts";
+import { cellsOf, expectation } from "../write/expectation.ts";
 import { awaitingStore } from "../write/learn.ts";
 import { gone } from "./look.ts";
 
@@ -54,6 +56,25 @@ export async function requireAsLeft(
       expected: { folderId, modifiedAt, text: locked ? undefined : plaintext.replace(/\s/g, "") },
     };
   });
+}
+
+/** What leaves a note's plain text alone, and its date too if it was done within the second. */
+export async function requireNothingNew(
+  context: WriteContext,
+  { note, isInLibrary }: Current,
+  item: NoteItem,
+): Promise<void> {
+  if (item.created && note.pinned && !item.isPinned) throw changedSince("The note", "has been pinned");
+  if (item.created && note.shared) throw changedSince("The note", "has been shared");
+  if (!isInLibrary || !item.deepHash) return;
+  const { library, app, call } = context;
+  const content = library.contentOf(note);
+  const cells = cellsOf(content.document);
+  const check = { op: "check", note: { ...expectation(library, note), cells } } as const;
+  const isEdited = item.deepHash !== deepHash(content) ||
+    (item.styles && hasMoreStyling(content.document, item.styles)) ||
+    (item.created && cells && "refused" in await app.read(check, RESULTS.check, call));
+  if (isEdited) throw changedSince("The note", "has been edited");
 }
 
 export function requireUnlocked({ note, locked }: Current): void {

@@ -1,19 +1,22 @@
 import { notStarted } from "../../common/call.ts";
 import { ToolError } from "../../common/errors.ts";
 import type { Trails } from "../../history/history.ts";
-import { changedSince } from "../../history/obstacles.ts";
 import type { WriteContext } from "../context.ts";
 import type { Document } from "../document/model.ts";
+import { noteWithId } from "../library/lookup.ts";
 import { currentFolderId, type NoteItem } from "../library/recorded.ts";
-import { deepHash } from "../library/revisions.ts";
 import type { Folder, Note } from "../model.ts";
+import { Draft } from "../write/draft.ts";
+import { expectation, unedited } from "../write/expectation.ts";
 import { requireNoHold } from "../write/holds.ts";
 import type { Conditions } from "../write/in_place.ts";
 import { setPin, setTags } from "../write/marks.ts";
-import { moveBatch } from "../write/move.ts";
+import { moveBatch, warnOfSharing } from "../write/move.ts";
+import { overwrite } from "../write/overwrite.ts";
+import { targetOf } from "../write/rewrite.ts";
+import { inOrder, type Step } from "../write/steps.ts";
 import type { Change } from "../written.ts";
-import { type Current, notSavedYet, requireAsLeft, requireUnlocked } from "./current.ts";
-import { putBack } from "./put_back.ts";
+import { type Current, notSavedYet, requireAsLeft, requireNothingNew, requireUnlocked } from "./current.ts";
 import { type Kept, noteOf } from "./record.ts";
 
 /** Undoes moves out of one folder and into one other, all in one run of the script. */
@@ -43,52 +46,68 @@ export async function undoEdit(
   if (!current) throw notStarted();
   for (const one of [current, previous]) if (one) requireUnlocked(one);
   await requireNoHold(context, current.note);
-  if (
-    current.isInLibrary && item.deepHash &&
-    item.deepHash !== deepHash(context.library.contentOf(current.note))
-  ) {
-    throw changedSince("The note", "has been edited");
-  }
-  const move = async (one: Current, folderId?: string) =>
-    orThrow((await moveTo(context, trails, [one], folderId))[0]);
+  await requireNothingNew(context, current, item);
+  const moveStep = (name: string, one: (done: readonly Change[]) => Current, folderId?: string): Step => ({
+    name,
+    run: async (done) => orThrow((await moveTo(context, trails, [one(done)], folderId))[0]),
+  });
   if (item.created) {
-    return [...previous ? await move(previous, item.previous?.from) : [], ...await move(current)];
+    return inOrder([
+      ...previous ? [moveStep("restoring the original", () => previous, item.previous?.from)] : [],
+      moveStep("trashing the new note", () => current),
+    ]);
   }
 
   const document = previous ? documentOf(context, previous) : kept?.document;
   if (document) documentOf(context, current);
   if (item.from) orThrow(originOf(context, trails, item.from));
-  // The old text has none of the tags that were added to it.
-  const tags = document ? undefined : kept?.tags;
-  const changes: Change[] = [];
-  const conditions = (): Conditions => changes.length === 0 ? { expected: current.expected } : {};
+  const { wasPinned } = item;
+  const { tags } = kept ?? {};
+  const conditions = (done: readonly Change[]): Conditions =>
+    done.length === 0 ? { expected: current.expected } : {};
+  const noteAfter = (done: readonly Change[]): Note => ({
+    ...current.note,
+    modifiedAt: done.filter((change) => change.kind !== "folder").map(noteOf).at(-1)?.modifiedAt ??
+      current.note.modifiedAt,
+  });
+  const steps: Step[] = [];
   // The shortcut is the likeliest to refuse, so it goes first.
-  if (item.wasPinned !== undefined) {
-    changes.push(...await setPin(context, current.note, item.wasPinned, conditions()));
+  if (wasPinned !== undefined) {
+    steps.push({
+      name: "the pin",
+      run: (done) => setPin(context, current.note, wasPinned, conditions(done)),
+    });
   }
   if (tags) {
-    changes.push(
-      ...await setTags(context, current.note, { add: tags.removed, remove: tags.added }, conditions()),
-    );
+    const back = { add: tags.removed, remove: tags.added };
+    steps.push({ name: "the tags", run: (done) => setTags(context, current.note, back, conditions(done)) });
   }
+  if (document) steps.push({ name: "the text", run: (done) => putBack(context, noteAfter(done), document) });
+  if (item.from) {
+    const expected = { folderId: current.note.folderId };
+    steps.push(moveStep("the move", (done) => ({ ...current, note: noteAfter(done), expected }), item.from));
+  }
+  const changes = await inOrder(steps);
   if (tags?.removed.length) {
     context.warn("A tag that was removed comes back where Notes puts it, usually at the end.");
   }
-  const noteNow = (): Note => ({
-    ...current.note,
-    modifiedAt: changes.filter((change) => change.kind !== "folder").map(noteOf).at(-1)?.modifiedAt ??
-      current.note.modifiedAt,
-  });
-  if (document) changes.push(...await putBack(context, noteNow(), document));
-  if (item.from) {
-    changes.push(
-      ...await move(
-        { ...current, note: noteNow(), expected: { folderId: current.note.folderId } },
-        item.from,
-      ),
-    );
-  }
   return changes;
+}
+
+/**
+ * Rewrites a note, as Notes.app has just shown it, to what it said before. That builds on nothing that the note
+ * holds now, so it need not wait for the store, and all that it takes out was put there by the change.
+ */
+async function putBack(context: WriteContext, note: Note, document: Document): Promise<Change[]> {
+  const { library } = context;
+  // A pending write knows by the store's own dates when the store has moved on.
+  const target = targetOf(context, noteWithId(library, note.id) ?? note);
+  const expected = {
+    ...expectation(library, note),
+    ...unedited(note, target.content),
+    folderId: note.folderId,
+  };
+  return (await overwrite(context, target, { note: expected, via: [] }, new Draft(document))).changes;
 }
 
 /** Without `folderId`, to the trash. The notes are all in one folder. */
@@ -104,7 +123,9 @@ function moveTo(
   const expected = new Map(notes.map(({ note, expected }) => [note, expected]));
   const restoring = folders.withId(notes[0]?.note.folderId)?.isTrash;
   const expect = (note: Note) => expected.get(note) ?? {};
-  return moveBatch(context, [...expected.keys()], { to: to?.isTrash ? undefined : to, restoring, expect });
+  const destination = to?.isTrash ? undefined : to;
+  warnOfSharing(context, [...expected.keys()], destination);
+  return moveBatch(context, [...expected.keys()], { to: destination, restoring, expect });
 }
 
 function originOf({ library }: WriteContext, trails: Trails, folderId: string): Folder | ToolError {

@@ -3,6 +3,7 @@ import type { Operation } from "../app/shortcut/request.ts";
 import type { Shortcut } from "../app/shortcut/shortcut.ts";
 import { whatARewriteDestroys } from "../document/losses.ts";
 import type { Document } from "../document/model.ts";
+import { styleCounts } from "../document/style_counts.ts";
 import type { Library } from "../library/library.ts";
 import { noteWithId } from "../library/lookup.ts";
 import type { FolderItem, NoteItem } from "../library/recorded.ts";
@@ -38,7 +39,9 @@ export function itemsOf(
     (change) => noteOf(change).id,
   );
   const notes = [...byNote].map(([id, own]) => noteItem(id, own, around, memory));
-  const folders = changes.flatMap((change) => change.kind === "folder" ? folderItem(change) : []);
+  const folders = changes.flatMap((change) =>
+    change.kind === "folder" ? folderItem(change, around.after ?? around.before) : []
+  );
   // A note made in the place of another is one item with it: neither is undone without the other.
   const [made, original] = notes;
   if (!made?.created || !original?.from) return [...notes, ...folders];
@@ -76,14 +79,23 @@ function noteItem(
         (isMove ? change.text : undefined) ?? (one.pending ?? before?.contentOf(one))?.text ?? "",
       );
     const earlier = isMove ? change.before : old;
+    // A pin is also set on a note whose last edit the library lacks.
+    if (change.kind === "pin") item.stampBefore ??= stampOf({ ...note, modifiedAt: change.modifiedBefore });
     item.stampBefore ??= earlier && stampOf(earlier);
     item.stamp = stampOf(note);
     item.folder = (!isMove && after && noteWithId(after, id)?.folderId) || note.folderId;
-    if (!isMove && note.pending?.state === "whole") item.deepHash = deepHash(note.pending);
+    if (!isMove && note.pending?.state === "whole") {
+      item.deepHash = deepHash(note.pending);
+      item.styles = styleCounts(note.pending.document);
+    }
     if (change.kind === "note" && !isMove) item.created = true;
     // Undoing a created note trashes it whole, whatever else was done to it.
     if (!item.created) addWayBack(item, kept, change);
+    else if (change.kind === "pin") item.isPinned = change.pinned;
   }
+  if (item.created && !hasTrash(after ?? before, item.folder)) item.irreversible = "no_trash";
+  // The old text has none of the tags that were added to it.
+  if (kept.document || item.previous) delete kept.tags;
   if (shortcut && !operationsToUndo(item, kept).every((operation) => shortcut.can(operation))) {
     item.irreversible ??= "not_set_up";
   }
@@ -92,6 +104,11 @@ function noteItem(
     if (!item.memory) item.irreversible = "not_kept";
   }
   return item;
+}
+
+function hasTrash(library: Library | undefined, folderId: string): boolean {
+  const home = library?.folders.withId(folderId);
+  return Boolean(home && library?.folders.trashOf(home.account));
 }
 
 function addWayBack(item: NoteItem, kept: Kept, change: NoteChange): void {
@@ -126,18 +143,23 @@ function addWayBack(item: NoteItem, kept: Kept, change: NoteChange): void {
   }
 }
 
-function operationsToUndo({ wasPinned }: NoteItem, { document, tags }: Kept): Operation[] {
+function operationsToUndo({ wasPinned }: NoteItem, { tags }: Kept): Operation[] {
   const operations: Operation[] = wasPinned === undefined ? [] : [wasPinned ? "pin" : "unpin"];
-  if (!document && tags?.added.length) operations.push("removeTags");
-  if (!document && tags?.removed.length) operations.push("addTags");
+  if (tags?.added.length) operations.push("removeTags");
+  if (tags?.removed.length) operations.push("addTags");
   return operations;
 }
 
-function folderItem({ before, after }: Extract<Change, { kind: "folder" }>): FolderItem[] {
+function folderItem({ before, after }: Extract<Change, { kind: "folder" }>, library?: Library): FolderItem[] {
   const folder = after ?? before;
   if (!folder) return [];
   const { id, account, parentId: parent, smartQuery } = folder;
-  const irreversible = !after && smartQuery !== undefined ? "smart_folder" : undefined;
+  const isMadeShared = !before && library?.folders.isShared(folder);
+  const irreversible = isMadeShared
+    ? "shared_folder"
+    : !after && smartQuery !== undefined
+    ? "smart_folder"
+    : undefined;
   return [{
     kind: "folder",
     id,

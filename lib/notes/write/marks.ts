@@ -122,7 +122,7 @@ export async function setPin(
     modifiedAt: state.modifiedAt,
     pending: { ...content, text: state.plaintext },
   };
-  return [{ kind: "pin", note: changed, pinned }];
+  return [{ kind: "pin", note: changed, pinned, modifiedBefore: sighting.state.modifiedAt }];
 }
 
 export async function attach(

@@ -1,5 +1,5 @@
-import { outcomeUnknown, ToolError } from "../../common/errors.ts";
-import { type ExpectedFolder, type NoteState, RESULTS } from "../app/protocol.ts";
+import { ToolError } from "../../common/errors.ts";
+import { type ExpectedFolder, RESULTS } from "../app/protocol.ts";
 import { refusalError, subjectOf } from "../app/refusals.ts";
 import type { WriteContext } from "../context.ts";
 import { applyEdits, type Edit, replacesBody } from "../document/apply_edits.ts";
@@ -7,12 +7,12 @@ import { hiddenStylesOnlyIn, whatAnEditDestroys, whatARewriteDestroys } from "..
 import { toMarkdown } from "../document/to_markdown.ts";
 import { type Version, versionOf } from "../library/revisions.ts";
 import type { Content, Note } from "../model.ts";
-import type { Change, NoteWritten } from "../written.ts";
-import { rememberNew } from "./create.ts";
+import type { NoteWritten } from "../written.ts";
 import { Draft } from "./draft.ts";
 import { expectation, type Guard, unedited } from "./expectation.ts";
 import { requireNoHold } from "./holds.ts";
 import { learnFrom, learnPlace } from "./learn.ts";
+import { overwrite } from "./overwrite.ts";
 import { replaceWarnings } from "./replace_warnings.ts";
 import { Supersede } from "./supersede.ts";
 
@@ -78,7 +78,7 @@ export class Rewrite {
     }
     return losses.length > 0
       ? this.#supersede.run(after, losses, { isReplace, isTick })
-      : this.#overwrite(draft, isReplace);
+      : overwrite(this.context, this.target, this.#guard, draft, isReplace);
   }
 
   async #requireForce(losses: string[], force: boolean): Promise<void> {
@@ -104,59 +104,6 @@ export class Rewrite {
     context.warn(...warnings);
     return { kind: "note", changes: [], note, revision: version.revision, unchanged: true };
   }
-
-  async #overwrite(draft: Draft, isReplace: boolean): Promise<NoteWritten> {
-    const { context, target } = this;
-    const { note } = target;
-    const old = isReplace ? new Draft(target.content.document) : undefined;
-    const request = { op: "rewrite", ...this.#guard, body: draft.body, keepCopy: old?.body } as const;
-    const result = await context.app.write(request, RESULTS.rewrite, context.call).catch((error) => {
-      if (!old || !(error instanceof ToolError) || error.code !== "outcome_unknown") throw error;
-      throw withRemark(
-        error,
-        "A copy of the old text may be in the account's default folder or in the trash.",
-      );
-    });
-    const copy = old && result.copy && this.#rememberCopy(result.copy, old);
-    if ("refused" in result) {
-      const error = result.refused === "no_effect"
-        ? outcomeUnknown("Notes", "Notes accepted the change, but did not show it.")
-        : learnFrom(context, note, result);
-      throw copy ? withRemark(error, this.#whereIs(copy)) : error;
-    }
-    const state = result.note;
-    learnPlace(context, note, state.folderId);
-    const after = draft.contentFor(state);
-    const rewritten = context.pending.noteRewritten(note, state, after);
-    context.revisions.noteWritten(note.id, draft.versionFor(state), isReplace ? undefined : target);
-    context.warn(...draft.warningsFor(state));
-    const change: Change = {
-      kind: "content",
-      note: rewritten,
-      before: target.content,
-      after,
-      previousVersion: copy,
-    };
-    return { kind: "note", changes: [change], note, revision: draft.revision, previousVersion: copy };
-  }
-
-  #rememberCopy(copy: NoteState, old: Draft): Note {
-    const { library, pending } = this.context;
-    const { trashId = "" } = this.#guard.note;
-    const home = library.folders.defaultOf(library.folderOf(this.target.note).account);
-    const made = rememberNew(this.context, copy, home?.id ?? this.target.note.folderId, old);
-    return copy.folderId === trashId ? pending.noteMoved(made, trashId, Date.now()) : made;
-  }
-
-  #whereIs({ id, folderId }: Note): string {
-    if (folderId === this.#guard.note.trashId) return `A copy of the old text, ${id}, is in the trash.`;
-    const home = this.context.library.folders.withId(folderId)?.name ?? "Notes";
-    return `That copy, ${id}, was made in "${home}" under the same title. Ask the user to delete it there.`;
-  }
-}
-
-function withRemark({ code, message }: ToolError, remark: string): ToolError {
-  return new ToolError(code, `${message} ${remark}`);
 }
 
 export function requireBuildable({ note, content: { state, expected } }: Target): void {
