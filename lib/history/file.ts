@@ -44,6 +44,7 @@ const dated = z.object({ time: z.number() });
 export class HistoryFile {
   readonly path: string;
   #known: { text: string; entries: Entry[] } = { text: "", entries: [] };
+  #parsedState?: string;
 
   constructor(private readonly dataDir: string) {
     this.path = join(dataDir, FILE_NAME);
@@ -51,14 +52,22 @@ export class HistoryFile {
 
   /** The very same array for as long as the file is the same. */
   async entries(): Promise<readonly Entry[]> {
-    return this.#parse(await this.#text());
+    const state = await Deno.stat(this.path).then(
+      ({ ino, size, mtime }) => `${ino} ${size} ${mtime?.getTime()}`,
+      () => "",
+    );
+    if (state && state === this.#parsedState) return this.#known.entries;
+    const entries = this.#parse(await this.#text());
+    this.#parsedState = state;
+    return entries;
   }
 
   async append(added: Entry): Promise<void> {
     using folder = await lockFolder(this.dataDir, AbortSignal.timeout(LOCK_WAIT_MS));
     const text = await this.#text();
     const line = `${JSON.stringify(added)}\n`;
-    const oldest = this.#parse(text)[0]?.time ?? added.time;
+    const oldest = text.matchAll(/.+/g).map(([old]) => parseLine(old, dated)).find(Boolean)?.time ??
+      added.time;
     if (isExpired(oldest + OVERDUE_MS, added.time)) {
       const kept = text.split("\n").filter((old) => !isExpired(parseLine(old, dated)?.time ?? 0, added.time));
       await folder.replace(FILE_NAME, new TextEncoder().encode([...kept, line].join("\n")), OWNER_ONLY);
@@ -82,7 +91,7 @@ export class HistoryFile {
     if (text === this.#known.text) return this.#known.entries;
     const hasGrown = this.#known.text.endsWith("\n") && text.startsWith(this.#known.text);
     const known = hasGrown ? this.#known : { text: "", entries: [] };
-    const added = text.slice(known.text.length).split("\n").flatMap((line) => parseLine(line, entry) ?? []);
+    const added = text.slice(known.text.length).split("\n").flatMap((line) => parseEntry(line) ?? []);
     this.#known = { text, entries: [...known.entries, ...added] };
     return this.#known.entries;
   }
@@ -90,6 +99,10 @@ export class HistoryFile {
 
 export function isExpired(time: number, now: number): boolean {
   return now - time > KEPT_MS;
+}
+
+export function parseEntry(line: string): Entry | undefined {
+  return parseLine(line, entry);
 }
 
 function parseLine<T>(line: string, schema: z.ZodType<T>): T | undefined {

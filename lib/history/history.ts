@@ -2,7 +2,8 @@ import type { Call } from "../common/call.ts";
 import { messageOf, ToolError } from "../common/errors.ts";
 import { type Reply, withoutEmpty } from "../common/replies.ts";
 import type { Steps } from "../common/steps.ts";
-import { type Entry, HistoryFile, isExpired, type Item } from "./file.ts";
+import { type Entry, HistoryFile, isExpired, type Item, parseEntry } from "./file.ts";
+import { UnfinishedWrites } from "./unfinished.ts";
 
 export const OUTCOME_UNKNOWN = "outcome_unknown";
 
@@ -26,12 +27,20 @@ export type Trails = ReadonlyMap<string, readonly Item[]>;
 /** The record of changes that all servers with one data folder share. */
 export class History {
   readonly #file: HistoryFile;
+  readonly #unfinished: UnfinishedWrites;
   readonly #changes = new WeakMap<readonly Entry[], Recorded[]>();
   readonly #trails = new WeakMap<readonly Entry[], Trails>();
 
   /** `isLasting` is false where the process ends with the call, and its memory with it. */
   constructor(dataDir: string, readonly isLasting: boolean) {
     this.#file = new HistoryFile(dataDir);
+    this.#unfinished = new UnfinishedWrites(dataDir);
+  }
+
+  /** If this server is killed before the result is disposed of, the write is listed with an unknown outcome. */
+  async begin(call: Call, app: AppName): Promise<AsyncDisposable | undefined> {
+    await this.#recordKilled();
+    return this.#unfinished.begin(JSON.stringify(writeEntry(call, app, [], true))).catch(() => undefined);
   }
 
   /** Records what a write did, and returns its reply with `change` and `irreversible`. It never fails. */
@@ -70,6 +79,7 @@ export class History {
 
   /** The newest first. */
   async changes(call: Call): Promise<Recorded[]> {
+    await this.#recordKilled();
     const all = this.#changes.getOrInsertComputed(await this.#entries(), changesIn);
     const now = call.now.epochMilliseconds;
     return all.filter(({ time }) => !isExpired(time, now));
@@ -89,20 +99,17 @@ export class History {
     items: Item[],
     isUnknown: boolean,
   ): Promise<{ change?: string; failure?: string }> {
-    const time = call.now.epochMilliseconds;
-    const change = `${time.toString(36)}-${crypto.randomUUID().slice(0, 6)}`;
-    const outcomeUnknown = isUnknown || undefined;
-    const failure = await this.#append({
-      version: 1,
-      type: "write",
-      change,
-      time,
-      app,
-      tool: call.tool,
-      items,
-      outcomeUnknown,
-    });
-    return failure ? { failure } : { change };
+    const entry = writeEntry(call, app, items, isUnknown);
+    const failure = await this.#append(entry);
+    return failure ? { failure } : { change: entry.change };
+  }
+
+  /** What cannot be recorded now is left for the next time. */
+  #recordKilled(): Promise<void> {
+    return this.#unfinished.collect(async (line) => {
+      const entry = parseEntry(line);
+      if (entry) await this.#file.append(entry);
+    }).catch(() => {});
   }
 
   #entries(): Promise<readonly Entry[]> {
@@ -128,6 +135,21 @@ export class History {
 export function unknownItems(steps: Steps<unknown> | undefined): Item[] {
   return (steps?.failed ?? []).filter(({ error }) => error.code === "outcome_unknown")
     .map(({ id }) => ({ id, irreversible: OUTCOME_UNKNOWN }));
+}
+
+function writeEntry({ now, tool }: Call, app: AppName, items: Item[], isUnknown: boolean): Entry {
+  const time = now.epochMilliseconds;
+  const change = `${time.toString(36)}-${crypto.randomUUID().slice(0, 6)}`;
+  return {
+    version: 1,
+    type: "write",
+    change,
+    time,
+    app,
+    tool,
+    items,
+    outcomeUnknown: isUnknown || undefined,
+  };
 }
 
 function changesIn(entries: readonly Entry[]): Recorded[] {

@@ -21,14 +21,14 @@ export async function listChanges(
   for (const [app, half] of halves) {
     if (changes.some((change) => change.app === app)) looks.set(app, await (await half()).look(call));
   }
-  const visible = changes.flatMap((change) => {
-    const look = looks.get(change.app);
-    const isVisible = look &&
-      (change.items.length === 0 || change.items.some((item) => !look.isHidden(item)));
-    return isVisible ? [{ change, look }] : [];
-  });
+  const visible = changes.map((change) => ({ change, look: looks.get(change.app) })).filter(isVisible);
   const warnings = [...looks.values()].flatMap((look) => look.warnings);
   return Listing.of(visible, ({ change, look }) => formatChange(change, look, zone), { warnings });
+}
+
+function isVisible(one: { change: Recorded; look?: Look }): one is { change: Recorded; look: Look } {
+  const { change: { items }, look } = one;
+  return look !== undefined && (items.length === 0 || items.some((item) => !look.isHidden(item)));
 }
 
 function formatChange(change: Recorded, look: Look, zone: string): Reply {

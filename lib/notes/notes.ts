@@ -82,6 +82,7 @@ export class Notes implements Half {
       const before = await this.#source.open(call).then(currentOnly).catch((error) => this.#doWithout(error));
       const context = this.#context(call, before);
       const { history } = this.settings;
+      await using _underWay = await history.begin(call, "notes");
       const written = await work(context).catch(async (error) => {
         const done = error instanceof PartlyWritten
           ? itemsOf(error.changes, { before: ifRead(before) }, this.#memory)
@@ -101,7 +102,7 @@ export class Notes implements Half {
       ];
       const reply = formatWritten(context, written, after);
       if (isIrreversiblePreview(written, history.isLasting)) return { ...reply, irreversible: true };
-      return history.record(call, "notes", items, reply);
+      return await history.record(call, "notes", items, reply);
     });
   }
 

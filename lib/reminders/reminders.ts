@@ -59,6 +59,7 @@ export class Reminders implements Half {
     return this.#lock.run(call, async () => {
       const context = this.#writeContext(call);
       const history = this.#history;
+      await using _underWay = await history.begin(call, "reminders");
       const written = await work(context).catch(async (error) => {
         const done = error instanceof PartlyWritten
           ? await itemsOf(context, error.changes, this.#memory)
@@ -67,7 +68,7 @@ export class Reminders implements Half {
       });
       const reply = formatWritten(context, written);
       if (isIrreversiblePreview(context, written, history.isLasting)) return { ...reply, irreversible: true };
-      return history.record(
+      return await history.record(
         call,
         "reminders",
         await itemsOf(context, changesOf(written), this.#memory),

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { tempDir } from "../support/temp.ts";
 import { benchExport } from "./export.ts";
+import { benchHistory } from "./history.ts";
 import { benchNotes } from "./notes.ts";
 import { benchReminders } from "./reminders.ts";
 import { buildBenchStore } from "./store.ts";
@@ -30,7 +31,11 @@ function print(title, rows) {
 }
 
 async function benchStore(dir, truth) {
-  return [...await benchNotes(dir, truth, { runs, edits }), ...await benchExport(dir, truth, { runs })];
+  return [
+    ...await benchNotes(dir, truth, { runs, edits }),
+    ...await benchExport(dir, truth, { runs }),
+    ...await benchHistory(dir, { runs }),
+  ];
 }
 
 for (const dir of positionals) {

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { spawnServer } from "../support/client.ts";
 import { openNotes } from "../support/notes.ts";
+import { until } from "../support/until.ts";
 
 const DAY = { hours: 24 };
 
@@ -65,4 +67,21 @@ Deno.test("two servers record side by side, and only one of them undoes a change
     [notes, other].map((server) => server.raw("undo", { change: made[0].change })),
   );
   assert.deepEqual(answers.map(({ reply }) => reply.done ?? reply.error.code).sort(), [1, "conflict"]);
+});
+
+Deno.test("a write whose server is killed is listed once, with an unknown outcome", async () => {
+  await using notes = await open();
+  await using other = await notes.newServer();
+  await using doomed = await spawnServer(notes.mac.args);
+  notes.mac.fault({ on: "make note", hang: true, after: true });
+  const cutShort = assert.rejects(doomed.call("notes_create", { name: "Perhaps" }));
+  await until(() => notes.mac.notes().length === 2);
+  assert.deepEqual(await notes.ids(), []);
+  Deno.kill(doomed.pid, "SIGKILL");
+  await cutShort;
+  await until(async () => (await Promise.all([notes.ids(), other.all("history")]))[0].length > 0);
+  const [entry, ...others] = await other.all("history");
+  assert.deepEqual([entry.tool, entry.outcomeUnknown, others], ["notes_create", true, []]);
+  assert.equal(Deno.readTextFileSync(notes.path).trim().split("\n").length, 1);
+  await notes.refuses("undo", { change: entry.change }, "unsupported", /not known/);
 });
