@@ -19,6 +19,7 @@ Deno.test("the tour reads, searches, writes and is refused, and leaves nothing b
       /- Who pays for the \*\*boiler\*\*\?\n +- Can we paint the hall\?/,
       /- \[x\] Oat milk\n.*#errands\n +- \[ \] Coffee/s,
       /would_lose_content: .*checklist/s,
+      /2 notes are in the trash.*holds: nothing.*2 notes are back.*holds: [^\n]+, /s,
       /Buy coffee, in .*T09:00/,
     ]
   ) assert.match(printed, expected);

@@ -59,6 +59,18 @@ announce("notes_update", lossy);
 const refusal = await server.fails("notes_update", lossy, "would_lose_content");
 show(`${refusal.code}: ${refusal.message}`.replace(/(.{1,100})(?: |$)/g, "$1\n").trimEnd());
 
+step("Delete some notes, and undo that");
+const meetings = { folder: "Work/Meetings" };
+const showMeetings = async (): Promise<void> => {
+  const { results } = await call<Page>("notes_list", meetings);
+  show(`Meetings holds: ${results.map(({ name }) => name).join(", ") || "nothing"}`);
+};
+const { change, done } = await call("notes_delete_where", { ...meetings, confirm: true });
+show(`${done} notes are in the trash`);
+await showMeetings();
+show(`${(await call("undo", { change })).done} notes are back`);
+await showMeetings();
+
 step("Set a reminder, with the date in words");
 const reminder = await call("reminders_create", { name: "Buy coffee", due_date: "tomorrow 9am" });
 show(`${reminder.name}, in ${reminder.list}, due ${reminder.dueDate}`);

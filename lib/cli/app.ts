@@ -27,6 +27,8 @@ export interface Host {
   limitMs: number;
   /** False where the process ends with its one call. */
   isLasting: boolean;
+  /** Where writes are recorded, if not in the data folder. */
+  historyDir?: string;
   osascript: Osascript;
   /** Starts `shortcuts` and the programs around it. */
   launchShortcuts: typeof runProgram;
@@ -66,7 +68,7 @@ export function shortcutsOf({ shortcuts, notesDir }: Options, host: Host): Short
 /** Wires the tools to the two apps. Each app's code is loaded by the first call that needs it. */
 export function createApp(options: Options, host: Host): App {
   const { now, limitMs, osascript } = host;
-  const history = new History(options.dataDir, host.isLasting);
+  const history = new History(host.historyDir ?? options.dataDir, host.isLasting);
   let notes: Promise<Notes> | undefined;
   let reminders: Promise<Reminders> | undefined;
   const loadNotes = (): Promise<Notes> =>

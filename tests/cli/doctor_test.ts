@@ -78,7 +78,12 @@ Deno.test("doctor --write passes every kind of write on a lagging store, and tou
   const [before, remindersBefore] = [mac.state(), reminders.state()];
   const { code, stdout } = await runMain([...mac.args, ...reminders.args, "doctor", "--write"]);
   assert.equal(code, 0, stdout);
-  assert.match(stdout, /^42 passed, 0 failed/m);
+  assert.match(stdout, /^45 passed, 0 failed/m);
+  assert.match(stdout, /^ok +Notes: undo an edit$[^]*^ok +Notes: undo a deletion$/m);
+  assert.equal(
+    JSON.parse((await runMain([...mac.args, ...reminders.args, "call", "history", "{}"])).stdout).total,
+    0,
+  );
   const after = mac.state();
   assert.deepEqual(after.notes.slice(0, before.notes.length), before.notes);
   assert.deepEqual(after.notes.slice(before.notes.length).map(({ trashed }) => trashed), [true, true]);

@@ -3,6 +3,7 @@ import type { Check } from "../../common/check.ts";
 import { messageOf } from "../../common/errors.ts";
 import { PRODUCT_NAME, VERSION } from "../../common/product.ts";
 import type { Toolbox } from "../../mcp/dispatch.ts";
+import { scratchFolder } from "../../system/scratch.ts";
 import { createApp, type Host } from "../app.ts";
 import type { Options } from "../options.ts";
 import { tryNotes } from "./notes_trial.ts";
@@ -38,6 +39,9 @@ export async function runDoctor(
 
   const scratch = `${PRODUCT_NAME} doctor ${crypto.randomUUID().slice(0, 8)}`;
   console.log(`\nWriting in "${scratch}":\n`);
+  // These writes are kept out of the user's history, where `undo` would find them.
+  using historyFolder = scratchFolder();
+  host = { ...host, historyDir: historyFolder.path };
   // Without the shortcut, which has a trial of its own, so that the script is what gets tried.
   const writer = createApp({ ...options, shortcuts: "off" }, host);
   const trial = new Trial(caller(writer.toolbox));

@@ -22,6 +22,7 @@ const noteReply = z.object({
   folder: z.string(),
   trashed: z.boolean().default(false),
   previousVersion: z.string().optional(),
+  change: z.string().optional(),
 });
 const bulkReply = z.object({ done: z.number() });
 
@@ -77,6 +78,13 @@ async function tryEdits(trial: Trial, witness: CallTool, identifier: string): Pr
     "Notes: the store shows the edits",
     () => eventually(async () => expectEqual(await bodyOf(witness), edited)),
   );
+  await trial.step("Notes: undo an edit", async () => {
+    const reply = await call("notes_update", { identifier, mode: "append", body: "by mistake" }, noteReply);
+    // The undo then has to know the note again in the form in which Notes has saved it.
+    await eventually(async () => expectEqual(await bodyOf(witness), `${edited}\nby mistake`));
+    await undo(call, reply);
+    await eventually(async () => expectEqual(await bodyOf(witness), edited));
+  });
   await trial.step("Notes: replace, keeping a copy", async () => {
     const { previousVersion } = await call("notes_update", { identifier, body: "new" }, noteReply);
     await eventually(async () => {
@@ -112,4 +120,13 @@ async function tryMoves(trial: Trial, identifier: string, top: string, inner: st
   await trial.step("Notes: restore", async () => expectEqual((await restore()).trashed, false));
   await trial.step("Notes: delete by filter", () => bulk("notes_delete_where", only));
   await trial.step("Notes: restore again", restore);
+  await trial.step(
+    "Notes: undo a deletion",
+    async () => undo(call, await call("notes_delete", { identifier }, noteReply)),
+  );
+}
+
+async function undo(call: CallTool, { change }: { change?: string }): Promise<void> {
+  const reply = bulkReply.extend({ failed: z.unknown().optional() });
+  expectEqual(await call("undo", { change }, reply), { done: 1 });
 }
