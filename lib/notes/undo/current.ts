@@ -9,8 +9,8 @@ import { noteWithId } from "../library/lookup.ts";
 import { currentFolderId, isAsLeft, type NoteItem, type Placed } from "../library/recorded.ts";
 import { deepHash, editStamp } from "../library/revisions.ts";
 import type { Note } from "../model.ts";
-import { cellsOf, expectation } from "../write/expectation.ts";
-import { awaitingStore } from "../write/learn.ts";
+import { cellsOf, expectation } from "../write/guards/expectation.ts";
+import { awaitingStore } from "../write/guards/learn.ts";
 import { gone } from "./look.ts";
 
 /** A note that Notes.app shows just as a change left it. */

@@ -6,15 +6,15 @@ import type { Document } from "../document/model.ts";
 import { noteWithId } from "../library/lookup.ts";
 import { currentFolderId, type NoteItem } from "../library/recorded.ts";
 import type { Folder, Note } from "../model.ts";
-import { Draft } from "../write/draft.ts";
-import { expectation, unedited } from "../write/expectation.ts";
-import { requireNoHold } from "../write/holds.ts";
-import type { Conditions } from "../write/in_place.ts";
-import { setPin, setTags } from "../write/marks.ts";
+import { Draft } from "../write/text/draft.ts";
+import { expectation, unedited } from "../write/guards/expectation.ts";
+import { requireNoHold } from "../write/guards/holds.ts";
+import type { Conditions } from "../write/in_place/change.ts";
+import { setPin, setTags } from "../write/in_place/extras.ts";
 import { moveBatch, warnOfSharing } from "../write/move.ts";
-import { overwrite } from "../write/overwrite.ts";
-import { targetOf } from "../write/rewrite.ts";
-import { inOrder, type Step } from "../write/steps.ts";
+import { overwrite } from "../write/text/overwrite.ts";
+import { targetOf } from "../write/text/rewrite.ts";
+import { inOrder, type Part } from "../write/in_order.ts";
 import type { Change } from "../written.ts";
 import { type Current, notSavedYet, requireAsLeft, requireNothingNew, requireUnlocked } from "./current.ts";
 import { type Kept, noteOf } from "./record.ts";
@@ -47,14 +47,14 @@ export async function undoEdit(
   for (const one of [current, previous]) if (one) requireUnlocked(one);
   await requireNoHold(context, current.note);
   await requireNothingNew(context, current, item);
-  const moveStep = (name: string, one: (done: readonly Change[]) => Current, folderId?: string): Step => ({
+  const movePart = (name: string, one: (done: readonly Change[]) => Current, folderId?: string): Part => ({
     name,
     run: async (done) => orThrow((await moveTo(context, trails, [one(done)], folderId))[0]),
   });
   if (item.created) {
     return inOrder([
-      ...previous ? [moveStep("restoring the original", () => previous, item.previous?.from)] : [],
-      moveStep("trashing the new note", () => current),
+      ...previous ? [movePart("restoring the original", () => previous, item.previous?.from)] : [],
+      movePart("trashing the new note", () => current),
     ]);
   }
 
@@ -70,24 +70,24 @@ export async function undoEdit(
     modifiedAt: done.filter((change) => change.kind !== "folder").map(noteOf).at(-1)?.modifiedAt ??
       current.note.modifiedAt,
   });
-  const steps: Step[] = [];
+  const parts: Part[] = [];
   // The shortcut is the likeliest to refuse, so it goes first.
   if (wasPinned !== undefined) {
-    steps.push({
+    parts.push({
       name: "the pin",
       run: (done) => setPin(context, current.note, wasPinned, conditions(done)),
     });
   }
   if (tags) {
     const back = { add: tags.removed, remove: tags.added };
-    steps.push({ name: "the tags", run: (done) => setTags(context, current.note, back, conditions(done)) });
+    parts.push({ name: "the tags", run: (done) => setTags(context, current.note, back, conditions(done)) });
   }
-  if (document) steps.push({ name: "the text", run: (done) => putBack(context, noteAfter(done), document) });
+  if (document) parts.push({ name: "the text", run: (done) => putBack(context, noteAfter(done), document) });
   if (item.from) {
     const expected = { folderId: current.note.folderId };
-    steps.push(moveStep("the move", (done) => ({ ...current, note: noteAfter(done), expected }), item.from));
+    parts.push(movePart("the move", (done) => ({ ...current, note: noteAfter(done), expected }), item.from));
   }
-  const changes = await inOrder(steps);
+  const changes = await inOrder(parts);
   if (tags?.removed.length) {
     context.warn("A tag that was removed comes back where Notes puts it, usually at the end.");
   }

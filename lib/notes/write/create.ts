@@ -5,12 +5,12 @@ import type { WriteContext } from "../context.ts";
 import { withTitle } from "../document/edit.ts";
 import type { Note } from "../model.ts";
 import type { Change, NoteWritten } from "../written.ts";
-import { confirmInStore, needsShortcut } from "./confirm.ts";
-import { createByShortcut, type Created } from "./create_by_shortcut.ts";
-import { findDestination } from "./destination.ts";
-import { Draft } from "./draft.ts";
-import { type BodyArgs, parseBody } from "./edits.ts";
-import { viaName } from "./expectation.ts";
+import { confirmInStore, needsShortcut } from "./in_place/confirm_in_store.ts";
+import { createByShortcut, type Created } from "./in_place/create.ts";
+import { findDestination } from "./guards/destination.ts";
+import { Draft } from "./text/draft.ts";
+import { type BodyArgs, parseBody } from "./text/edits.ts";
+import { viaName } from "./guards/expectation.ts";
 
 export interface CreateArgs extends BodyArgs {
   name: string;

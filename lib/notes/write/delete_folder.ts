@@ -8,7 +8,7 @@ import type { WriteContext } from "../context.ts";
 import { findFolder } from "../library/lookup.ts";
 import type { Folder, Note } from "../model.ts";
 import { type BulkWritten, type Change, PartlyWritten } from "../written.ts";
-import { viaName, viaSubfolders } from "./expectation.ts";
+import { viaName, viaSubfolders } from "./guards/expectation.ts";
 import { requireOrdinary } from "./folders.ts";
 import { moveBatch, warnOfSharing } from "./move.ts";
 

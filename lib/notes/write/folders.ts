@@ -8,7 +8,7 @@ import type { Library } from "../library/library.ts";
 import { findFolder, folderNaming } from "../library/lookup.ts";
 import type { Account, Folder } from "../model.ts";
 import type { FolderWritten } from "../written.ts";
-import { viaName } from "./expectation.ts";
+import { viaName } from "./guards/expectation.ts";
 
 export function createFolder(context: WriteContext, { name }: { name: string }): Promise<FolderWritten> {
   const { account, names } = splitPath(context.library, name);

@@ -8,9 +8,9 @@ import { findNote } from "../library/lookup.ts";
 import { currentFolderId, lastMoves } from "../library/recorded.ts";
 import type { Folder, Note } from "../model.ts";
 import type { Change, NoteWritten } from "../written.ts";
-import { destinationFor } from "./destination.ts";
-import { expectation, viaName } from "./expectation.ts";
-import { learnFrom, learnTitle } from "./learn.ts";
+import { destinationFor } from "./guards/destination.ts";
+import { expectation, viaName } from "./guards/expectation.ts";
+import { learnFrom, learnTitle } from "./guards/learn.ts";
 
 export interface Move {
   /** The trash, if absent. */

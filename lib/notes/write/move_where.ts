@@ -5,8 +5,8 @@ import type { WriteContext } from "../context.ts";
 import { noteWithId } from "../library/lookup.ts";
 import { type NoteFilter, selectNotes } from "../library/selection.ts";
 import type { BulkWritten } from "../written.ts";
-import { findDestination, isInAccountOf, otherAccount } from "./destination.ts";
-import { filterExpectation, viaName } from "./expectation.ts";
+import { findDestination, isInAccountOf, otherAccount } from "./guards/destination.ts";
+import { filterExpectation, viaName } from "./guards/expectation.ts";
 import { moveBatch, warnOfSharing } from "./move.ts";
 
 const MAX_TRASHED_NAMED = 50;

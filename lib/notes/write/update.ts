@@ -5,18 +5,18 @@ import { applyEdits, type Edit, replacesBody } from "../document/apply_edits.ts"
 import { plainText, titleOf } from "../document/plain_text.ts";
 import { findNote } from "../library/lookup.ts";
 import type { NoteWritten } from "../written.ts";
-import { appendTo } from "./append.ts";
-import { confirmInStore } from "./confirm.ts";
-import { destinationFor } from "./destination.ts";
-import { requireCoherent, type UpdateArgs } from "./edits.ts";
-import { expectation, unedited, viaName } from "./expectation.ts";
-import { type Conditions, latest, requireAddress, runOn, sight } from "./in_place.ts";
-import { type Marks, readMarks, stepsFor } from "./mark_args.ts";
-import { knownTags } from "./marks.ts";
+import { appendTo } from "./text/append.ts";
+import { confirmInStore } from "./in_place/confirm_in_store.ts";
+import { destinationFor } from "./guards/destination.ts";
+import { requireCoherent, type UpdateArgs } from "./text/edits.ts";
+import { expectation, unedited, viaName } from "./guards/expectation.ts";
+import { type Conditions, latest, requireAddress, runOn, sight } from "./in_place/change.ts";
+import { type Extras, partsFor, readExtras } from "./in_place/extra_args.ts";
+import { knownTags } from "./in_place/extras.ts";
 import { moveOne } from "./move.ts";
-import { planText, type TextPlan } from "./plan.ts";
-import { requireBuildable, Rewrite, type Target, targetOf } from "./rewrite.ts";
-import { inOrder, type Step } from "./steps.ts";
+import { planText, type TextPlan } from "./text/plan.ts";
+import { requireBuildable, Rewrite, type Target, targetOf } from "./text/rewrite.ts";
+import { inOrder, type Part } from "./in_order.ts";
 
 export async function updateNote(context: WriteContext, args: UpdateArgs): Promise<NoteWritten> {
   const { library, revisions } = context;
@@ -30,16 +30,16 @@ export async function updateNote(context: WriteContext, args: UpdateArgs): Promi
   const isFiller = args.pinned === false && !note.pinned &&
     (plan.append || plan.rewrite.length > 0 || folder !== undefined) &&
     !(await context.shortcut()).can("unpin");
-  const marks = await readMarks(context, isFiller ? { ...args, pinned: undefined } : args);
+  const extras = await readExtras(context, isFiller ? { ...args, pinned: undefined } : args);
   if (library.folderOf(note).isTrash) throw refusalError({ refused: "trashed" }, subjectOf(note));
   const to = folder === undefined ? undefined : destinationFor(library, note, folder);
   if (plan.rewrite.length > 0 || (plan.append && note.locked)) requireBuildable(target);
   if (if_revision !== undefined) revisions.require(if_revision.trim(), note, target.version);
   else if (replacesBody(plan.rewrite)) revisions.requireSeen(note, target.version);
 
-  const onlyMoves = plan.rewrite.length === 0 && !plan.append && stepsFor(context, marks).length === 0;
+  const onlyMoves = plan.rewrite.length === 0 && !plan.append && partsFor(context, extras).length === 0;
   if (to && onlyMoves) return moveOne(context, note, { to, identifier, via });
-  const written = await change(context, target, plan, marks, args);
+  const written = await change(context, target, plan, extras, args);
   if (!to) return written;
   // By its id: the edit has checked the note's name, and may have changed it.
   const moved = await moveOne(context, latest(context, written.note), { to, via }).catch((error) => {
@@ -55,11 +55,11 @@ async function change(
   context: WriteContext,
   target: Target,
   plan: TextPlan,
-  marks: Marks,
+  extras: Extras,
   args: UpdateArgs,
 ): Promise<NoteWritten> {
   const { rewrite, append } = plan;
-  const markSteps = stepsFor(context, marks);
+  const extraParts = partsFor(context, extras);
   const first: Conditions = {
     expected: {
       ...expectation(context.library, target.note, target.identifier),
@@ -67,52 +67,52 @@ async function change(
     },
     via: target.via,
   };
-  if (markSteps.length > 0 && (append || rewrite.length > 0)) {
-    await requireMarkable(context, target, plan, marks, first);
+  if (extraParts.length > 0 && (append || rewrite.length > 0)) {
+    await requireFindable(context, target, plan, extras, first);
   } else if (append && rewrite.length > 0) await (await context.shortcut()).requireInstalled();
 
   let written: NoteWritten = { kind: "note", changes: [], note: target.note };
   const conditions = (done: readonly unknown[]): Conditions =>
     done.length > 0 ? { isFresh: rewrite.length > 0 } : first;
-  const textStep = (name: string, write: (done: readonly unknown[]) => Promise<NoteWritten>): Step => ({
+  const textPart = (name: string, write: (done: readonly unknown[]) => Promise<NoteWritten>): Part => ({
     name,
     run: async (done) => (written = await write(done)).changes,
   });
-  const steps: Step[] = [];
+  const parts: Part[] = [];
   if (rewrite.length > 0) {
-    steps.push(textStep("the text", () => new Rewrite(context, target).run(rewrite, args.force)));
+    parts.push(textPart("the text", () => new Rewrite(context, target).run(rewrite, args.force)));
   }
   if (append) {
-    steps.push(textStep("the append", (done) => {
+    parts.push(textPart("the append", (done) => {
       const current = done.length > 0 ? targetOf(context, latest(context, written.note)) : target;
       return appendTo(context, current, append, {
         conditions: conditions(done),
         force: args.force,
-        mayRewrite: markSteps.length === 0 || !plan.isInPlace,
+        mayRewrite: extraParts.length === 0 || !plan.isInPlace,
       });
     }));
   }
-  for (const { name, run } of markSteps) {
-    steps.push({
+  for (const { name, run } of extraParts) {
+    parts.push({
       name,
       run: (done) => run(written.note, conditions(done)),
     });
   }
-  const changes = await inOrder(steps);
+  const changes = await inOrder(parts);
   const revision = await confirmInStore(context, changes) ?? written.revision;
   return { ...written, changes, revision, unchanged: changes.length === 0 };
 }
 
 /** Checks, before the text is written, that the shortcut will find the note afterwards. */
-async function requireMarkable(
+async function requireFindable(
   context: WriteContext,
   { note, content }: Target,
   { rewrite }: TextPlan,
-  marks: Marks,
+  extras: Extras,
   conditions: Conditions,
 ): Promise<void> {
   const sighting = await sight(context, note, conditions, futureOf(content, rewrite, note.name));
-  if (marks.add.length + marks.remove.length > 0) knownTags(context, sighting);
+  if (extras.add.length + extras.remove.length > 0) knownTags(context, sighting);
   const { title, phrase = "" } = requireAddress(sighting);
   if (rewrite.length === 0) return;
   const isThereNow = title === sighting.state.name && sighting.state.plaintext.includes(phrase);

@@ -5,11 +5,11 @@ import type { WriteContext } from "../context.ts";
 import { type NoteFilter, selectNotes } from "../library/selection.ts";
 import type { Note } from "../model.ts";
 import { type BulkWritten, type Change, PartlyWritten } from "../written.ts";
-import { confirmInStore } from "./confirm.ts";
-import { filterExpectation } from "./expectation.ts";
-import { readMarks, stepsFor } from "./mark_args.ts";
+import { confirmInStore } from "./in_place/confirm_in_store.ts";
+import { filterExpectation } from "./guards/expectation.ts";
+import { partsFor, readExtras } from "./in_place/extra_args.ts";
 import { warnOfTrashed } from "./move_where.ts";
-import { inOrder } from "./steps.ts";
+import { inOrder } from "./in_order.ts";
 
 export interface UpdateWhereArgs extends NoteFilter, Confirmation {
   add_tags?: string[];
@@ -23,8 +23,8 @@ const STOPPING: ToolError["code"][] = ["outcome_unknown", "permission_denied"];
 export async function updateWhere(context: WriteContext, args: UpdateWhereArgs): Promise<BulkWritten> {
   const { library, call } = context;
   const { add_tags, remove_tags, set_pinned } = args;
-  const marks = await readMarks(context, { add_tags, remove_tags, pinned: set_pinned });
-  if (stepsFor(context, marks).length === 0) {
+  const extras = await readExtras(context, { add_tags, remove_tags, pinned: set_pinned });
+  if (partsFor(context, extras).length === 0) {
     throw new ToolError(
       "invalid_argument",
       "There is nothing to change. Give add_tags, remove_tags or set_pinned.",
@@ -40,8 +40,8 @@ export async function updateWhere(context: WriteContext, args: UpdateWhereArgs):
     let hasStopped = false;
     const update = async (note: Note): Promise<Change[] | ToolError> => {
       // A pin that is there already takes no run, so that a repeated call gets further.
-      const needed = stepsFor(context, {
-        ...marks,
+      const needed = partsFor(context, {
+        ...extras,
         pinned: note.pinned === set_pinned ? undefined : set_pinned,
       });
       const conditions = { expected: expect(note), via };
@@ -64,5 +64,5 @@ export async function updateWhere(context: WriteContext, args: UpdateWhereArgs):
     return inSteps(call, matches, (step) => Promise.all(hasStopped ? [] : step.map(update)), { size: 1 });
   });
   await confirmInStore(context, changes);
-  return { kind: "bulk", changes, ...bulk, dates, changesTags: marks.add.length + marks.remove.length > 0 };
+  return { kind: "bulk", changes, ...bulk, dates, changesTags: extras.add.length + extras.remove.length > 0 };
 }

@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
-import { ToolError } from "../../common/errors.ts";
-import { isScratchName } from "../../system/scratch.ts";
-import type { WriteContext } from "../context.ts";
+import { ToolError } from "../../../common/errors.ts";
+import { isScratchName } from "../../../system/scratch.ts";
+import type { WriteContext } from "../../context.ts";
 
 const MAX_MB = 100;
 /** Where the two apps keep their data, whichever stores this server reads. */

@@ -1,14 +1,14 @@
-import { ToolError } from "../../common/errors.ts";
-import { checkTags, type Operation } from "../app/shortcut/request.ts";
-import type { WriteContext } from "../context.ts";
-import { distinctTags, isAmong } from "../document/tags.ts";
-import type { Note } from "../model.ts";
-import type { Change } from "../written.ts";
+import { ToolError } from "../../../common/errors.ts";
+import { checkTags, type Operation } from "../../app/shortcut/request.ts";
+import type { WriteContext } from "../../context.ts";
+import { distinctTags, isAmong } from "../../document/tags.ts";
+import type { Note } from "../../model.ts";
+import type { Change } from "../../written.ts";
 import { type AttachedFile, readAttachable } from "./attachable.ts";
-import type { Conditions } from "./in_place.ts";
-import { addTags, attach, removeTags, setPin } from "./marks.ts";
+import type { Conditions } from "./change.ts";
+import { addTags, attach, removeTags, setPin } from "./extras.ts";
 
-export interface MarkArgs {
+export interface ExtraArgs {
   add_tags?: string[];
   remove_tags?: string[];
   pinned?: boolean;
@@ -16,19 +16,19 @@ export interface MarkArgs {
 }
 
 /** Those arguments, checked. */
-export interface Marks {
+export interface Extras {
   add: string[];
   remove: string[];
   pinned?: boolean;
   files: AttachedFile[];
 }
 
-export interface MarkStep {
+export interface ExtraPart {
   name: string;
   run(note: Note, conditions: Conditions): Promise<Change[]>;
 }
 
-export async function readMarks(context: WriteContext, args: MarkArgs): Promise<Marks> {
+export async function readExtras(context: WriteContext, args: ExtraArgs): Promise<Extras> {
   const { add_tags = [], remove_tags = [], pinned, attach = [] } = args;
   const needs: [string, boolean, Operation][] = [
     ["Adding tags", add_tags.length > 0, "addTags"],
@@ -51,18 +51,18 @@ export async function readMarks(context: WriteContext, args: MarkArgs): Promise<
   return { add, remove, pinned, files: await readAttachable(context, attach) };
 }
 
-export function stepsFor(context: WriteContext, { add, remove, pinned, files }: Marks): MarkStep[] {
-  const steps: MarkStep[] = [];
-  const step = (name: string, run: MarkStep["run"]): void => void steps.push({ name, run });
+export function partsFor(context: WriteContext, { add, remove, pinned, files }: Extras): ExtraPart[] {
+  const parts: ExtraPart[] = [];
+  const part = (name: string, run: ExtraPart["run"]): void => void parts.push({ name, run });
   if (remove.length > 0) {
-    step("remove_tags", (note, conditions) => removeTags(context, note, remove, conditions));
+    part("remove_tags", (note, conditions) => removeTags(context, note, remove, conditions));
   }
-  if (add.length > 0) step("add_tags", (note, conditions) => addTags(context, note, add, conditions));
-  if (pinned !== undefined) step("the pin", (note, conditions) => setPin(context, note, pinned, conditions));
+  if (add.length > 0) part("add_tags", (note, conditions) => addTags(context, note, add, conditions));
+  if (pinned !== undefined) part("the pin", (note, conditions) => setPin(context, note, pinned, conditions));
   for (const file of files) {
-    step(`attaching "${file.name}"`, (note, conditions) => attach(context, note, file, conditions));
+    part(`attaching "${file.name}"`, (note, conditions) => attach(context, note, file, conditions));
   }
-  return steps;
+  return parts;
 }
 
 function tagNames(given: string[]): string[] {

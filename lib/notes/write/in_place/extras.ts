@@ -1,16 +1,16 @@
-// Tags, the pin and attachments, which only the shortcut can set.
-import { ToolError } from "../../common/errors.ts";
-import { refusalError, subjectOf } from "../app/refusals.ts";
-import type { Address, Request } from "../app/shortcut/request.ts";
-import type { WriteContext } from "../context.ts";
-import { append } from "../document/edit.ts";
-import { paragraph } from "../document/spans.ts";
-import { isAmong, tagsIn, withoutTags, withTags } from "../document/tags.ts";
-import type { Document } from "../document/model.ts";
-import type { Note } from "../model.ts";
-import type { Change } from "../written.ts";
+// The extras of a note: tags, the pin and attachments, which only the shortcut can set.
+import { ToolError } from "../../../common/errors.ts";
+import { refusalError, subjectOf } from "../../app/refusals.ts";
+import type { Address, Request } from "../../app/shortcut/request.ts";
+import type { WriteContext } from "../../context.ts";
+import { append } from "../../document/edit.ts";
+import { paragraph } from "../../document/spans.ts";
+import { isAmong, tagsIn, withoutTags, withTags } from "../../document/tags.ts";
+import type { Document } from "../../document/model.ts";
+import type { Note } from "../../model.ts";
+import type { Change } from "../../written.ts";
 import type { AttachedFile } from "./attachable.ts";
-import { whileHeld } from "./holds.ts";
+import { whileHeld } from "../guards/holds.ts";
 import {
   changeInPlace,
   type Conditions,
@@ -21,8 +21,8 @@ import {
   type Sighting,
   stateOf,
   whyNotInPlace,
-} from "./in_place.ts";
-import { inOrder, type Step } from "./steps.ts";
+} from "./change.ts";
+import { inOrder, type Part } from "../in_order.ts";
 
 /** Without `#`. */
 export interface TagChanges {
@@ -36,20 +36,20 @@ export function setTags(
   { add = [], remove = [] }: TagChanges,
   conditions: Conditions = {},
 ): Promise<Change[]> {
-  const steps: Step[] = [];
+  const parts: Part[] = [];
   if (remove.length > 0) {
-    steps.push({
+    parts.push({
       name: "remove_tags",
       run: () => removeTags(context, note, remove, conditions),
     });
   }
   if (add.length > 0) {
-    steps.push({
+    parts.push({
       name: "add_tags",
       run: (done) => addTags(context, note, add, done.length > 0 ? {} : conditions),
     });
   }
-  return inOrder(steps);
+  return inOrder(parts);
 }
 
 export async function addTags(

@@ -1,9 +1,9 @@
-import type { ToolError } from "../../common/errors.ts";
-import type { NoteState, Refusal } from "../app/protocol.ts";
-import { refusalError, subjectOf } from "../app/refusals.ts";
-import type { WriteContext } from "../context.ts";
-import { fromText } from "../document/from_text.ts";
-import type { Content, Note } from "../model.ts";
+import type { ToolError } from "../../../common/errors.ts";
+import type { NoteState, Refusal } from "../../app/protocol.ts";
+import { refusalError, subjectOf } from "../../app/refusals.ts";
+import type { WriteContext } from "../../context.ts";
+import { fromText } from "../../document/from_text.ts";
+import type { Content, Note } from "../../model.ts";
 import { expectation } from "./expectation.ts";
 
 /** A refusal shows what Notes.app holds now, and that wins over the store and over our own writes. */

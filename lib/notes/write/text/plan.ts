@@ -1,9 +1,9 @@
-import type { WriteContext } from "../context.ts";
-import { applyEdits, type Edit } from "../document/apply_edits.ts";
-import { whatARewriteDestroys } from "../document/losses.ts";
-import type { Document } from "../document/model.ts";
-import { finalTable, leadingRows } from "../document/table_rows.ts";
-import { needsShortcut } from "./confirm.ts";
+import type { WriteContext } from "../../context.ts";
+import { applyEdits, type Edit } from "../../document/apply_edits.ts";
+import { whatARewriteDestroys } from "../../document/losses.ts";
+import type { Document } from "../../document/model.ts";
+import { finalTable, leadingRows } from "../../document/table_rows.ts";
+import { needsShortcut } from "../in_place/confirm_in_store.ts";
 import { editsOf, type UpdateArgs } from "./edits.ts";
 import type { Target } from "./rewrite.ts";
 

@@ -1,12 +1,12 @@
-import { outcomeUnknown, ToolError } from "../../common/errors.ts";
-import { type NoteState, RESULTS } from "../app/protocol.ts";
-import type { WriteContext } from "../context.ts";
-import type { Note } from "../model.ts";
-import type { Change, NoteWritten } from "../written.ts";
-import { rememberNew } from "./create.ts";
+import { outcomeUnknown, ToolError } from "../../../common/errors.ts";
+import { type NoteState, RESULTS } from "../../app/protocol.ts";
+import type { WriteContext } from "../../context.ts";
+import type { Note } from "../../model.ts";
+import type { Change, NoteWritten } from "../../written.ts";
+import { rememberNew } from "../create.ts";
 import { Draft } from "./draft.ts";
-import type { Guard } from "./expectation.ts";
-import { learnFrom, learnPlace } from "./learn.ts";
+import type { Guard } from "../guards/expectation.ts";
+import { learnFrom, learnPlace } from "../guards/learn.ts";
 import type { Target } from "./rewrite.ts";
 
 /** Sets a note's whole body by script. A replace first puts a copy of the old text in the trash. */

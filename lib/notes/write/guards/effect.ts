@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Document } from "../document/model.ts";
-import { isDivider } from "../document/markdown/write_blocks.ts";
-import { revisionOf } from "../library/revisions.ts";
-import { bare } from "./draft.ts";
+import type { Document } from "../../document/model.ts";
+import { isDivider } from "../../document/markdown/write_blocks.ts";
+import { revisionOf } from "../../library/revisions.ts";
+import { bare } from "../text/draft.ts";
 
 /** How a write shows in the plain text, where a tag, table or attachment is one mark. It holds no words. */
 export const textEffect = z.object({

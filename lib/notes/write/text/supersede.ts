@@ -1,25 +1,25 @@
 // `force`: a new note takes the place of one that cannot be rewritten, and the original goes whole to the trash.
-import { ToolError } from "../../common/errors.ts";
-import { RESULTS } from "../app/protocol.ts";
-import { refusalError, stepError, subjectOf } from "../app/refusals.ts";
-import { isTag } from "../app/shortcut/request.ts";
-import type { WriteContext } from "../context.ts";
-import { whatARewriteDestroys } from "../document/losses.ts";
-import type { Document, Span } from "../document/model.ts";
-import { without } from "../document/spans.ts";
-import { tagsIn, withoutLooseTags } from "../document/tags.ts";
-import { WARNINGS } from "../document/writable/changes.ts";
-import type { Version } from "../library/revisions.ts";
-import { trashIdsOf } from "../library/rivals.ts";
-import type { Note } from "../model.ts";
-import type { Change, NoteWritten } from "../written.ts";
-import { rememberNew } from "./create.ts";
-import { createByShortcut, type Created, landingFor } from "./create_by_shortcut.ts";
+import { ToolError } from "../../../common/errors.ts";
+import { RESULTS } from "../../app/protocol.ts";
+import { refusalError, stepError, subjectOf } from "../../app/refusals.ts";
+import { isTag } from "../../app/shortcut/request.ts";
+import type { WriteContext } from "../../context.ts";
+import { whatARewriteDestroys } from "../../document/losses.ts";
+import type { Document, Span } from "../../document/model.ts";
+import { without } from "../../document/spans.ts";
+import { tagsIn, withoutLooseTags } from "../../document/tags.ts";
+import { WARNINGS } from "../../document/writable/changes.ts";
+import type { Version } from "../../library/revisions.ts";
+import { trashIdsOf } from "../../library/rivals.ts";
+import type { Note } from "../../model.ts";
+import type { Change, NoteWritten } from "../../written.ts";
+import { rememberNew } from "../create.ts";
+import { createByShortcut, type Created, landingFor } from "../in_place/create.ts";
 import { Draft } from "./draft.ts";
-import { cellsOf, expectation, type Guard } from "./expectation.ts";
-import { learnFrom } from "./learn.ts";
-import { addTags, setPin } from "./marks.ts";
-import { moveOne } from "./move.ts";
+import { cellsOf, expectation, type Guard } from "../guards/expectation.ts";
+import { learnFrom } from "../guards/learn.ts";
+import { addTags, setPin } from "../in_place/extras.ts";
+import { moveOne } from "../move.ts";
 import type { Target } from "./rewrite.ts";
 
 /** A new note that has taken the place of another, or stands beside it if that could not be trashed. */

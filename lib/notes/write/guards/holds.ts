@@ -1,13 +1,13 @@
 // A run of the shortcut that gave no answer may still write, minutes later. Until then no server edits that note.
 import { join } from "node:path";
 import { z } from "zod";
-import { counted, messageOf, ToolError } from "../../common/errors.ts";
-import { replaceFile } from "../../system/atomic_file.ts";
-import { RESULTS } from "../app/protocol.ts";
-import { subjectOf } from "../app/refusals.ts";
-import type { WriteContext } from "../context.ts";
-import { trashIdsOf } from "../library/rivals.ts";
-import type { Note } from "../model.ts";
+import { counted, messageOf, ToolError } from "../../../common/errors.ts";
+import { replaceFile } from "../../../system/atomic_file.ts";
+import { RESULTS } from "../../app/protocol.ts";
+import { subjectOf } from "../../app/refusals.ts";
+import type { WriteContext } from "../../context.ts";
+import { trashIdsOf } from "../../library/rivals.ts";
+import type { Note } from "../../model.ts";
 import { shows, textEffect } from "./effect.ts";
 import { expectation } from "./expectation.ts";
 import { learnFrom } from "./learn.ts";

@@ -1,15 +1,15 @@
 // A script sees only plain text. Styles, tags, attachments and the pin show in the store alone.
-import { ToolError } from "../../common/errors.ts";
-import type { WriteContext } from "../context.ts";
-import { isDivider } from "../document/markdown/write_blocks.ts";
-import type { Block } from "../document/model.ts";
-import { isHeading } from "../document/spans.ts";
-import { isAmong, tagsIn } from "../document/tags.ts";
-import { toMarkdown } from "../document/to_markdown.ts";
-import { noteWithId } from "../library/lookup.ts";
-import { revisionOf } from "../library/revisions.ts";
-import type { Content, Note } from "../model.ts";
-import type { Change } from "../written.ts";
+import { ToolError } from "../../../common/errors.ts";
+import type { WriteContext } from "../../context.ts";
+import { isDivider } from "../../document/markdown/write_blocks.ts";
+import type { Block } from "../../document/model.ts";
+import { isHeading } from "../../document/spans.ts";
+import { isAmong, tagsIn } from "../../document/tags.ts";
+import { toMarkdown } from "../../document/to_markdown.ts";
+import { noteWithId } from "../../library/lookup.ts";
+import { revisionOf } from "../../library/revisions.ts";
+import type { Content, Note } from "../../model.ts";
+import type { Change } from "../../written.ts";
 
 interface Claim {
   note: Note;

@@ -1,10 +1,10 @@
-import type { Document } from "../document/model.ts";
-import { toNotesHtml } from "../document/to_html.ts";
-import { toMarkdown } from "../document/to_markdown.ts";
-import { toWritable } from "../document/writable.ts";
-import type { Content } from "../model.ts";
-import { revisionOf, type Version, versionOf } from "../library/revisions.ts";
-import type { Body, NoteState } from "../app/protocol.ts";
+import type { Document } from "../../document/model.ts";
+import { toNotesHtml } from "../../document/to_html.ts";
+import { toMarkdown } from "../../document/to_markdown.ts";
+import { toWritable } from "../../document/writable.ts";
+import type { Content } from "../../model.ts";
+import { revisionOf, type Version, versionOf } from "../../library/revisions.ts";
+import type { Body, NoteState } from "../../app/protocol.ts";
 
 /** A Document made ready for the script, with how Notes is expected to store it. */
 export class Draft {

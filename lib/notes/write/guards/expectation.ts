@@ -1,11 +1,11 @@
-import { nameKey } from "../../common/names.ts";
-import type { Cells, Expected, ExpectedFolder } from "../app/protocol.ts";
-import type { Document } from "../document/model.ts";
-import { textOf } from "../document/spans.ts";
-import type { Library } from "../library/library.ts";
-import { findFolder, folderWithId, noteWithId } from "../library/lookup.ts";
-import type { NoteFilter } from "../library/selection.ts";
-import type { Content, Folder, Note } from "../model.ts";
+import { nameKey } from "../../../common/names.ts";
+import type { Cells, Expected, ExpectedFolder } from "../../app/protocol.ts";
+import type { Document } from "../../document/model.ts";
+import { textOf } from "../../document/spans.ts";
+import type { Library } from "../../library/library.ts";
+import { findFolder, folderWithId, noteWithId } from "../../library/lookup.ts";
+import type { NoteFilter } from "../../library/selection.ts";
+import type { Content, Folder, Note } from "../../model.ts";
 
 // A write chooses its targets from the store, which can lag. These say what must still be so in Notes.app.
 

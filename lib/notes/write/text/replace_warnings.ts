@@ -1,6 +1,6 @@
-import { hiddenStylesOnlyIn } from "../document/losses.ts";
-import type { Document } from "../document/model.ts";
-import { plainText } from "../document/plain_text.ts";
+import { hiddenStylesOnlyIn } from "../../document/losses.ts";
+import type { Document } from "../../document/model.ts";
+import { plainText } from "../../document/plain_text.ts";
 
 export function replaceWarnings(before: Document, after: Document): string[] {
   const warnings = [];

@@ -1,17 +1,17 @@
-import { ToolError } from "../../common/errors.ts";
-import { refusalError, subjectOf } from "../app/refusals.ts";
-import type { WriteContext } from "../context.ts";
-import type { Document } from "../document/model.ts";
-import { toShortcutMarkdown } from "../document/to_shortcut_markdown.ts";
-import type { NoteWritten } from "../written.ts";
-import { marksFor } from "./effect.ts";
-import { changeInPlace, type Conditions, NotSingledOut, sight } from "./in_place.ts";
+import { ToolError } from "../../../common/errors.ts";
+import { refusalError, subjectOf } from "../../app/refusals.ts";
+import type { WriteContext } from "../../context.ts";
+import type { Document } from "../../document/model.ts";
+import { toShortcutMarkdown } from "../../document/to_shortcut_markdown.ts";
+import type { NoteWritten } from "../../written.ts";
+import { marksFor } from "../guards/effect.ts";
+import { changeInPlace, type Conditions, NotSingledOut, sight } from "../in_place/change.ts";
 import { Rewrite, type Target } from "./rewrite.ts";
 
 export interface AppendOptions {
   conditions: Conditions;
   force?: boolean;
-  /** False if other steps of the call need the note singled out. */
+  /** False if other parts of the call need the note singled out. */
   mayRewrite: boolean;
 }
 

@@ -1,8 +1,8 @@
-import { ToolError } from "../../common/errors.ts";
-import { subjectOf } from "../app/refusals.ts";
-import type { Library } from "../library/library.ts";
-import { findFolder } from "../library/lookup.ts";
-import type { Folder, Note } from "../model.ts";
+import { ToolError } from "../../../common/errors.ts";
+import { subjectOf } from "../../app/refusals.ts";
+import type { Library } from "../../library/library.ts";
+import { findFolder } from "../../library/lookup.ts";
+import type { Folder, Note } from "../../model.ts";
 
 /** A folder that can take notes. Notes trashes what is moved into a smart folder, and hides what is made in one. */
 export function findDestination(library: Library, name: string): Folder {

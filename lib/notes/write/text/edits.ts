@@ -1,12 +1,12 @@
-import { ToolError } from "../../common/errors.ts";
-import type { Edit } from "../document/apply_edits.ts";
-import { fromHtml } from "../document/from_html.ts";
-import { fromMarkdown } from "../document/from_markdown.ts";
-import { fromText } from "../document/from_text.ts";
-import type { Document } from "../document/model.ts";
-import type { Ticks } from "../document/tick.ts";
-import type { Note } from "../model.ts";
-import type { MarkArgs } from "./mark_args.ts";
+import { ToolError } from "../../../common/errors.ts";
+import type { Edit } from "../../document/apply_edits.ts";
+import { fromHtml } from "../../document/from_html.ts";
+import { fromMarkdown } from "../../document/from_markdown.ts";
+import { fromText } from "../../document/from_text.ts";
+import type { Document } from "../../document/model.ts";
+import type { Ticks } from "../../document/tick.ts";
+import type { Note } from "../../model.ts";
+import type { ExtraArgs } from "../in_place/extra_args.ts";
 
 const STARTS_AS_HTML = /^\s*<(?:!doctype|html|body|div|p|h[1-6]|ul|ol|table|a|span)[\s>]/i;
 
@@ -15,7 +15,7 @@ export interface BodyArgs {
   format?: "markdown" | "html" | "text";
 }
 
-export interface UpdateArgs extends BodyArgs, MarkArgs, Ticks {
+export interface UpdateArgs extends BodyArgs, ExtraArgs, Ticks {
   identifier: string;
   name?: string;
   folder?: string;

@@ -1,21 +1,21 @@
 // What every change through the shortcut goes through: single the note out, run, and read it back by id.
 import { setTimeout as sleep } from "node:timers/promises";
-import { outcomeUnknown, ToolError } from "../../common/errors.ts";
-import { type Expected, type ExpectedFolder, type NoteState, RESULTS } from "../app/protocol.ts";
-import { refusalError, subjectOf } from "../app/refusals.ts";
-import type { Address, Operation, Request } from "../app/shortcut/request.ts";
-import type { WriteContext } from "../context.ts";
-import type { Document } from "../document/model.ts";
-import { toMarkdown } from "../document/to_markdown.ts";
-import { noteWithId } from "../library/lookup.ts";
-import { versionOf } from "../library/revisions.ts";
-import { addressOf, isCurrent, trashIdsOf } from "../library/rivals.ts";
-import type { Content, Note } from "../model.ts";
-import { bare } from "./draft.ts";
-import { effectOn, shows } from "./effect.ts";
-import { expectation } from "./expectation.ts";
-import { requireNoHold, whileHeld } from "./holds.ts";
-import { awaitingStore, learnFrom, learnPlace } from "./learn.ts";
+import { outcomeUnknown, ToolError } from "../../../common/errors.ts";
+import { type Expected, type ExpectedFolder, type NoteState, RESULTS } from "../../app/protocol.ts";
+import { refusalError, subjectOf } from "../../app/refusals.ts";
+import type { Address, Operation, Request } from "../../app/shortcut/request.ts";
+import type { WriteContext } from "../../context.ts";
+import type { Document } from "../../document/model.ts";
+import { toMarkdown } from "../../document/to_markdown.ts";
+import { noteWithId } from "../../library/lookup.ts";
+import { versionOf } from "../../library/revisions.ts";
+import { addressOf, isCurrent, trashIdsOf } from "../../library/rivals.ts";
+import type { Content, Note } from "../../model.ts";
+import { bare } from "../text/draft.ts";
+import { effectOn, shows } from "../guards/effect.ts";
+import { expectation } from "../guards/expectation.ts";
+import { requireNoHold, whileHeld } from "../guards/holds.ts";
+import { awaitingStore, learnFrom, learnPlace } from "../guards/learn.ts";
 
 // Notes' search takes a moment to learn a new title, and a write may take one to show.
 const SEARCH_PAUSES_MS = [500, 1_500];
