@@ -1,7 +1,26 @@
 import { ToolError } from "../common/errors.ts";
 import { LIMITS } from "../common/limits.ts";
+import type { Item } from "./file.ts";
+import { OUTCOME_UNKNOWN } from "./history.ts";
+import type { UndoMemory } from "./memory.ts";
 
 /** The reasons against an undo that both apps have. */
+
+/** What stands against an undo, whatever has become of the item since. `reasons` explains the app's own codes. */
+export function recordedObstacle<Kept>(
+  raw: Item,
+  isReadable: boolean,
+  reasons: Record<string, string>,
+  memory: UndoMemory<Kept>,
+): ToolError | undefined {
+  const { irreversible, memory: key } = raw;
+  if (irreversible === OUTCOME_UNKNOWN) return unknownOutcome();
+  if (!isReadable) return unknownRecord();
+  if (irreversible) {
+    return irreversible === "not_kept" ? notInMemory() : cannotUndo(reasons[irreversible] ?? irreversible);
+  }
+  return typeof key === "string" && !memory.get(key) ? notInMemory() : undefined;
+}
 
 export function cannotUndo(reason: string): ToolError {
   return new ToolError("unsupported", `This cannot be undone: ${reason}`);

@@ -1,9 +1,9 @@
 import { ToolError } from "../../common/errors.ts";
 import type { Item } from "../../history/file.ts";
 import type { Look } from "../../history/half.ts";
-import { OUTCOME_UNKNOWN, type Trails } from "../../history/history.ts";
+import type { Trails } from "../../history/history.ts";
 import type { UndoMemory } from "../../history/memory.ts";
-import { cannotUndo, notInMemory, unknownOutcome, unknownRecord } from "../../history/obstacles.ts";
+import { recordedObstacle } from "../../history/obstacles.ts";
 import type { Library } from "../library/library.ts";
 import { noteWithId } from "../library/lookup.ts";
 import { currentFolderId, parseItem } from "../library/recorded.ts";
@@ -50,16 +50,8 @@ export function lookAt(library: Library | ToolError, trails: Trails, memory: Und
   };
 }
 
-/** What stands against an undo, whatever has become of the item since. */
 export function obstacleTo(raw: Item, memory: UndoMemory<Kept>): ToolError | undefined {
-  const { irreversible } = raw;
-  if (irreversible === OUTCOME_UNKNOWN) return unknownOutcome();
-  const item = parseItem(raw);
-  if (!item) return unknownRecord();
-  if (irreversible) {
-    return irreversible === "not_kept" ? notInMemory() : cannotUndo(REASONS[irreversible] ?? irreversible);
-  }
-  return item.kind === "note" && item.memory && !memory.get(item.memory) ? notInMemory() : undefined;
+  return recordedObstacle(raw, parseItem(raw) !== undefined, REASONS, memory);
 }
 
 export function gone(): ToolError {
