@@ -2,19 +2,19 @@ import type { JsonSchema } from "../lib/mcp/schema.ts";
 import type { Description, Effect } from "../lib/mcp/tool.ts";
 
 const EFFECTS: Record<Effect, string> = { read: "Reads", add: "Adds", modify: "Changes", delete: "Deletes" };
-const SECTIONS = { Notes: "notes_", Reminders: "reminders_", "Set-up": "doctor" };
+const SECTIONS = { Notes: /^notes_/, Reminders: /^reminders_/, "Both apps": /^(?!notes_|reminders_)/ };
 
 const INTRODUCTION = `# Tool reference
 
 <!-- Written by \`deno task generate\` from lib/tools/. -->
 
 Required arguments are in bold. \`--read-only\` offers the tools marked "Reads".
-[Calls and replies](calls.md) has the rules that all tools share; [Notes](notes.md) and [Reminders](reminders.md) have the fields and details.`;
+[Calls and replies](calls.md) has the rules that all tools share, and [the manual](../README.md#manual) has the details.`;
 
 export function toolReference(tools: readonly Description[]): string {
-  const sections = Object.entries(SECTIONS).flatMap(([heading, prefix]) => [
+  const sections = Object.entries(SECTIONS).flatMap(([heading, names]) => [
     `## ${heading}`,
-    ...tools.filter(({ name }) => name.startsWith(prefix)).flatMap(toolEntry),
+    ...tools.filter(({ name }) => names.test(name)).flatMap(toolEntry),
   ]);
   return `${[INTRODUCTION, ...sections].filter(Boolean).join("\n\n")}\n`;
 }

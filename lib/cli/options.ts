@@ -15,18 +15,20 @@ export const USAGE = `Usage:
 
 Options:
   --read-only               offer only the tools that change nothing
-  --tools notes|reminders   offer one half (some clients take only 40 tools)
-  --tools core              offer the 24 everyday tools of both halves
+  --tools notes|reminders   offer one app's tools (some clients take only 40)
+  --tools core              offer the 24 everyday tools of both apps
   --exclude-folder NAME     hide a Notes folder and all below it; repeatable
   --exclude-list NAME       hide a Reminders list; repeatable
   --notes-dir DIR           the folder that holds NoteStore.sqlite, such as a backup;
                             Notes writes are then off, unless --osascript is given too
   --reminders-dir DIR       the folder that holds the Reminders Data-*.sqlite files
-  --data-dir DIR            templates, views, locks and the daemon (default ~/.${PRODUCT_NAME})
+  --data-dir DIR            where history, templates and the server's other files are kept
+                            (default ~/.${PRODUCT_NAME})
   --attach-from DIR         let notes_update attach files that lie below DIR; repeatable
-  --shortcuts PATH|off      another shortcuts than /usr/bin/shortcuts, or none, as with --notes-dir
-  --osascript PATH          another osascript than /usr/bin/osascript
-  --reminders-daemon PATH   another Reminders daemon than the built-in one
+  --shortcuts PATH|off      a program to use in place of /usr/bin/shortcuts;
+                            off uses none, and is the default with --notes-dir
+  --osascript PATH          a program to use in place of /usr/bin/osascript
+  --reminders-daemon PATH   a program to use in place of the built-in Reminders daemon
   --help  --version`;
 
 export interface Options {

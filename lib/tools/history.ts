@@ -20,7 +20,7 @@ export const historyTools: Tool<HistoryContext>[] = [
       "Take back one change, a bulk one as a whole. Whatever was edited or moved since is left alone.",
     effect: "modify",
     idempotent: true,
-    input: { change: shortText.describe("From a write's reply, or from history") },
+    input: { change: shortText.describe("The change id from a write's reply, or from history") },
     operation: async () => (await import("../history/undo.ts")).undoChange,
   }),
 ];

@@ -24,5 +24,5 @@ export const noteFilter = {
   ids: ids.optional(),
   pinned: flag,
   modified_before: shortText.optional().describe("ISO 8601 or words; excludes that day"),
-  modified_after: shortText.optional().describe("A bare day is excluded: for today, say yesterday"),
+  modified_after: shortText.optional().describe("Excludes that day: to include today, give yesterday"),
 };

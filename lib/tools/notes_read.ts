@@ -21,7 +21,7 @@ export const notesReadTools: Tool<ReadContext>[] = [
     name: "notes_list",
     title: "List notes",
     description:
-      "List notes without bodies, the last modified first: all of them, or a folder's or smart folder's.",
+      "List notes without bodies, last modified first: all of them, or those in a folder or smart folder.",
     effect: "read",
     pageSize: 50,
     input: { ...inFolder, sort },
@@ -32,7 +32,7 @@ export const notesReadTools: Tool<ReadContext>[] = [
     title: "Read a note",
     description:
       "Read one note as Markdown, with its revision and its attachments' recognised text and transcripts. " +
-      "A truncated body has an outline.",
+      "A long body comes in parts, with an outline of its headings.",
     effect: "read",
     input: {
       identifier: noteRef,
@@ -55,8 +55,8 @@ export const notesReadTools: Tool<ReadContext>[] = [
     name: "notes_search",
     title: "Search notes",
     description:
-      'Find notes by words, "quoted phrases" or a question in plain words. results hold every word, ' +
-      "anywhere in a word, ignoring case and accents. When under 5 do, similar adds the nearest others, " +
+      'Find notes by words, "quoted phrases" or a plain question. results has the notes with every word, ' +
+      "even inside a longer word, ignoring case and accents. If those are under 5, similar adds near matches, " +
       "allowing for typos and word forms. Covers titles, bodies, tables, tags, links, file names, " +
       "text in pictures and scans, handwriting and transcripts.",
     effect: "read",
@@ -74,8 +74,8 @@ export const notesReadTools: Tool<ReadContext>[] = [
     name: "notes_get_attachment",
     title: "Read an attachment",
     description:
-      "Get an attachment's file path and all its text, a PDF's or text file's too, and see it if it is " +
-      "a picture, drawing, scanned page or PDF preview.",
+      "Get an attachment's file path and all its text: recognised, transcribed, or from a PDF or text file. " +
+      "A picture, drawing, scanned page or PDF preview also comes as an image.",
     effect: "read",
     input: { id: shortText.describe("An attachment id from notes_get"), offset },
     operation: async () => (await import("../notes/read/attachment.ts")).getAttachment,
@@ -107,7 +107,7 @@ export const notesReadTools: Tool<ReadContext>[] = [
     input: {
       ...noteFilter,
       modified_since: shortText.optional().describe("Includes that day"),
-      created_since: shortText.optional(),
+      created_since: shortText.optional().describe("Includes that day"),
       created_before: shortText.optional(),
       has: z.enum([
         "checklist",
@@ -121,8 +121,8 @@ export const notesReadTools: Tool<ReadContext>[] = [
         "drawing",
         "audio",
       ]).optional(),
-      links_to: noteRef.optional(),
-      duplicate: flag.describe("Same body as an older note"),
+      links_to: shortText.optional().describe("Id or title of a note that they link to"),
+      duplicate: flag.describe("Has the same body as an older note"),
       shared: flag,
       ...withBody,
       count_only: flag,

@@ -5,7 +5,9 @@ import type { Written } from "../notes/written.ts";
 import { confirmation, flag, longText, shortText } from "./fields.ts";
 import { folderRef, noteFilter, noteRef } from "./notes_fields.ts";
 
-const format = z.enum(["markdown", "html", "text"]).optional().describe("Of body; markdown by default");
+const format = z.enum(["markdown", "html", "text"]).optional().describe(
+  "How body is written; markdown by default",
+);
 const texts = z.array(shortText).min(1).max(100).optional();
 const tagChanges = { add_tags: texts, remove_tags: texts };
 const conditions = Object.keys(noteFilter);
@@ -16,7 +18,8 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
     title: "Create a note",
     description:
       "Create a note; name becomes its first line. In Markdown each line is a paragraph. Headings, emphasis, " +
-      "links, lists, code and tables work; checklists are real only after setup. #tags stay text: use add_tags of notes_update.",
+      "links, lists, code and tables work; checklists (- [ ] item) are real only after the user has run setup. " +
+      "A #word stays text: for a tag, use add_tags in notes_update.",
     effect: "add",
     input: { name: shortText, body: longText.optional(), folder: folderRef.optional(), format },
     operation: async () => (await import("../notes/write/create.ts")).createNote,
@@ -28,7 +31,7 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
       "Append or prepend to a note, replace one passage or the whole body (a copy of the old one goes to the " +
       "trash), rename or move it. The title line stays unless name is given. Refused if it would destroy attachments, " +
       "checklists, tags or the like. After the user has run setup, append works on any unlocked note, and so do tags, " +
-      "pinned and attach.",
+      "pinned and attach. To add a checklist item, append - [ ] item.",
     effect: "modify",
     keptBlank: ["replace_with"],
     resets: ["pinned"],
@@ -49,9 +52,13 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
       if_revision: shortText.optional().describe("From notes_get; refuses if the note has changed since"),
       ...tagChanges,
       pinned: flag,
-      attach: z.array(shortText).min(1).max(20).optional().describe("File paths below --attach-from"),
-      check: texts.describe("Texts of items to tick; needs setup and force"),
-      uncheck: texts,
+      attach: z.array(shortText).min(1).max(20).optional().describe(
+        "Full paths of files, in a folder that --attach-from allows",
+      ),
+      check: texts.describe(
+        "Whole texts of checklist items to tick. Needs setup and force: it makes a new note",
+      ),
+      uncheck: texts.describe("Like check, to untick"),
     },
     operation: async () => (await import("../notes/write/update.ts")).updateNote,
   }),
@@ -67,7 +74,7 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
   defineTool({
     name: "notes_delete",
     title: "Trash a note",
-    description: "Move a note to the trash. It is never erased for good.",
+    description: "Move a note to the trash, where Notes keeps it for about 30 days.",
     effect: "delete",
     idempotent: true,
     input: { identifier: noteRef },
@@ -122,7 +129,8 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
   defineTool({
     name: "notes_update_where",
     title: "Tag or pin notes by filter",
-    description: "Tag, untag, pin or unpin the notes that meet all the given conditions. Needs setup.",
+    description:
+      "Tag, untag, pin or unpin the notes that meet all the given conditions. The user must have run setup.",
     effect: "modify",
     conditions,
     resets: ["set_pinned"],

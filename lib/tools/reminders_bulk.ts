@@ -13,7 +13,7 @@ const set = z.object({
     (n) => n !== 0 && Math.abs(n) <= MAX_SHIFT,
     `must be 1 to ${MAX_SHIFT} days, ahead or back`,
   )
-    .optional().describe("Days later; negative is earlier"),
+    .optional().describe("Move each due date by this many days; negative is earlier"),
   priority,
   flagged,
   add_tags: tags,

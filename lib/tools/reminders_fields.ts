@@ -68,10 +68,10 @@ export const describedFields = described({ ...fields, name: shortText, tags }, {
   priority: "0 none, 1 high, 5 medium, 9 low",
   recurrence:
     "Needs due_date. Repeats every interval days, weeks etc. Ends after count times, or on the day until. " +
-    "weekdays needs weekly, or monthly with week_of_month (1-4). Or monthly on month_days. -1 is the last",
+    "weekly can take weekdays. monthly can take month_days, or week_of_month (1-4) with weekdays; -1 means the last",
   tags: "One word each",
-  section: "Made if missing",
-  parent: "Id or name; makes it a subtask",
+  section: "A section of the list; made if missing",
+  parent: "Id or name of the reminder to make it a subtask of",
   early_reminders: "Extra alarms, in minutes before due_date",
   location_alarm: "Alarm at a place; radius in metres",
 });
@@ -96,13 +96,13 @@ export const query = described({ ...filter, section: text, completed_since: text
   completed: "Leave out for both open and completed",
   search: "One phrase, in the name or body",
   due_before: "ISO 8601 or words. A day without a time is itself excluded",
-  due_after: "As due_before: for today onwards, give yesterday",
+  due_after: "Excludes that day too: to include today, give yesterday",
   priority: "0 none, 1 high, 5 medium, 9 low",
-  priority_at_most: "By number, never 0: 5 selects medium and high",
-  priority_at_least: "By number, never 0: 5 selects medium and low",
+  priority_at_most: "1 is highest, so 5 selects high and medium. Never matches 0",
+  priority_at_least: "5 selects medium and low. Never matches 0",
   completed_after: "A day without a time is itself excluded",
-  completed_since: "A day is included: today means since midnight",
-  modified_since: "As completed_since",
+  completed_since: "Includes that day: today means since midnight",
+  modified_since: "Includes that day",
 });
 
 export const conditions = Object.keys(filter);

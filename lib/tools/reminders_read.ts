@@ -40,7 +40,7 @@ export const remindersReadTools: Tool<ReadContext>[] = [
     name: "reminders_search",
     title: "Search reminders",
     description: 'Find reminders with every word or "phrase" in their name, body, list, tags or link. ' +
-      "Plain words or a question will do: with few results, similar has the nearest others.",
+      "Plain words or a question will do: with few results, similar adds near matches.",
     effect: "read",
     pageSize: 20,
     input: { query: shortText },
@@ -50,7 +50,7 @@ export const remindersReadTools: Tool<ReadContext>[] = [
     name: "reminders_view",
     title: "Show a built-in view",
     description:
-      "Open reminders due today, after today (planned) or before today (overdue), of priority 1-4 (urgent), " +
+      "List the open reminders due today, after today (planned) or before today (overdue), of priority 1-4 (urgent), " +
       "or flagged; or the completed ones.",
     effect: "read",
     pageSize: 50,
