@@ -129,6 +129,15 @@ Deno.test("a truncated body comes with an outline, whose offsets lead to the hea
   assert.equal((await notes.get("Short")).outline, undefined);
 });
 
+Deno.test("an outline keeps a heading's own signs, and shows nothing of a link's target", async () => {
+  const link = { text: "Mercury", link: "https://example.org/Mercury_(planet)" };
+  const lines = ["2 * 3 ~ 5 [draft]", [link, " at dawn"]].map((text) => ({ style: "heading", text }));
+  await using notes = await openNotes({ notes: [["Sky", ...lines]] });
+  const { outline } = await notes.get("Sky", { max_chars: 5 });
+  assert.deepEqual(outline.map(({ heading }) => heading), ["2 * 3 ~ 5 [draft]", "Mercury at dawn"]);
+  assert.equal((await notes.get("Sky", { find: '"mercury at dawn"' })).total, 1);
+});
+
 Deno.test("of very many headings, the outline has those from the offset on, and says so", async () => {
   const lines = Array.from({ length: 6_000 }, (_, index) => ({ style: "heading", text: `Part ${index}` }));
   await using notes = await openNotes({ notes: [["Book", ...lines]] });

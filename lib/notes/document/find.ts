@@ -1,5 +1,8 @@
 import { fold, phraseTerm, queryTerms, type Term } from "../../common/fold.ts";
 import { cut } from "../../common/replies.ts";
+import { readInline } from "./markdown/read_inline.ts";
+import { SOFT_BREAK } from "./model.ts";
+import { textOf } from "./spans.ts";
 
 /** A stretch of a body, exactly as it stands at `offset`. */
 export interface Match {
@@ -15,10 +18,11 @@ export interface Heading {
 
 const CHARS_BEFORE = 80;
 const CHARS_AFTER = 160;
+const MAX_HEADING_MARKDOWN = 4_000;
 // Shared by the words of a query: a thousand characters of very common ones must not take minutes.
 const MAX_WORD_PLACES = 200_000;
 // What toMarkdown puts among the words: an escape, or emphasis, a tag, or the brackets and target of a link.
-const MARKUP = /\\[!-/:-@[-`{-~]|[*~`[]|<\/?[a-z]{1,6}>|\]\([^\s)\]]*\)/;
+const MARKUP = /\\[!-/:-@[-`{-~]|[*~`[]|<\/?[a-z]{1,6}>|\]\((?:[^\s()\]]|\([^\s()\]]*\)){0,2000}\)/;
 // A character with the marks, or the Korean vowels and finals, that fold together with it.
 const NOT_ASCII = /[^\0-\x7f][\p{M}\u1160-\u11ff\uff9e\uff9f]{0,100}/u;
 const MARKUP_OR_NOT_ASCII = new RegExp(`(${MARKUP.source})|${NOT_ASCII.source}`, "gu");
@@ -54,7 +58,10 @@ export function outlineOf(markdown: string): Heading[] {
     const [, fence, hashes, text = ""] = line;
     if (fence && (openFence ?? fence) === fence) openFence = openFence ? undefined : fence;
     if (!hashes || openFence) continue;
-    const heading = cut(text.replace(new RegExp(MARKUP, "g"), withoutMarkup), CHARS_AFTER);
+    const heading = cut(textOf(readInline(cut(text, MAX_HEADING_MARKDOWN))), CHARS_AFTER).replaceAll(
+      SOFT_BREAK,
+      " ",
+    );
     headings.push({ heading, level: hashes.length, offset: line.index });
   }
   return headings;
