@@ -97,6 +97,20 @@ test(
   },
 );
 
+test("a template or view stays hidden when its list is excluded under a new name", {}, async (s) => {
+  await s.other.call("reminders_save_template", {
+    template_name: "Visit",
+    name: "Go",
+    list: "iCloud/Private",
+  });
+  await s.other.call("reminders_save_template", { template_name: "Shop", name: "Buy", list: "home" });
+  await s.other.call("reminders_save_view", { view_name: "Scans", list: "iCloud/Private" });
+  rename(s.world, "Private", "Mine");
+  const later = await s.start(["--exclude-list", "Mine"]);
+  assert.deepEqual((await later.all("reminders_list_templates")).map((one) => one.templateName), ["Shop"]);
+  assert.deepEqual(await later.all("reminders_list_views"), []);
+});
+
 test("a damaged file of templates is not quoted", {}, async ({ mac, fails }) => {
   Deno.mkdirSync(mac.dataDir, { recursive: true });
   Deno.writeTextFileSync(

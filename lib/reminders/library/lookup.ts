@@ -24,6 +24,12 @@ export function findList(lists: List[], name: string): List {
   return lists.find(({ id }) => idKey(id) === idKey(name)) ?? oneNamed(lists, name, LIST_NAMING);
 }
 
+/** Whether any of the lists has this name or id. */
+export function isListName(lists: List[], name: string): boolean {
+  return lists.some(({ id }) => idKey(id) === idKey(name)) ||
+    namedAlike(lists, name, LIST_NAMING.names).length > 0;
+}
+
 /** The list with this name, or the default one, if reminders can be put into it. */
 export function findWritableList(lists: List[], name: string | undefined): List {
   const list = name === undefined ? lists.find(({ isDefault }) => isDefault) : findList(lists, name);

@@ -1,6 +1,6 @@
 import { ToolError } from "../../common/errors.ts";
 import { isRecord } from "../../common/replies.ts";
-import { findList } from "../library/lookup.ts";
+import { findList, isListName } from "../library/lookup.ts";
 import type { LibrarySource } from "../library/source.ts";
 import { idKey } from "../model.ts";
 
@@ -24,13 +24,15 @@ export async function screenFor(
     [isRecord(stored) && stored[field]].flat().filter((value) => typeof value === "string");
   const idsIn = (stored: unknown): string[] => ids ? textsIn(stored, "ids").map(idKey) : [];
   const isVisible = (id: string): boolean => ids?.visible.has(id) ?? false;
+  // It may be what a hidden list was called before this server started.
+  const isUnknown = (name: string): boolean => name.trim() !== "" && !isListName(lists, name);
   return {
     hides(stored) {
       const held = idsIn(stored);
       // Nothing tells which list a deleted reminder was in.
       const isOrphaned = held.length > 0 && !held.some(isVisible);
       return isOrphaned || held.some((id) => ids?.hidden.has(id)) ||
-        textsIn(stored, listField).some((name) => hidden.mayMean(name));
+        textsIn(stored, listField).some((name) => hidden.mayMean(name) || isUnknown(name));
     },
     requireKnown(stored) {
       for (const name of textsIn(stored, listField)) {
