@@ -100,7 +100,7 @@ function idleResets(
       `It is not clear which to clear: ${names}. Nothing was changed. ${wayOut}`,
     );
   }
-  warn(`Taken as unused, like the blank fields, and not cleared: ${names}. ${wayOut}`);
+  warn(`This call has blank fields, so these were taken as blank too, and not cleared: ${names}. ${wayOut}`);
   return idle;
 }
 

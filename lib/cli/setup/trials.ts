@@ -14,7 +14,7 @@ const NO_CONSENT =
   "prompt, or allow Notes under Privacy in the shortcut's details. Then run setup again.";
 const DEFAULT_HIDDEN =
   "It would make a note in the default folder, which is hidden. Run setup without --exclude-folder.";
-const NEEDS_ICLOUD = "Creating also needs iCloud in Notes, and on macOS 26 as the default account.";
+const NEEDS_ICLOUD = "Making notes also needs iCloud in Notes. On macOS 26, it must be the default account.";
 
 /**
  * Tries the shortcut on a scratch note that has a twin of the same title. A trial returns why it failed, if it

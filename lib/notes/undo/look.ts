@@ -14,7 +14,7 @@ const REASONS: Record<string, string> = {
   in_place:
     "taking the added text out again would destroy other things that the note holds. Remove it in Notes.",
   attachment: "no program can take an attachment out of a note. Remove it in Notes.",
-  not_set_up: "the shortcut's way back did not pass setup on this Mac. Change it in Notes.",
+  not_set_up: "the opposite change did not work when setup tried it on this Mac. Change it in Notes.",
   no_trash:
     "the note's account has no trash, or is not in the Notes store that can be read. Delete it in Notes.",
   shared_folder: "a shared folder is never deleted. Delete it in Notes.",

@@ -62,7 +62,7 @@ async function allowedPath({ attachable, library }: WriteContext, path: string):
   if (!await liesIn(from)) {
     const allowed = from.length > 0
       ? `Files can be attached only from ${from.join(", ")}`
-      : "No folder is open for attaching";
+      : "Attaching is not allowed from any folder";
     throw new ToolError(
       "permission_denied",
       `${allowed}, so ${path} was refused. The user can allow a folder with --attach-from.`,

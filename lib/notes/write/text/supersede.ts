@@ -158,7 +158,7 @@ export class Supersede {
     const changes: Change[] = [{ kind: "note", after: made }];
     const warnings = created.warnings.map((warning) =>
       warning === WARNINGS.typedTag && tags.length > 0
-        ? "A #tag inside a line is now plain text there; the real tags stand by themselves."
+        ? "A #tag inside a line is now plain text there; the real tags were added separately."
         : warning
     );
     const attempt = (work: Promise<Change[]>): Promise<ToolError | undefined> =>

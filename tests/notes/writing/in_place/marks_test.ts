@@ -169,7 +169,7 @@ Deno.test("nothing is attached by default, and never from the Notes or data fold
     notes,
     path,
   ) => ["notes_update", { identifier: "Plain", attach: [join(notes.mac.home, path)] }, "permission_denied"];
-  await closed.refuses(...attach(closed, "a.txt"), /No folder is open/);
+  await closed.refuses(...attach(closed, "a.txt"), /not allowed from any folder/);
   await using open = await openSetUp(LIBRARY, { args: ["--attach-from", join(closed.mac.home, "..")] });
   for (const path of ["notes/NoteStore.sqlite", "data/setup.json"]) {
     await open.refuses(...attach(open, path), /never attached/);
