@@ -17,7 +17,6 @@ export async function bundle(): Promise<string> {
     "--quiet",
     "--frozen-lockfile",
     "--minify",
-    "--keep-names",
     `--external=${PDF_LIBRARY}`,
     "--output",
     output,
