@@ -1,4 +1,5 @@
 import { ToolError } from "./errors.ts";
+import { phraseFinder } from "./phrase.ts";
 
 // What people type for characters that Unicode does not decompose.
 const TYPED_AS: Record<string, string> = {
@@ -91,12 +92,9 @@ export interface Term {
 
 /** A phrase matches across any white space, since lines wrap and Notes pads with no-break spaces. */
 export function phraseTerm(phrase: string): Term {
-  const words = foldQuery(phrase).split(/\s+/).filter(Boolean);
-  const [first, second] = words;
-  if (first === undefined) throw nothingToSearchFor();
-  if (second === undefined) return { indexIn: (folded) => folded.indexOf(first) };
-  const pattern = new RegExp(words.map((word) => RegExp.escape(word)).join("\\s+"));
-  return { indexIn: (folded) => folded.search(pattern) };
+  const words = foldQuery(phrase).trim().replace(/\s+/g, " ");
+  if (words === "") throw nothingToSearchFor();
+  return { indexIn: phraseFinder(words) };
 }
 
 /** The words and "quoted phrases" of a query, all of which must occur. */
