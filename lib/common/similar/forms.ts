@@ -65,9 +65,11 @@ export function formsOf(word: string): Forms {
 /** The forms of any of these words. */
 export function formsOfAny(words: string[]): Forms {
   const all = words.map(formsOf);
+  const known = new Map<string, number>();
+  const best = (word: string): number => Math.max(...all.map(({ likeness }) => likeness(word)));
   return {
     pattern: new RegExp(all.map(({ pattern }) => pattern.source).join("|"), "g"),
-    likeness: (word) => Math.max(...all.map(({ likeness }) => likeness(word))),
+    likeness: (word) => known.getOrInsertComputed(word, best),
   };
 }
 

@@ -1,8 +1,9 @@
 import { fold, quotedPhrases, type Term } from "../fold.ts";
 import { type Forms, formsOf, formsOfAny, isWholeWord, literal } from "./forms.ts";
 import { endsOf, guessesFor } from "./guesses.ts";
-import { type Hit, Scan, type Scanned } from "./scan.ts";
+import { type Finder, type Hit, Scan, type Scanned } from "./scan.ts";
 import type { Similar, SimilarRequest } from "./similar.ts";
+import { Vocabulary } from "./vocabulary.ts";
 import { eachWord, tellingWords, unspacedPairs } from "./words.ts";
 
 // BM25's usual settings: how soon repeats stop counting, and how much a long text is held against an item.
@@ -14,7 +15,7 @@ const TITLE_WEIGHT = 2;
 const SLICE_MS = 40;
 const GUESS_WEIGHT = 0.8;
 // From here on, listing every word once is quicker than the scans that it spares.
-const MANY_WORDS = 24;
+const MANY_WORDS = 16;
 
 interface Candidate<T> extends Scanned {
   item: T;
@@ -30,8 +31,8 @@ export async function rank<T>(request: SimilarRequest<T>, limit: number): Promis
   const meanLength = candidates.reduce((sum, { length }) => sum + length, 0) / candidates.length;
   const scored: { forms: Forms; rarity: number }[] = [];
 
-  function score(forms: Forms, scan: Scan<Candidate<T>>, weight = 1): Hit<unknown>[] {
-    const hits = scan.hitsOf(forms);
+  function score(forms: Forms, finder: Finder<Candidate<T>>, weight = 1): Hit<unknown>[] {
+    const hits = finder.hitsOf(forms);
     const holders = hits.reduce((sum, { likeness }) => sum + likeness, 0);
     const rarity = Math.log(1 + (candidates.length - holders + 0.5) / (holders + 0.5));
     for (const { holder, inTitle, inAll, likeness } of hits) {
@@ -44,9 +45,9 @@ export async function rank<T>(request: SimilarRequest<T>, limit: number): Promis
     return hits;
   }
 
-  const all = new Scan(candidates);
+  const scan = new Scan(candidates);
   const words = tellingWords(fold(query));
-  if (words.length >= MANY_WORDS) all.listWords();
+  const all = words.length < MANY_WORDS ? scan : await Vocabulary.of(candidates, pause);
   for (const word of words) {
     await pause();
     const isFound = score(formsOf(word), all).some(({ likeness }) => isWholeWord(likeness));
@@ -54,11 +55,11 @@ export async function rank<T>(request: SimilarRequest<T>, limit: number): Promis
     if (!ends) continue;
     const near = all.wordsWith(ends);
     const guesses = guessesFor(word, near.words);
-    for (const guess of guesses) score(formsOfAny(guess), near.scan, GUESS_WEIGHT / guesses.length);
+    for (const guess of guesses) score(formsOfAny(guess), near.finder, GUESS_WEIGHT / guesses.length);
   }
   for (const pair of unspacedPairs(fold(query))) {
     await pause();
-    score(literal(pair), all);
+    score(literal(pair), scan);
   }
 
   const terms = scored.sort((a, b) => b.rarity - a.rarity).map(({ forms }) => termOf(forms));
@@ -80,12 +81,18 @@ function nowAndThen(pause: () => Promise<void>): () => Promise<void> {
 
 function candidatesOf<T>({ query, among, textsOf }: SimilarRequest<T>): Candidate<T>[] {
   const phrases = quotedPhrases(query);
-  return among
-    .map((item) => {
-      const texts = textsOf(item);
-      return { item, texts, length: texts.reduce((sum, text) => sum + text.length, 0), score: 0 };
-    })
-    .filter(({ texts }) => phrases.every((phrase) => texts.some((text) => phrase.indexIn(text) >= 0)));
+  const all = among.map((item) => {
+    const texts = textsOf(item);
+    return { item, texts, length: texts.reduce(plusLength, 0), score: 0 };
+  });
+  return phrases.reduce(
+    (left, phrase) => left.filter(({ texts }) => texts.some((text) => phrase.indexIn(text) >= 0)),
+    all,
+  );
+}
+
+function plusLength(sum: number, text: string): number {
+  return sum + text.length;
 }
 
 /** Finds the first of the likest forms. */

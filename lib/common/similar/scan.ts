@@ -15,56 +15,51 @@ export interface Hit<T> {
 }
 
 /** Looks for words in the texts of many items. */
-export class Scan<T extends Scanned> {
-  #vocabulary?: Scanned;
+export interface Finder<T> {
+  hitsOf(forms: Forms): Hit<T>[];
+  /** The words in which a pattern matches, and a finder that is enough to find them again. */
+  wordsWith(pattern: RegExp): { words: string[]; finder: Finder<T> };
+}
 
+/** Reads all the texts anew for each word. */
+export class Scan<T extends Scanned> implements Finder<T> {
   constructor(private readonly items: readonly T[]) {}
-
-  /** Takes as long as about thirty scans. After it, a word that is in no text needs none. */
-  listWords(): void {
-    this.#vocabulary = { texts: [wordsIn(this.items, /\S/g).words.join(" ")] };
-  }
 
   hitsOf({ pattern, likeness }: Forms): Hit<T>[] {
     const hits: Hit<T>[] = [];
-    if (this.#vocabulary?.texts.every((text) => text.search(pattern) < 0)) return hits;
-    let [count, best] = [0, 0];
-    const visit = (word: string): void => {
+    this.#eachWord(pattern, (word, holder, isTitle) => {
       const weight = likeness(word);
-      count += weight;
-      best = Math.max(best, weight);
-    };
-    for (const holder of this.items) {
-      let inTitle = -1;
-      count = best = 0;
-      for (const text of holder.texts) {
-        eachWord(text, pattern, visit);
-        if (inTitle < 0) inTitle = count;
-      }
-      if (best > 0) hits.push({ holder, inTitle, inAll: count, likeness: best });
-    }
+      if (weight === 0) return;
+      let hit = hits.at(-1);
+      if (hit?.holder !== holder) hits.push(hit = { holder, inTitle: 0, inAll: 0, likeness: 0 });
+      addTo(hit, weight, isTitle);
+    });
     return hits;
   }
 
-  /** The words in which a pattern matches, and a scan that is enough to find them again. */
-  wordsWith(pattern: RegExp): { words: string[]; scan: Scan<T> } {
-    if (this.#vocabulary) return { words: wordsIn([this.#vocabulary], pattern).words, scan: this };
-    const { words, holders } = wordsIn(this.items, pattern);
-    return { words, scan: new Scan(holders) };
+  wordsWith(pattern: RegExp): { words: string[]; finder: Finder<T> } {
+    const [words, holders] = [new Set<string>(), new Set<T>()];
+    this.#eachWord(pattern, (word, holder) => {
+      words.add(word);
+      holders.add(holder);
+    });
+    return { words: [...words], finder: new Scan([...holders]) };
+  }
+
+  #eachWord(pattern: RegExp, visit: (word: string, holder: T, isTitle: boolean) => void): void {
+    for (const holder of this.items) {
+      let isTitle = true;
+      const visitWord = (word: string): void => visit(word, holder, isTitle);
+      for (const text of holder.texts) {
+        eachWord(text, pattern, visitWord);
+        isTitle = false;
+      }
+    }
   }
 }
 
-function wordsIn<T extends Scanned>(items: readonly T[], pattern: RegExp): { words: string[]; holders: T[] } {
-  const words = new Set<string>();
-  let count = 0;
-  const visit = (word: string): void => {
-    words.add(word);
-    count++;
-  };
-  const holders = items.filter(({ texts }) => {
-    count = 0;
-    for (const text of texts) eachWord(text, pattern, visit);
-    return count > 0;
-  });
-  return { words: [...words], holders };
+export function addTo(hit: Hit<unknown>, likeness: number, isTitle: boolean): void {
+  if (isTitle) hit.inTitle += likeness;
+  hit.inAll += likeness;
+  hit.likeness = Math.max(hit.likeness, likeness);
 }

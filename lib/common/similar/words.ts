@@ -53,7 +53,7 @@ export function eachWord(text: string, pattern: RegExp, visit: (word: string, in
   }
 }
 
-function isLetterAt(text: string, index: number): boolean {
+export function isLetterAt(text: string, index: number): boolean {
   const code = text.charCodeAt(index);
   if (code > 127) return LETTER.test(text.charAt(index));
   return (code >= 97 && code <= 122) || (code >= 48 && code <= 57);
