@@ -1,5 +1,6 @@
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout } from "node:timers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, ToolError } from "../common/errors.ts";
 import { fullDiskAccessAdvice } from "./permissions.ts";
@@ -74,7 +75,8 @@ export class Snapshots<T> {
       try {
         const snapshot = await this.#take();
         if (!snapshot) continue;
-        this.close();
+        // Closing frees the copy's disk space, which takes a while, so the call does not wait for it.
+        if (this.#latest) setTimeout(release, 0, this.#latest).unref();
         this.#latest = snapshot;
         return true;
       } catch (error) {

@@ -170,7 +170,7 @@ export function readAttachmentRows(
 ): PageReader<AttachmentRow> {
   const media = schema.property("ZMEDIA").replaceAll("ZMEDIA", "attachment.ZMEDIA");
   return readPages(db, {
-    key: "Z_PK",
+    table: OBJECTS,
     numbers: [
       ...schema.properties("Z_OPT", "ZNOTE", "ZPARENTATTACHMENT"),
       `SELECT media.Z_OPT FROM ${OBJECTS} media WHERE media.Z_PK = ${media}`,

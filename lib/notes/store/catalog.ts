@@ -62,7 +62,7 @@ export function readFolders(db: Database, schema: Schema, accounts: Account[]): 
 export function readNotes(db: Database, schema: Schema, earlier?: Pages<Note>): PageReader<Note> {
   const folderIds = new Map<number, string>();
   return readPages(db, {
-    key: "Z_PK",
+    table: OBJECTS,
     numbers: [
       ...schema.properties(
         "Z_OPT",
@@ -73,10 +73,12 @@ export function readNotes(db: Database, schema: Schema, earlier?: Pages<Note>): 
       ),
       ...schema.properties("ZISPINNED", "ZISPASSWORDPROTECTED"),
       isShared(schema),
-      "SELECT body.Z_OPT FROM ZICNOTEDATA body WHERE body.ZNOTE = note.Z_PK",
+      "bodyVersion",
     ],
     texts: schema.properties("ZIDENTIFIER", "ZTITLE"),
-    source: `FROM ${OBJECTS} note WHERE ${schema.is("ICNote")}`,
+    source: `FROM ${OBJECTS}
+      LEFT JOIN (SELECT ZNOTE AS noteKey, Z_OPT AS bodyVersion FROM ZICNOTEDATA) ON noteKey = Z_PK
+      WHERE ${schema.is("ICNote")}`,
     parse: (
       [
         key,
