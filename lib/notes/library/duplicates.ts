@@ -1,11 +1,11 @@
 import { spanGroups } from "../document/spans.ts";
 import { toMarkdown } from "../document/to_markdown.ts";
 import type { Content, Note } from "../model.ts";
-import { ContentCache } from "./content_cache.ts";
+import { ContentCache, fromContent } from "./content_cache.ts";
 import { revisionOf } from "./revisions.ts";
 import type { Scope } from "./selection.ts";
 
-const revisions = new ContentCache(revisionIfWhole);
+const revisions = new ContentCache(fromContent(revisionIfWhole));
 
 /** For each of `notes` that has the same body as an older live note, the oldest such note. */
 export async function originalsOf(scope: Scope, notes: Note[]): Promise<Map<Note, Note>> {

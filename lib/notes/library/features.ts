@@ -1,7 +1,7 @@
 import { spanGroups } from "../document/spans.ts";
 import type { Content, Note } from "../model.ts";
 import { Attachment } from "../store/attachment.ts";
-import { ContentCache } from "./content_cache.ts";
+import { ContentCache, fromContent } from "./content_cache.ts";
 import type { Digest } from "./digests.ts";
 import type { Library } from "./library.ts";
 import type { Scope } from "./selection.ts";
@@ -18,14 +18,18 @@ interface Inventory {
 const NOTE_LINK = /^(apple|mobile)?notes:/i;
 
 // Notes' own checklist flags can be stale, and attachment rows outlive their removal: the body decides.
-const inventories = new ContentCache(inventoryOf);
+const inventories = new ContentCache(fromContent(inventoryOf));
+const ticks = new ContentCache((library, notes) => {
+  const read = library.store.ticksReaderFor(notes);
+  return (note) => (note.pending ? undefined : read(note)) ?? ticksIn(library.contentOf(note));
+});
 
 export async function withFeature(scope: Scope, notes: Note[], feature: Feature): Promise<Note[]> {
-  const found = await inventories.factsOf(
-    scope,
-    notes,
-    feature.endsWith("checklist") ? () => true : mayEmbed,
-  );
+  if (feature === "checklist" || feature === "open_checklist") {
+    const found = await ticks.factsOf(scope, notes, () => true);
+    return notes.filter((note) => found.get(note)?.some((done) => !done || feature === "checklist"));
+  }
+  const found = await inventories.factsOf(scope, notes, mayEmbed);
   return notes.filter((note) => found.get(note)?.features.includes(feature));
 }
 
@@ -41,6 +45,12 @@ function mayEmbed({ identifiers, attached }: Digest, note: Note): boolean {
   return identifiers.length > 0 || attached !== "" || note.pending !== undefined;
 }
 
+function ticksIn({ document }: Content): boolean[] {
+  return document.blocks.flatMap((block) =>
+    block.kind !== "table" && block.style === "checklist" ? Boolean(block.done) : []
+  );
+}
+
 function inventoryOf(content: Content, library: Library): Inventory {
   const rows = library.store.attachments();
   const attachments = content.attachments.flatMap((id) => rows.find(id) ?? [])
@@ -49,10 +59,6 @@ function inventoryOf(content: Content, library: Library): Inventory {
   const features = new Set<Feature>(attachments.flatMap(featureOfFile));
   for (const block of content.document.blocks) {
     if (block.kind === "table") features.add("table");
-    else if (block.style === "checklist") {
-      features.add("checklist");
-      if (!block.done) features.add("open_checklist");
-    }
     for (const spans of spanGroups(block)) {
       for (const { link, embed } of spans) {
         if (embed?.kind === "note_link") links.push(embed.url);

@@ -6,6 +6,7 @@ import { asBytes, asText, type Database, type Row } from "../../system/sqlite.ts
 import type { Content, Note } from "../model.ts";
 import { type AttachmentRow, AttachmentRows, readAttachmentRows } from "./attachment_rows.ts";
 import { decoded, required, unwrapAll } from "./blobs/protobuf.ts";
+import { readTicks } from "./blobs/text_object.ts";
 import { type Catalog, readAccounts, readFolders, readNotes } from "./catalog.ts";
 import { noContent, readContent, readUnwrappedContent } from "./content.ts";
 import { OBJECTS, Schema } from "./schema.ts";
@@ -90,6 +91,15 @@ export class NotesStore {
     return (note) => {
       const body = byKey.get(note.key);
       return body ? readUnwrappedContent(body, this.attachments()) : this.contentOf(note);
+    };
+  }
+
+  /** `readTicks` for these notes. It has nothing for a body that cannot be read with the others. */
+  ticksReaderFor(notes: Note[]): (note: Note) => boolean[] | undefined {
+    const byKey = this.#unwrappedBodies(notes);
+    return ({ key }) => {
+      const body = byKey.get(key);
+      return body && decoded(() => readTicks(body));
     };
   }
 

@@ -47,7 +47,7 @@ export function readReference(attachment: Message | undefined): Reference | unde
   return attachment && { identifier: attachment.text(1) ?? "", uti: attachment.text(2) ?? "" };
 }
 
-function readLayout(paragraph: Message | undefined): Layout {
+export function readLayout(paragraph: Message | undefined): Layout {
   const style = STYLES.get(paragraph?.number(1)) ?? "body";
   const layout: Layout = { style, indent: level(paragraph?.number(4)), quote: level(paragraph?.number(8)) };
   const align = ALIGNMENTS.get(paragraph?.number(2));
