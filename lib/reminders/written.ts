@@ -13,7 +13,6 @@ export type Reason =
   | "no_reminder_kit"
   | "repeating"
   | "copied"
-  | "section"
   | "not_known"
   | "not_writable"
   | "outcome_unknown";

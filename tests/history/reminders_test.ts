@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { test, testOnBoth } from "../reminders/support.ts";
+import { isRunning, test, testOnBoth } from "../reminders/support.ts";
 import { LIBRARY, once, shown, truth, undo } from "./reminders_support.ts";
 
 const library = LIBRARY;
@@ -17,6 +17,11 @@ const WITHOUT_TEXT = [
   update("Dentist", { due_date: "none", section: "Shortly" }),
   update("Rubbish", { due_date: "Monday 7pm", early_reminders: [30], recurrence: { frequency: "daily" } }),
   update("Dentist", { section: "New" }),
+  update("Laundry", { section: "Shortly" }),
+  where("update", { set: { section: "New" } }),
+  update("Dentist", { list: "Other", section: "Eventually" }),
+  update("Voyage", { list: "Other", section: "Shortly" }),
+  update("Voyage", { add_tags: ["sea"] }),
   update("Rubbish", { due_date: "none" }),
   update("Laundry", { body: "whites", add_tags: ["chore"], url: "example.org", parent: "Voyage" }),
   update("Luggage", { parent: "none" }),
@@ -94,10 +99,9 @@ const IRREVERSIBLE = [
   ],
   [{}, where("complete", { search: "Rubbish" }), /series/],
   [{}, where("move", { list: "Job", destination_list: "Home" }), /copy/],
-  [{ database: "missing" }, where("update", { search: "Laundry", set: { section: "Shortly" } }), /section/],
   [
     { database: "missing", withoutReminderKit: true },
-    where("update", { list: "Other", set: { flagged: true } }),
+    where("move", { search: "Laundry", destination_list: "Other" }),
     /could not be read/,
   ],
 ];
@@ -165,6 +169,66 @@ test("what the user did before a change, unseen by the database, is kept by its 
     assert.equal((await undo(s, await s.call(...write))).failed, undefined);
     assert.deepEqual(truth(s), before);
   }
+});
+
+for (const options of [{ lagging: true }, { database: "missing" }]) {
+  test(`a flag set by script is undone to what the app showed, with ${JSON.stringify(options)}`, {
+    library,
+    withoutReminderKit: true,
+    ...options,
+  }, async (s) => {
+    s.world.user.flag("Bakery");
+    const before = truth(s);
+    assert.equal((await s.call(...update("Bakery", { flagged: true }))).change, undefined);
+    const [tool, args] = where("update", {
+      ids: [s.world.reminder("Laundry").id, s.world.reminder("Bakery").id],
+      set: { flagged: true },
+    });
+    assert.equal((await s.call(tool, { ...args, confirm: false })).irreversible, undefined);
+    const reply = await s.call(tool, args);
+    assert.deepEqual([reply.irreversible, await undo(s, reply)], [undefined, { matched: 1, done: 1 }]);
+    assert.deepEqual(truth(s), before);
+  });
+}
+
+test("a flag that a crashed save may have set is not taken away", { library, lagging: true }, async (s) => {
+  s.world.user.flag("Bakery");
+  s.world.edit((state) => state.reminderKit = "crashes_in_save");
+  assert.equal((await s.call(...update("Bakery", { flagged: true }))).irreversible, true);
+});
+
+test("an undo that cannot reach the old section is not called done", { library }, async (s) => {
+  const reply = await s.call(...update("Dentist", { section: "Shortly" }));
+  const codeOfUndo = async () => (await s.unchanged(() => undo(s, reply))).failed?.[0].code;
+  s.world.edit((state) => state.reminderKit = "crashes_before_save");
+  assert.equal(await codeOfUndo(), "unavailable");
+  s.world.edit((state) => {
+    state.reminderKit = "working";
+    state.lists[0].sections = ["Shortly", "Renamed"];
+  });
+  assert.equal(await codeOfUndo(), "conflict");
+  s.world.edit((state) => state.lists[0].sections.push("Eventually"));
+  assert.deepEqual([(await undo(s, reply)).done, s.world.reminder("Dentist").section], [1, "Eventually"]);
+});
+
+test("an undo that cannot remove its own section names it", {
+  library,
+  withoutSelectors: ["updateListSection:"],
+}, async (s) => {
+  const { change } = await s.call(...update("Laundry", { section: "Shortly" }));
+  const { message } = await s.fails("undo", { change }, "unsupported");
+  assert.match(message, new RegExp(`only in part.*"${s.world.reminder("Laundry").section}"`));
+});
+
+test("a crash of ReminderKit costs a plain write neither the daemon nor its undo", {
+  library,
+  reminderKit: "crashes_before_save",
+}, async (s) => {
+  const before = truth(s);
+  const reply = await s.call(...update("Laundry", { priority: 1 }));
+  assert.ok(isRunning(s.world.pids()[0]));
+  await undo(s, reply);
+  assert.deepEqual(truth(s), before);
 });
 
 test("a family that has grown is not moved back, but the rest of the change is", { library }, async (s) => {

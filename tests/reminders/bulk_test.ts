@@ -157,3 +157,13 @@ test("a cancelled bulk write stops between two steps", { library: many(400) }, a
   await call("reminders_create", { name: "After", list: "B" });
   assert.ok([351, 301].includes(world.state().reminders.length));
 });
+
+test("a bulk delete knows of a subtask that the database does not show yet", {
+  library: { lists: ["Home"], reminders: [{ title: "Done", completedDaysAgo: 1 }, "Open"] },
+  lagging: true,
+}, async (s) => {
+  s.world.user.edit("Open", { parentId: s.world.reminder("Done").id });
+  assert.equal((await s.call("reminders_delete_where", { search: "Done" })).subtasks, 1);
+  const { warnings } = await s.unchanged(() => s.call("reminders_delete_completed", { list: "Home" }));
+  assert.match(warnings.join(), /Kept: 1 completed reminder/);
+});

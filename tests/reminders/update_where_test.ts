@@ -146,3 +146,20 @@ test(
     assert.deepEqual([...new Set(reply.remaining.map((id) => days.get(id)))], [14]);
   },
 );
+
+test("a reminder that got its flag but not its date does not say that nothing changed", {
+  library: { reminders: ["One"] },
+}, async (s) => {
+  s.world.edit(({ sources }) => sources[1].withoutPlaces = true);
+  s.world.user.edit("One", {
+    alarms: [{ place: { latitude: 1, longitude: 2, radius: 50, leaving: false } }],
+  });
+  const { failed } = await s.call("reminders_update_where", {
+    search: "One",
+    set: { flagged: true, due_date: "Monday" },
+    confirm: true,
+  });
+  assert.equal(s.world.reminder("One").flagged, true);
+  assert.match(failed[0].message, /were set, but not its date/);
+  assert.doesNotMatch(failed[0].message, /Nothing was changed/);
+});

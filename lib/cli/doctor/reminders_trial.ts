@@ -178,6 +178,11 @@ async function tryUndo(trial: Trial, witness: CallTool, list: string, made: Set<
     await undo(completed);
     await undo(created);
   });
+  await trial.step("Reminders: undo a section", async () => {
+    const { id } = await call("reminders_create", { name: "Unsorted", list }, reminderReply);
+    made.add(id);
+    await undo(await call("reminders_update", { identifier: id, section: "Sorted" }, changeReply));
+  });
 }
 
 function checker(witness: CallTool): (identifier: string, fields: Fields) => Promise<void> {

@@ -8,7 +8,7 @@ import source from "./reminders_script.js" with { type: "text" };
 const SCRIPT: Script = { app: "Reminders", source };
 
 const columns = z.object({ ids: z.array(z.string()), flags: z.array(z.boolean()) });
-const flagState = z.object({ flagged: z.boolean().optional() });
+const flagState = z.object({ flagged: z.boolean().optional(), wasAlready: z.boolean().optional() });
 
 /** Flags by script, which is slow and launches Reminders: for when ReminderKit or the database fails. */
 export class FlagScript {
@@ -27,9 +27,10 @@ export class FlagScript {
     return new Map(ids.map((id, index) => [idKey(id), flags[index]]));
   }
 
-  async set(id: string, flagged: boolean, call: Call): Promise<void> {
+  /** Returns what the flag was. */
+  async set(id: string, flagged: boolean, call: Call): Promise<boolean> {
     const after = await this.osascript.write(SCRIPT, { op: "setFlag", id, flagged }, flagState, call);
-    if (after.flagged === flagged) return;
+    if (after.flagged === flagged) return after.wasAlready ? flagged : !flagged;
     throw after.flagged === undefined
       ? new ToolError(
         "unsupported",

@@ -38,23 +38,19 @@ export class ReminderKit {
 
   constructor(private readonly newDaemon: () => Daemon) {}
 
-  /**
-   * Needs no Full Disk Access, and does not lag. Throws if ReminderKit cannot be asked. It saves nothing, so a
-   * `running` daemon can spare it the start of a process: a crash costs that one only a restart.
-   */
-  async inspect(wanted: Inspected, call: Call, running?: Daemon): Promise<Inspection> {
-    const ask = (daemon: Daemon): Promise<Outcome> => daemon.read({ op: "inspect", ...wanted }, call);
-    const { inspection } = await (running ? ask(running) : this.#ask(ask));
+  /** Needs no Full Disk Access, and does not lag. Throws if ReminderKit cannot be asked. */
+  async inspect(wanted: Inspected, call: Call): Promise<Inspection> {
+    const { inspection } = await this.#ask((daemon) => daemon.read({ op: "inspect", ...wanted }, call));
     if (!inspection) throw new TooOld();
     return inspection;
   }
 
   /** Nothing if there are no ids, or ReminderKit fails or is slow. */
-  async inspectIfPossible(wanted: Inspected, call: Call, running?: Daemon): Promise<Inspection | undefined> {
+  async inspectIfPossible(wanted: Inspected, call: Call): Promise<Inspection | undefined> {
     if (!wanted.ids?.length && !wanted.listIds?.length) return undefined;
     const soon = AbortSignal.timeout(Math.floor(call.msUntilStopping() * SHARE_FOR_INSPECTING));
     try {
-      return await this.inspect(wanted, { ...call, expired: AbortSignal.any([call.expired, soon]) }, running);
+      return await this.inspect(wanted, { ...call, expired: AbortSignal.any([call.expired, soon]) });
     } catch (error) {
       if (error instanceof ToolError) return undefined;
       throw error;

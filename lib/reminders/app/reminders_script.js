@@ -24,7 +24,7 @@ function handle(request, run) {
   const reminder = app.reminders.byId("x-apple-reminder://" + request.id);
   const isFlagged = () => reminder.flagged();
   try {
-    if (isFlagged() === request.flagged) return { flagged: request.flagged };
+    if (isFlagged() === request.flagged) return { flagged: request.flagged, wasAlready: true };
   } catch (error) {
     if (run.errorNumber(error) === NO_SUCH_OBJECT) return {};
     throw error;

@@ -20,6 +20,8 @@ const state = z.object({
   parentId: z.string().nullable(),
   /** A hash, by which it is found again among the list's sections. */
   section: z.string().nullable(),
+  /** Hashes of the tags that were added, in place of `tags` if none was removed. */
+  addedTags: z.array(z.string()),
   // These reach the file only when they are empty.
   title: z.string(),
   notes: z.string(),

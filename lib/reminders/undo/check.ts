@@ -3,6 +3,7 @@ import { changedSince } from "../../history/obstacles.ts";
 import type { ReminderItem, State } from "../library/recorded.ts";
 import { idKey } from "../model.ts";
 import type { Current } from "./current.ts";
+import { hashOf } from "./state.ts";
 
 /** One reminder to put back. */
 export interface Job {
@@ -16,7 +17,7 @@ export interface Job {
 export function checkJobs(current: Current, jobs: Job[]): void {
   const byId = new Map(jobs.map((job) => [idKey(job.item.id), job]));
   const goesAhead = (id: string): boolean => byId.has(id) && !byId.get(id)?.error;
-  for (const check of [ownConflict, subtaskConflict, parentConflict]) {
+  for (const check of [ownConflict, sectionConflict, subtaskConflict, parentConflict]) {
     for (const job of jobs) job.error ??= check(current, job, goesAhead);
   }
 }
@@ -33,6 +34,21 @@ function ownConflict(current: Current, { item, was }: Job): ToolError | undefine
   return current.list(was?.listId ?? item.list)
     ? undefined
     : new ToolError("conflict", "The list that the reminder was in has been deleted since.");
+}
+
+/** One that returns to its list does so without a section that is gone, and gets a warning. */
+function sectionConflict(current: Current, { item, was }: Job): ToolError | undefined {
+  if (!was?.section) return undefined;
+  const sections = current.sectionsOf(was.listId ?? item.list);
+  if (!sections) {
+    return new ToolError(
+      "unavailable",
+      "ReminderKit does not tell the list's sections, so the reminder was left as it is. Try again, or run doctor.",
+    );
+  }
+  return was.listId || !item.left || sections.some((name) => hashOf(item.id, name) === was.section)
+    ? undefined
+    : new ToolError("conflict", "The section that the reminder was in has been renamed or deleted since.");
 }
 
 /** Deleting or moving a reminder takes its subtasks along, and a parent cannot become a subtask. */

@@ -47,8 +47,9 @@ export class Current {
     return this.stored.lists.find((list) => list.id === id);
   }
 
-  sectionsOf(listId: string): string[] {
-    return this.inspection?.lists.find(({ id }) => id === idKey(listId))?.sections ?? [];
+  /** Nothing if ReminderKit does not tell. */
+  sectionsOf(listId: string): string[] | undefined {
+    return this.inspection?.lists.find(({ id }) => id === idKey(listId))?.sections;
   }
 
   /** By `idKey`. Where that cannot be told, also every reminder that may have become one since `since`. */

@@ -21,7 +21,6 @@ const REASONS: Record<string, string> = {
   no_reminder_kit: "that takes ReminderKit, which did not work when the change was made. Do it in Reminders.",
   repeating: "completing a repeating reminder moves its series on. Set its due_date instead.",
   copied: "the move replaced the reminder with a copy. Move the copy back instead.",
-  section: "a reminder cannot be taken out of a section here. Drag it in Reminders.",
   not_known: "its flag, section or parent could not be read before the change. Run doctor to see why.",
   not_writable: "it had an alarm or a recurrence that only Reminders can make.",
 } satisfies Record<Exclude<Reason, typeof OUTCOME_UNKNOWN>, string>;

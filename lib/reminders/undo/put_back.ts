@@ -9,6 +9,7 @@ import { moveEach, planMove } from "../write/move.ts";
 import { hasValues, type Plan } from "../write/plan.ts";
 import { isFollower, type Job } from "./check.ts";
 import type { Current } from "./current.ts";
+import { takeOutOfSections } from "./sections.ts";
 import { hashOf, isSame } from "./state.ts";
 
 /** A job whose reminder exists. */
@@ -31,7 +32,7 @@ export async function putBack(context: WriteContext, current: Current, jobs: Job
     return job.was && reminder ? { job, was: job.was, draft: draftOf(reminder) } : [];
   });
   // As in an update, the step most likely to be refused goes first.
-  for (const step of [moveBack, nestBack, setDetailsBack, setFieldsBack]) {
+  for (const step of [moveBack, nestBack, setDetailsBack, leaveSections, setFieldsBack]) {
     await step(context, all.filter(({ job }) => !job.error), current);
     for (const { job, draft } of all) job.error ??= draft.failures.values().next().value;
   }
@@ -101,14 +102,15 @@ async function setDetailsBack(context: WriteContext, all: Work[], current: Curre
   const wanted = all.map(({ was, draft }): [Draft, Plan["details"]] => {
     const { id, listId, extras: { tags = [], links = [] } } = draft.after;
     const section = was.section
-      ? current.sectionsOf(listId).find((name) => hashOf(id, name) === was.section)
+      ? current.sectionsOf(listId)?.find((name) => hashOf(id, name) === was.section)
       : undefined;
     if (was.section && !section) lost++;
     return [draft, {
       flagged: was.flagged,
       section,
       addTags: was.tags?.filter((tag) => !tags.includes(tag)),
-      removeTags: was.tags && tags.filter((tag) => !was.tags?.includes(tag)),
+      removeTags: (was.tags || was.addedTags) &&
+        tags.filter((tag) => was.addedTags?.includes(hashOf(id, tag)) ?? !was.tags?.includes(tag)),
       ...(was.links && { link: was.links[0] ?? "", ownLink: links[0] }),
     }];
   });
@@ -116,6 +118,11 @@ async function setDetailsBack(context: WriteContext, all: Work[], current: Curre
     lost > 0 && `Not back in a section that has been renamed or deleted since: ${counted(lost, "reminder")}.`,
   );
   await setDetails(context, wanted, { linksMayGoInBodies: false });
+}
+
+function leaveSections(context: WriteContext, all: Work[]): Promise<void> {
+  const works = all.filter(({ was, draft }) => was.section === null && draft.after.extras.section);
+  return takeOutOfSections(context, works.map(({ draft }) => draft));
 }
 
 async function setFieldsBack(context: WriteContext, all: Work[]): Promise<void> {

@@ -5,7 +5,7 @@ import { withDetails } from "../library/details.ts";
 import { type ListItem, type ReminderItem, type State, TEXT_FIELDS } from "../library/recorded.ts";
 import { idKey, type Reminder } from "../model.ts";
 import type { Change, Reason, ReminderChange, Written } from "../written.ts";
-import { differences, stampOf, stateOf } from "./state.ts";
+import { differences, hashOf, stampOf, stateOf } from "./state.ts";
 
 /** One item for each reminder and list that a write changed. */
 export async function itemsOf(
@@ -19,8 +19,7 @@ export async function itemsOf(
       ? [change.after.id]
       : []
   );
-  const { kit, eventKit } = context.app;
-  const inspection = await kit.inspectIfPossible({ ids }, context.call, eventKit);
+  const inspection = await context.app.kit.inspectIfPossible({ ids }, context.call);
   const details = new Map(inspection?.reminders.map((one) => [one.id, one]));
   return changes.flatMap((change): ReminderItem | ListItem | [] => {
     if (change.kind === "list") return listItem(change);
@@ -75,7 +74,7 @@ function wayBack(
   if (!before) return { irreversible: change.irreversible };
   const old = stateOf(before);
   // Recently Deleted keeps the rest.
-  const all = after ? differences(old, stateOf(after)) : { parentId: old.parentId, section: old.section };
+  const all = after ? replaced(old, after) : { parentId: old.parentId, section: old.section };
   const { plain = [], text } = Object.groupBy(
     Object.entries(all),
     ([field, value]) => TEXT_FIELDS.includes(field) && String(value) !== "" ? "text" : "plain",
@@ -85,6 +84,15 @@ function wayBack(
     text: text && Object.fromEntries(text),
     irreversible: change.irreversible ?? reasonAgainst(context, change, before, all),
   };
+}
+
+function replaced(old: State, after: Reminder): State {
+  const was = differences(old, stateOf(after));
+  // A section of the same name in another list is another section.
+  if (was.listId && old.section) was.section = old.section;
+  const [{ tags, ...rest }, now] = [was, after.extras.tags ?? []];
+  if (!tags?.every((tag) => now.includes(tag))) return was;
+  return { ...rest, addedTags: now.filter((tag) => !tags.includes(tag)).map((tag) => hashOf(after.id, tag)) };
 }
 
 function reasonAgainst(
@@ -101,7 +109,6 @@ function reasonAgainst(
   if (!after) return undefined;
   if (after.id !== before.id) return "copied";
   const entersSection = after.extras.section && !was.listId;
-  if (entersSection && was.section === null) return "section";
   // Some systems never tell a section, and a move need not wait for what they do not have.
   const needed = Object.entries(was).filter(([field]) => field !== "section" || entersSection);
   if (needed.some(([, value]) => value === undefined)) return "not_known";

@@ -3,12 +3,16 @@ import { counted } from "../../common/errors.ts";
 import { inSteps } from "../../common/steps.ts";
 import { only } from "../app/app.ts";
 import type { WriteContext } from "../context.ts";
+import type { Library } from "../library/library.ts";
 import { findFamily } from "../library/lookup.ts";
 import type { Selection } from "../library/selection.ts";
-import { CONDITIONS } from "../model.ts";
+import { CONDITIONS, type Filter } from "../model.ts";
 import { deleted, type Written } from "../written.ts";
 import { type BulkArgs, selectToWrite } from "./bulk.ts";
 import { withFamilies } from "./families.ts";
+
+/** `families` is the library with what ReminderKit adds. */
+type Families = Selection & { families: Library };
 
 export async function deleteReminder(
   context: WriteContext,
@@ -29,16 +33,16 @@ export async function deleteReminder(
 
 export async function deleteWhere(context: WriteContext, args: BulkArgs): Promise<Written> {
   requireCondition(Object.fromEntries(CONDITIONS.map((name) => [name, args[name]])));
-  return deleteSelection(context, await selectToWrite(context, args), args);
+  return deleteSelection(context, await selectFamilies(context, args), args);
 }
 
 export async function deleteCompleted(
   context: WriteContext,
   { list, ...asked }: Confirmation & { list?: string },
 ): Promise<Written> {
-  const selection = await selectToWrite(context, { list, completed: true });
-  const { library } = selection;
-  const open = library.reminders.filter(({ completed }) => !completed);
+  const selection = await selectFamilies(context, { list, completed: true });
+  const { library, families } = selection;
+  const open = families.reminders.filter(({ completed }) => !completed);
   const parentsOfOpen = new Set(open.map(({ extras }) => extras.parentId));
   const matches = selection.matches.filter(({ id }) => !parentsOfOpen.has(id.toUpperCase()));
   const confirm = asked.confirm ?? (list !== undefined && library.knowsParents);
@@ -48,26 +52,31 @@ export async function deleteCompleted(
   return written;
 }
 
+async function selectFamilies(context: WriteContext, filter: Filter): Promise<Families> {
+  const selection = await selectToWrite(context, filter);
+  const families = await withFamilies(context, selection.library, selection.matches);
+  return { ...selection, matches: families.versionsOf(selection.matches), families };
+}
+
 async function deleteSelection(
   context: WriteContext,
-  { matches, library, dates }: Selection,
+  { matches, library, families, dates }: Families,
   asked: Confirmation,
 ): Promise<Written> {
   const { call, app, warn } = context;
-  const subtasks = new Set(library.subtasksOf(matches)).difference(new Set(matches)).size;
+  const subtasks = new Set(families.subtasksOf(matches)).difference(new Set(matches)).size;
   warn(
     subtasks > 0 && `Deleted along with their parents: ${counted(subtasks, "subtask")} that did not match.`,
     !library.knowsParents &&
-      "Subtasks cannot be read, so they are not counted. Deleting a reminder deletes its subtasks, open ones too.",
+      "Subtasks cannot be read, so some may not be counted. Deleting a reminder deletes its subtasks, open ones too.",
   );
-  const families = await withFamilies(context, library, matches);
   const bulk = await ifConfirmed(
     asked,
     matches,
     () => inSteps(call, matches, (step) => app.remove(step, call)),
   );
-  const done = families.versionsOf(bulk.steps?.done ?? []);
+  const done = bulk.steps?.done ?? [];
   const gone = new Set([...done, ...families.subtasksOf(done)]);
-  const foreseen = families.versionsOf(matches).map(deleted);
+  const foreseen = matches.map(deleted);
   return { kind: "bulk", ...bulk, dates, subtasks, changes: [...gone].map(deleted), foreseen };
 }

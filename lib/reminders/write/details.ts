@@ -136,7 +136,7 @@ async function sectionsAround(
   reminders: Reminder[],
 ): Promise<Map<string, string[] | undefined>> {
   const listIds = [...new Set(reminders.map(({ listId }) => listId))];
-  const inspection = await app.kit.inspectIfPossible({ listIds }, call, app.eventKit);
+  const inspection = await app.kit.inspectIfPossible({ listIds }, call);
   return new Map(inspection?.lists.map(({ id, sections }) => [id, sections]));
 }
 
@@ -156,7 +156,13 @@ async function flagByScript({ call, app, pending }: WriteContext, failed: Failed
     const { id, extras } = draft.after;
     try {
       if (refusal || call.stopping.aborted) throw refusal ?? notStarted();
-      await app.flags.set(id, flagged, call);
+      const wasFlagged = await app.flags.set(id, flagged, call);
+      // The database can lag. But after a save of unknown outcome, the script may be seeing that save.
+      const mayBeOurs = wasFlagged === flagged && draft.failures.get("flag")?.code === "outcome_unknown";
+      if (draft.before.id === id && !(mayBeOurs && extras.flagged === flagged)) {
+        const told = { flagged: mayBeOurs ? undefined : wasFlagged };
+        draft.before = { ...draft.before, extras: { ...draft.before.extras, ...told } };
+      }
       pending.remember(id, { flagged });
       draft.after = { ...draft.after, extras: { ...extras, flagged } };
       draft.isSaved = true;

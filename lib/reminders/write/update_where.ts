@@ -6,7 +6,7 @@ import type { WriteContext } from "../context.ts";
 import type { Library } from "../library/library.ts";
 import { fewWarnings, invalid } from "../library/wording.ts";
 import type { Due, Fields, Reminder } from "../model.ts";
-import type { Change, Written } from "../written.ts";
+import { type Change, changed, type Written } from "../written.ts";
 import { type BulkArgs, selectToWrite, updateEach, updateEachOrFail } from "./bulk.ts";
 import {
   changesOfDraft,
@@ -85,20 +85,19 @@ export async function updateWhere(
   return { kind: "bulk", ...bulk, dates, newDues, repeating, changes, foreseen };
 }
 
-/** Only sections, tags and a flag that cannot be read can stand against an undo. */
+/** Only tags and a section can stand against an undo: whatever sets a flag tells what it was. */
 async function foresee(context: WriteContext, stored: Library, jobs: Job[]): Promise<Change[]> {
-  const detailed = jobs.filter(({ plan }) => hasValues(plan.details));
+  const detailed = jobs.filter(({ plan }) => hasValues({ ...plan.details, flagged: undefined }));
   const reminders = detailed.map(({ draft }) => draft.before);
   return (await withFamilies(context, stored, reminders)).versionsOf(reminders).map((before, index) => {
     const { extras } = before;
-    const { flagged = extras.flagged, section = extras.section, addTags = [], removeTags = [] } =
-      detailed[index]?.plan.details ?? {};
+    const { section = extras.section, addTags = [], removeTags = [] } = detailed[index]?.plan.details ?? {};
     const isAmong = (tags: string[], tag: string) =>
       tags.some((other) => other.toLowerCase() === tag.toLowerCase());
     const old = extras.tags;
     const tags = old &&
       [...old.filter((tag) => !isAmong(removeTags, tag)), ...addTags.filter((tag) => !isAmong(old, tag))];
-    return { kind: "reminder", before, after: { ...before, extras: { ...extras, flagged, section, tags } } };
+    return { kind: "reminder", before, after: { ...before, extras: { ...extras, section, tags } } };
   });
 }
 
@@ -161,7 +160,11 @@ async function savePatches(
   );
   return jobs.map((job, index) => {
     const result = results[index];
-    if (result instanceof ToolError) return result;
+    if (result instanceof ToolError) {
+      const done = "Its flag, tags or section were set, but not its date or priority.";
+      const cause = result.message.replace(" Nothing was changed.", "");
+      return changed(job.draft).length > 0 ? new ToolError(result.code, `${done} ${cause}`) : result;
+    }
     if (result) job.draft.after = result.after;
     context.warn(...job.plan.surprises(job.draft.after));
     return job;
