@@ -78,7 +78,7 @@ Deno.test("doctor --write passes every kind of write on a lagging store, and tou
   const [before, remindersBefore] = [mac.state(), reminders.state()];
   const { code, stdout } = await runMain([...mac.args, ...reminders.args, "doctor", "--write"]);
   assert.equal(code, 0, stdout);
-  assert.match(stdout, /^45 passed, 0 failed/m);
+  assert.match(stdout, /^46 passed, 0 failed/m);
   assert.match(stdout, /^ok +Notes: undo an edit$[^]*^ok +Notes: undo a deletion$/m);
   assert.equal(
     JSON.parse((await runMain([...mac.args, ...reminders.args, "call", "history", "{}"])).stdout).total,

@@ -231,6 +231,13 @@ test("a crash of ReminderKit costs a plain write neither the daemon nor its undo
   assert.deepEqual(truth(s), before);
 });
 
+test("history does not offer to undo into a list that is gone", { library }, async (s) => {
+  const reply = await s.call("reminders_delete", { identifier: "Faraway" });
+  await s.call("reminders_delete_list", { name: "Other" });
+  assert.match((await s.all("history"))[1].reason, /list .* has been deleted/);
+  assert.equal((await s.unchanged(() => undo(s, reply))).failed[0].code, "conflict");
+});
+
 test("a family that has grown is not moved back, but the rest of the change is", { library }, async (s) => {
   const reply = await s.call(...where("move", { destination_list: "Other" }));
   s.world.user.addSubtask("Voyage", "Mine");

@@ -3,6 +3,7 @@ import { changedSince } from "../../history/obstacles.ts";
 import type { ReminderItem, State } from "../library/recorded.ts";
 import { idKey } from "../model.ts";
 import type { Current } from "./current.ts";
+import { listIsGone } from "./look.ts";
 import { hashOf } from "./state.ts";
 
 /** One reminder to put back. */
@@ -31,9 +32,7 @@ function ownConflict(current: Current, { item, was }: Job): ToolError | undefine
   const found = item.left && current.asLeft(item, item.left);
   if (found instanceof ToolError) return found;
   if (!item.left && current.reminder(item.id)) return changedSince("The reminder", "has been restored");
-  return current.list(was?.listId ?? item.list)
-    ? undefined
-    : new ToolError("conflict", "The list that the reminder was in has been deleted since.");
+  return current.list(was?.listId ?? item.list) ? undefined : listIsGone();
 }
 
 /** One that returns to its list does so without a section that is gone, and gets a warning. */

@@ -1,15 +1,9 @@
 import { ToolError } from "../../common/errors.ts";
 import type { Item } from "../../history/file.ts";
 import type { Look } from "../../history/half.ts";
-import { OUTCOME_UNKNOWN } from "../../history/history.ts";
+import type { OUTCOME_UNKNOWN } from "../../history/history.ts";
 import type { UndoMemory } from "../../history/memory.ts";
-import {
-  cannotUndo,
-  changedSince,
-  notInMemory,
-  unknownOutcome,
-  unknownRecord,
-} from "../../history/obstacles.ts";
+import { changedSince, recordedObstacle } from "../../history/obstacles.ts";
 import { parseItem, type State } from "../library/recorded.ts";
 import type { LibrarySource } from "../library/source.ts";
 import type { Reason } from "../written.ts";
@@ -51,7 +45,9 @@ export async function lookAt(
     obstacle(raw) {
       const item = parseItem(raw);
       const isGone = item && (item.kind === "list" || item.left) && !names.has(item.id);
-      return obstacleTo(raw, memory) ?? (isGone ? deletedSince(item.kind) : undefined);
+      const isHomeless = item?.kind === "reminder" && !names.has(item.was?.listId ?? item.list);
+      return obstacleTo(raw, memory) ??
+        (isGone ? deletedSince(item.kind) : isHomeless ? listIsGone() : undefined);
     },
     warnings: [],
   };
@@ -59,14 +55,11 @@ export async function lookAt(
 
 /** What stands against an undo, whatever has become of the item since. */
 export function obstacleTo(raw: Item, memory: UndoMemory<State>): ToolError | undefined {
-  const { irreversible } = raw;
-  if (irreversible === OUTCOME_UNKNOWN) return unknownOutcome();
-  const item = parseItem(raw);
-  if (!item) return unknownRecord();
-  if (irreversible) {
-    return irreversible === "not_kept" ? notInMemory() : cannotUndo(REASONS[irreversible] ?? irreversible);
-  }
-  return item.kind === "reminder" && item.memory && !memory.get(item.memory) ? notInMemory() : undefined;
+  return recordedObstacle(raw, parseItem(raw) !== undefined, REASONS, memory);
+}
+
+export function listIsGone(): ToolError {
+  return new ToolError("conflict", "The list that the reminder was in has been deleted since.");
 }
 
 export function deletedSince(noun: string): ToolError {
