@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { z } from "zod";
+import { isRecord } from "../common/replies.ts";
 import { lockFolder } from "../system/atomic_file.ts";
 
 export const KEPT_DAYS = 30;
@@ -11,12 +12,17 @@ const FILE_NAME = "history.jsonl";
 const OWNER_ONLY = 0o600;
 
 /** What was done to one note, folder, reminder or list. Its other fields are its app's, and hold no text. */
-const item = z.looseObject({
-  id: z.string(),
+export interface Item {
+  id: string;
   /** A code for why no undo can take it back. */
-  irreversible: z.string().optional(),
-});
-export type Item = z.infer<typeof item>;
+  irreversible?: string;
+  [field: string]: unknown;
+}
+
+// Checked in place: an object schema would copy every field of every item.
+const item = z.custom<Item>((value) =>
+  isRecord(value) && typeof value.id === "string" && typeof (value.irreversible ?? "") === "string"
+);
 
 const shared = { version: z.literal(1), change: z.string(), time: z.number(), app: z.string() };
 const entry = z.discriminatedUnion("type", [
