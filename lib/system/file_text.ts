@@ -20,6 +20,7 @@ const { memoryMB, seconds, pages, chars } = PDF_LIMITS;
 const PDF_WARNINGS: Record<PdfProblem, string> = {
   password: "This PDF is protected by a password",
   damage: "This PDF is damaged",
+  font: "This PDF uses a font that cannot be decoded",
   length: `This PDF has more than ${pages} pages or ${chars / 1e6} million characters`,
   memory: `This PDF is damaged or too large: it needs more than ${memoryMB} MB of memory`,
   time: `This PDF is damaged or too large: the time for reading it, at most ${seconds} seconds, ran out`,

@@ -8,6 +8,7 @@ import {
   bombStream,
   encryptedPdf,
   endlessPdf,
+  FONT,
   loopingPdf,
   millionPagePdf,
   pdfOf,
@@ -16,6 +17,8 @@ import {
 import { tempDir } from "../support/temp.ts";
 
 const corpus = Deno.env.get("NOTES_CORPUS");
+const JAPANESE = `/Resources << /Font << /F << /Subtype /Type0 /Encoding /UniJIS-UCS2-H /DescendantFonts [
+  << /Subtype /CIDFontType0 /BaseFont /HeiseiMin-W3 /FontDescriptor << /FontName /HeiseiMin-W3 >> >>] >> >> >>`;
 
 /** A Mac with a note for each file, named like it. */
 async function openFiles(files, options) {
@@ -63,6 +66,7 @@ Deno.test("a PDF without text says why", async () => {
     "cut.pdf": [pdfOf(["Hello"]).slice(0, 200), /is damaged,/],
     "stream.pdf": [pdfOf([stream("no deflate", "/Filter /FlateDecode")]), /is damaged,/],
     "loop.pdf": [loopingPdf(), /is damaged,/],
+    "japanese.pdf": [pdfOf([stream("BT /F 9 Tf <8acb6c42> Tj ET")], { resources: JAPANESE }), /a font/],
     "huge.pdf": [pdfOf(["Hello"]), /larger than 100 MB/],
   };
   await using notes = await openFiles(
@@ -74,6 +78,23 @@ Deno.test("a PDF without text says why", async () => {
     assert.deepEqual([text, warnings.length, existsSync(filePath)], [undefined, 1, true], name);
     assert.match(warnings[0], cause, name);
   }
+});
+
+Deno.test("what was filled into a PDF's form, or typed onto it, follows the page's text", async () => {
+  const annotations = [
+    "/Widget /FT /Tx /T (f1) /TU (Tenant) /V (Erika Muster)",
+    "/Widget /FT /Tx /T (Left blank)",
+    "/Widget /FT /Tx /T (PIN) /Ff 8192 /V (1234)",
+    "/Widget /FT /Btn /T (Pets) /V /Off",
+    "/FreeText /Contents (Paid in May)",
+  ].map((entries) => `<< /Rect [0 0 9 9] /Subtype ${entries} >>`);
+  const resources = `${FONT} /Annots [${annotations.join(" ")}]`;
+  await using notes = await openFiles({ "form.pdf": pdfOf(["Lease"], { resources }) });
+  const { text, warnings } = await notes.read("form.pdf");
+  assert.deepEqual([text.split("\n").sort(), warnings], [
+    ["Lease", "Paid in May", "Tenant: Erika Muster"],
+    undefined,
+  ]);
 });
 
 Deno.test("a PDF that inflates without end is stopped at the memory limit, and keeps its earlier pages", async () => {

@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import { constants, deflateRawSync, deflateSync } from "node:zlib";
 
-const FONT = "/Resources << /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>";
+export const FONT = "/Resources << /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>";
 const bytesOf = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part, "latin1")));
 
 /** Objects are numbered from 1, and the first is the catalog. */

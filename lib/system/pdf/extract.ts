@@ -5,14 +5,30 @@ import { PDF_LIMITS, type Report } from "./protocol.ts";
 
 // PDF.js reads on past damage, and tells of it only in its log.
 const DAMAGE_LOGGED = /Indexing all PDF objects|Invalid stream|ignoring errors/;
+// Such as a Japanese font that counts on the character maps of the viewer.
+const FONT_LOGGED = /translateFont failed/;
+
+/** What is read of a form's field, or of a text box that was put on the page. */
+interface Annotation {
+  subtype: string;
+  hidden?: boolean;
+  password?: boolean;
+  fieldName?: string;
+  alternativeText?: string;
+  fieldValue?: string | string[] | null;
+  contentsObj?: { str: string };
+}
 
 export async function printPdfText(limitMs: number): Promise<void> {
   await startWatchdog(limitMs);
   const { getDocument } = await import("unpdf/pdfjs");
   // A compiled binary starts with the server's permissions.
   for (const name of ["read", "write", "run", "env", "sys"] as const) Deno.permissions.revokeSync({ name });
-  let damaged = false;
-  console.warn = (message: unknown): void => void (damaged ||= DAMAGE_LOGGED.test(String(message)));
+  let [damaged, lacksFont] = [false, false];
+  console.warn = (message: unknown): void => {
+    damaged ||= DAMAGE_LOGGED.test(String(message));
+    lacksFont ||= FONT_LOGGED.test(String(message));
+  };
   // PDF.js leaves some rejections unhandled.
   addEventListener("unhandledrejection", (event) => event.preventDefault());
   try {
@@ -27,7 +43,7 @@ export async function printPdfText(limitMs: number): Promise<void> {
       report({ text: text?.slice(0, room) });
       if ((room -= text?.length ?? 0) < 0) return report({ problem: "length" });
     }
-    if (damaged) report({ problem: "damage" });
+    if (damaged || lacksFont) report({ problem: damaged ? "damage" : "font" });
   } catch (error) {
     report({ problem: error instanceof Error && error.name === "PasswordException" ? "password" : "damage" });
   }
@@ -36,8 +52,18 @@ export async function printPdfText(limitMs: number): Promise<void> {
 async function textOfPage(pdf: PDFDocumentProxy, number: number): Promise<string> {
   const page = await pdf.getPage(number);
   const { items } = await page.getTextContent();
+  const annotations: Annotation[] = await page.getAnnotations();
   page.cleanup();
-  return items.map((item) => "str" in item ? item.str + (item.hasEOL ? "\n" : "") : "").join("").trim();
+  const printed = items.map((item) => "str" in item ? item.str + (item.hasEOL ? "\n" : "") : "").join("");
+  return [printed.trim(), ...new Set(annotations.map(filledIn))].filter(Boolean).join("\n");
+}
+
+function filledIn(annotation: Annotation): string {
+  const { subtype, hidden, password, fieldName, alternativeText, fieldValue, contentsObj } = annotation;
+  if (subtype === "FreeText") return contentsObj?.str ?? "";
+  const value = [fieldValue].flat().join(", ");
+  // "Off" is the value of a box that is not ticked.
+  return hidden || password || !value || value === "Off" ? "" : `${alternativeText || fieldName}: ${value}`;
 }
 
 function report(line: Report): void {

@@ -8,7 +8,7 @@ export const PDF_LIMITS = {
   chars: 5_000_000,
 } as const;
 
-export const PDF_PROBLEMS = ["password", "damage", "length", "memory", "time", "failure"] as const;
+export const PDF_PROBLEMS = ["password", "damage", "font", "length", "memory", "time", "failure"] as const;
 export type PdfProblem = typeof PDF_PROBLEMS[number];
 
 /** A line of that process's stdout, as JSON. Each is printed at once, so that a kill loses no page. */
