@@ -57,7 +57,7 @@ export function explain({ kind, message, domain, code }: Failure): ToolError {
       if (`${domain} ${code}` === FAILED_VALIDATION) {
         return new ToolError(
           "unsupported",
-          `Reminders refused, saying "${message}". Nothing was changed. It does so, for one, when a move ` +
+          `Reminders refused, saying "${message}". Nothing was changed. That can happen when a move ` +
             "would leave subtasks behind or involves a shared list. Do this in Reminders instead.",
         );
       }

@@ -82,6 +82,6 @@ function digest(...parts: (string | Uint8Array)[]): string {
 function stillBuilding(): ToolError {
   return new ToolError(
     "unavailable",
-    "The Reminders daemon is still being built, as it is once for each version. Try again in a minute.",
+    "The Reminders daemon is still being built, which happens once for each version. Try again in a minute.",
   );
 }
