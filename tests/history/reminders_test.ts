@@ -231,6 +231,17 @@ test("a crash of ReminderKit costs a plain write neither the daemon nor its undo
   assert.deepEqual(truth(s), before);
 });
 
+test("a plain write starts no process, and its undo still tells an edit from a save that changed nothing", {
+  library: { reminders: [{ title: "One", tags: ["old"] }, "Two"] },
+}, async (s) => {
+  const reply = await s.call("reminders_update_where", { search: "o", set: { priority: 1 }, confirm: true });
+  assert.equal(s.world.pids().length, 1);
+  s.world.user.edit("One", {});
+  s.world.user.flag("Two");
+  const { done, failed } = await undo(s, reply);
+  assert.deepEqual([done, failed.map(({ id }) => id)], [1, [s.world.reminder("Two").id]]);
+});
+
 test("history does not offer to undo into a list that is gone", { library }, async (s) => {
   const reply = await s.call("reminders_delete", { identifier: "Faraway" });
   await s.call("reminders_delete_list", { name: "Other" });

@@ -8,7 +8,7 @@ export function withDetails(reminder: Reminder, details: Details | undefined, ad
 }
 
 /** Only those that could be read. Tags keep the order of `old`, followed by that of `added`. */
-export function extrasOf(details: Details, old: Reminder, added: string[] = []): Extras {
+export function extrasOf(details: Details, old: Pick<Reminder, "extras">, added: string[] = []): Extras {
   const { parentId = null, flagged, section, tags, links } = details;
   const ordered = new Set([...old.extras.tags ?? [], ...added, ...tags ?? []]);
   return {

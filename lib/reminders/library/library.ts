@@ -49,6 +49,12 @@ export class Library {
     return modifiedAt <= Math.max(row?.modifiedAt ?? 0, this.pending.placedAt(key) ?? 0) + ROUNDING_MS;
   }
 
+  /** Whether the database has seen its last change. In a list with sections that cannot be told, as they leave no date. */
+  isStored({ id, listId, modifiedAt = Infinity }: Reminder): boolean {
+    const storedAt = this.store.row(idKey(id))?.modifiedAt ?? 0;
+    return modifiedAt <= storedAt + ROUNDING_MS && !this.store.list(idKey(listId))?.sections?.length;
+  }
+
   /** The same library, with what ReminderKit told of some reminders. */
   with(details: Details[]): Library {
     const byId = new Map(details.map((one) => [one.id, one]));

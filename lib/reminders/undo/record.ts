@@ -1,10 +1,10 @@
 import { OUTCOME_UNKNOWN, unknownItems } from "../../history/history.ts";
 import type { UndoMemory } from "../../history/memory.ts";
 import type { WriteContext } from "../context.ts";
-import { withDetails } from "../library/details.ts";
+import { extrasOf } from "../library/details.ts";
 import { type ListItem, type ReminderItem, type State, TEXT_FIELDS } from "../library/recorded.ts";
-import { idKey, type Reminder } from "../model.ts";
-import type { Change, Reason, ReminderChange, Written } from "../written.ts";
+import { type Extras, idKey, type Reminder } from "../model.ts";
+import type { Change, Reason, ReminderChange, Updated, Written } from "../written.ts";
 import { differences, hashOf, stampOf, stateOf } from "./state.ts";
 
 /** One item for each reminder and list that a write changed. */
@@ -13,14 +13,14 @@ export async function itemsOf(
   changes: Change[],
   memory: UndoMemory<State>,
 ): Promise<(ReminderItem | ListItem)[]> {
-  // The database may lack a flag or section from before the write, which would later look like an edit.
-  const ids = changes.flatMap((change) =>
-    change.kind === "reminder" && change.before && change.after && !change.isInspected && !change.irreversible
-      ? [change.after.id]
-      : []
+  const told = await extrasAfter(
+    context,
+    changes.flatMap((change) => {
+      if (change.kind === "list" || change.isInspected || change.irreversible) return [];
+      const { before, after } = change;
+      return before && after ? [{ before, after }] : [];
+    }),
   );
-  const inspection = await context.app.kit.inspectIfPossible({ ids }, context.call);
-  const details = new Map(inspection?.reminders.map((one) => [one.id, one]));
   return changes.flatMap((change): ReminderItem | ListItem | [] => {
     if (change.kind === "list") return listItem(change);
     const { before, after, isInspected } = change;
@@ -29,8 +29,9 @@ export async function itemsOf(
     const { was, text, irreversible } = wayBack(context, change);
     if (was && !irreversible && !text && Object.keys(was).length === 0) return [];
     const key = text && !irreversible ? memory.keep(text, JSON.stringify(text).length) : undefined;
-    const told = details.get(idKey(reminder.id));
-    const left = after && before && !isInspected ? withDetails(withOwnExtras(before, after), told) : after;
+    const left = after && before && !isInspected
+      ? { ...after, extras: { ...told.get(idKey(after.id)), ...ownExtras(before, after) } }
+      : after;
     return {
       kind: "reminder",
       id: reminder.id,
@@ -116,11 +117,31 @@ function reasonAgainst(
   return hasOddPlace || was.rule?.frequency === "other" ? "not_writable" : undefined;
 }
 
+/**
+ * By `idKey`. A flag or section from before the write that the database lacks would later look like an edit, so
+ * ReminderKit is asked. That takes a process, which an ordinary write is spared where the database is up to date.
+ */
+async function extrasAfter(
+  { source, app, call }: WriteContext,
+  updated: Updated[],
+): Promise<Map<string, Extras>> {
+  if (updated.length === 0) return new Map();
+  const library = await source.fetch({ ids: updated.map(({ after }) => after.id) }).catch(() => undefined);
+  const isPlain = ({ before, after }: Updated) => before.listId === after.listId && library?.isStored(before);
+  const { stored = [], unsure = [] } = Object.groupBy(updated, (one) => isPlain(one) ? "stored" : "unsure");
+  const inspection = await app.kit.inspectIfPossible({ ids: unsure.map(({ after }) => after.id) }, call);
+  const extras = new Map(inspection?.reminders.map((one) => [one.id, extrasOf(one, { extras: {} })]));
+  for (const one of library?.versionsOf(stored.map(({ after }) => after)) ?? []) {
+    extras.set(idKey(one.id), { ...one.extras, section: undefined });
+  }
+  return extras;
+}
+
 /** Only the extras that the write itself set, as the others may be out of date. */
-function withOwnExtras(before: Reminder, after: Reminder): Reminder {
+function ownExtras(before: Reminder, after: Reminder): Extras {
   const changed = differences(stateOf(before), stateOf(after));
   const own = Object.entries(after.extras).filter(([field]) => field in changed);
-  return { ...after, extras: Object.fromEntries(own) };
+  return Object.fromEntries(own);
 }
 
 function listItem({ before, after, irreversible }: Extract<Change, { kind: "list" }>): ListItem | [] {
