@@ -15,12 +15,14 @@ const MARKUP = new RegExp(
 );
 /** GFM makes a link of all this, backslashes included. */
 const BARE_ADDRESS = /((?:https?:\/\/|www\.)[^\s]*)/i;
+/** Most text has nothing to escape, and is spared the slower patterns. */
+const SUSPECT = /[^a-zA-Z\d\xc0-\xd6\xd8-\xf6\xf8-\xff .,;?'’"()-]|[wW]\./;
 
 /** Joins a line's tokens. `tags` are the line's real tags, which stay tags. */
 export function joinEscapedForExport(tokens: Token[], tags: string[]): string {
   const line = tokens.map(({ kind, text }, index) => {
     if (kind === "label") return escaped(text, []);
-    if (kind !== "text") return text;
+    if (kind !== "text" || !SUSPECT.test(text)) return text;
     const parts = text.split(BARE_ADDRESS);
     const written = parts.map((part, at) => {
       if (at % 2 === 0) return escaped(part, tags);
