@@ -35,15 +35,17 @@ export function noteFileOf(library: Library, layout: Layout, placed: PlacedNote,
   if (why) body.push(paragraph([]), paragraph([{ text: why, italic: true }]));
 
   const fromHere = (path: string): string => relative(`/${directory.path}`, `/${path}`);
+  const fileOfNote = (url: string): string | undefined => {
+    const path = layout.pathOf(NOTE_LINK.exec(url)?.[1] ?? "");
+    return path && fromHere(path);
+  };
   const markdown = toExportMarkdown({ blocks: body.concat(attachments.appendix) }, {
     attachment(id) {
       const target = attachments.targetOf(id);
-      return target && "path" in target ? { path: fromHere(target.path) } : target;
+      const path = target && ("path" in target ? fromHere(target.path) : fileOfNote(target.url));
+      return path ? { path } : target;
     },
-    note(url) {
-      const path = layout.pathOf(NOTE_LINK.exec(url)?.[1] ?? "");
-      return path && fromHere(path);
-    },
+    note: fileOfNote,
   });
   return {
     text: frontMatter(note, tagsIn(body)) + (markdown && `\n${markdown}\n`),

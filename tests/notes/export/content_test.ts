@@ -76,6 +76,7 @@ Deno.test("a link to an exported note leads to its file, and any other stays as 
         { noteLink: target },
         { noteLink: binned },
         ...[...typed, lookalike].map((link) => ({ text: "a", link })),
+        { url: typed[1], title: "A card" },
       ],
     ],
   });
@@ -86,6 +87,7 @@ Deno.test("a link to an exported note leads to its file, and any other stays as 
     file,
     file,
     lookalike,
+    file,
   ]);
 });
 
