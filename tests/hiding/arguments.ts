@@ -4,6 +4,8 @@ import { FOLDER, LIST, MARK } from "./planted.ts";
 const WORDS = ["Plan", "Call", "Errand", "milk", "Later"];
 const DATES = ["today", "yesterday", "tomorrow", "2020-01-01", "2040-01-01"];
 const NUMBERS = { offset: 0, limit: 50, max_chars: 2000, interval: 1, shift_days: 1 };
+// Fields of notes_update that are picked by chance seldom go together.
+const EDITS = ["body", "body mode", "body mode force", "name", "folder", "add_tags", "pinned", "check force"];
 
 /** `changes` are the ids of every server's changes. */
 export function argumentMaker({ mac, world }, secrets, changes, { pick, below }) {
@@ -81,10 +83,10 @@ export function argumentMaker({ mac, world }, secrets, changes, { pick, below })
     switch (schema.type) {
       case "object": {
         const fields = Object.keys(schema.properties);
-        const chosen = [
-          ...schema.required ?? [],
-          ...Array.from({ length: 1 + below(2) }, () => pick(fields)),
-        ];
+        const optional = tool === "notes_update" && below(5) > 0
+          ? pick(EDITS).split(" ")
+          : Array.from({ length: 1 + below(2) }, () => pick(fields));
+        const chosen = [...schema.required ?? [], ...optional];
         if (fields.includes("confirm") && below(3) > 0) chosen.push("confirm");
         return Object.fromEntries(
           chosen.filter(Boolean).map((name) => [name, valueFor(tool, name, schema.properties[name], pools)]),

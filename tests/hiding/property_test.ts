@@ -44,7 +44,9 @@ async function play(seed, { lagging, hidesDefault }, rounds, isHiding = true) {
       await both.other.call("reminders_save_view", { view_name: `view ${number}`, search: "call" });
     }
     const due = tools.filter(({ name }) => round < rounds || !found.succeeded.includes(name));
-    const order = due.map((tool) => [random.below(1000), tool]).sort(([a], [b]) => a - b);
+    // It has more routes than any other tool.
+    const updates = Array(4).fill(due.filter(({ name }) => name === "notes_update")).flat();
+    const order = [...due, ...updates].map((tool) => [random.below(1000), tool]).sort(([a], [b]) => a - b);
     for (const [, tool] of order) {
       if (isHiding && random.below(3) === 0) {
         const { change } = await random.pick(doings)() ?? {};
@@ -77,7 +79,8 @@ async function play(seed, { lagging, hidesDefault }, rounds, isHiding = true) {
 /** A message may quote what the call itself gave. */
 function withoutEchoes({ error, warnings, ...rest }, args) {
   const given = Object.values(args).flat().filter((value) => typeof value === "string");
-  const messages = given.reduce(
+  // One value can be part of another.
+  const messages = given.sort((a, b) => b.length - a.length).reduce(
     (text, value) => text.replaceAll(value.toLowerCase(), ""),
     [error?.message, warnings].flat().join("\n").toLowerCase(),
   );
