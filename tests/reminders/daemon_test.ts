@@ -243,5 +243,6 @@ testOnBoth("200 calls at once all get their own answer, and no write is lost", {
   assert.equal(new Set(world.state().reminders.map(({ title }) => title)).size, 51);
   assert.equal(world.reminder("Shared target").alarms.length, 50);
   assert.equal((await call("reminders_list_templates")).total, 50);
-  assert.equal(world.pids().length, 1);
+  // While the database is behind, an update also starts a short-lived process for ReminderKit.
+  assert.deepEqual(world.pids().filter(isRunning), world.pids().slice(0, 1));
 });
