@@ -26,6 +26,13 @@ Deno.test("a word finds its other forms in English, German and Dutch", () =>
     Mütter Mutter, Autos Auto, gekauft kaufen, Kindern Kind, Zügen Zug, huizen huis, brieven brief, bomen boom,
     afspraken afspraak, flessen fles, kaartjes kaart, auto's auto, vergaderingen vergadering, kinderen kind`));
 
+Deno.test("an umlaut may be typed as ae, oe or ue, in the query or in the text", async () => {
+  await assertFindEachOther("Tuer Tür, Tueren Tür, Oel Öl, Fluege Flüge, Kaese Käse, kuendigen Kündigung");
+  assert.deepEqual((await similar("Müller", ["Mueller", "Müller", ...OTHERS])).sort(), ["Mueller", "Müller"]);
+  assert.deepEqual(await similar("poet", ["pot", "poet"]), ["poet"]);
+  assert.deepEqual(await similar("fuer ueber", ["fuer ueber", "für über"]), []);
+});
+
 Deno.test("a compound and its parts find each other", () =>
   assertFindEachOther(`Stromrechnung Rechnungen, Stromrechnungen Rechnung, Mietvertrag Verträge,
     Rechnungsnummer Rechnung, tandartsafspraak afspraak, tandartsafspraak tandarts, zorgverzekering verzekeringen`));

@@ -1,8 +1,9 @@
 import { fold, quotedPhrases, type Term } from "../fold.ts";
-import { type Forms, formsOf, formsOfAny, isWholeWord, literal } from "./forms.ts";
+import { type Forms, formsOfAny, isWholeWord, literal } from "./forms.ts";
 import { endsOf, guessesFor } from "./guesses.ts";
 import { type Finder, type Hit, Scan, type Scanned } from "./scan.ts";
 import type { Similar, SimilarRequest } from "./similar.ts";
+import { formsInEitherSpelling } from "./umlauts.ts";
 import { Vocabulary } from "./vocabulary.ts";
 import { eachWord, tellingWords, unspacedPairs } from "./words.ts";
 
@@ -48,9 +49,12 @@ export async function rank<T>(request: SimilarRequest<T>, limit: number): Promis
   const scan = new Scan(candidates);
   const words = tellingWords(fold(query));
   const all = words.length < MANY_WORDS ? scan : await Vocabulary.of(candidates, pause);
+  const formsFor = formsInEitherSpelling(query);
   for (const word of words) {
     await pause();
-    const isFound = score(formsOf(word), all).some(({ likeness }) => isWholeWord(likeness));
+    const isFound = formsFor(word).some((forms) =>
+      score(forms, all).some((hit) => isWholeWord(hit.likeness))
+    );
     const ends = isFound ? undefined : endsOf(word);
     if (!ends) continue;
     const near = all.wordsWith(ends);

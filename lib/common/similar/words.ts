@@ -10,7 +10,11 @@ const UNLISTED = `also just whose whether
   worden worüber wurde wurden
   bent hadden hebt hen hoeveel jij jou jouw jullie kun kunt mag moeten onze sinds tussen waar waarom waarover
   wanneer wel welk welke wij zullen`.split(/\s+/);
-const FUNCTION_WORDS = new Set([...english, ...german, ...dutch, ...UNLISTED].map(fold));
+const FUNCTION_WORDS = new Set(
+  [...english, ...german, ...dutch, ...UNLISTED].flatMap((word) => [word, word.replace(/[äöü]/g, "$&e")]).map(
+    fold,
+  ),
+);
 
 // These scripts put no space between words.
 const UNSPACED = /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/v;
