@@ -34,7 +34,7 @@ export function ruleWarnings(
     return [
       old.until !== undefined && old.until < dueStarts(timeZone)(due)
         ? "The series ends before the new due date, so it will not repeat. Give a new recurrence."
-        : "It repeats, so the whole series moved: later occurrences follow from the new due date. " +
+        : "It repeats, so the whole series moves: later occurrences follow from the new due date. " +
           "To move only one, put the date back, complete it, and create a separate reminder.",
     ];
   }
