@@ -21,7 +21,7 @@ Deno.test("the Inspector's strict check accepts every schema, and it can read an
   const call = async (tool, ...pairs) =>
     JSON.parse((await inspect("tools/call", "--tool-name", tool, "--tool-arg", ...pairs)).content[0].text);
 
-  assert.equal((await inspect("tools/list", "--strict")).tools.length, 49);
+  assert.equal((await inspect("tools/list", "--strict")).tools.length, 52);
   assert.equal((await call("notes_search", "query=lisbon", "limit=1")).results[0].name, "Planning workshop");
   await call("notes_create", "name=Inspected", "body=text");
   assert.equal(mac.note("Inspected").text, "Inspected\ntext");
