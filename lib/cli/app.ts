@@ -1,5 +1,4 @@
 import { LIMITS } from "../common/limits.ts";
-import type { Half } from "../history/half.ts";
 import { History } from "../history/history.ts";
 import type { Toolbox } from "../mcp/dispatch.ts";
 import { bind } from "../mcp/tool.ts";
@@ -96,7 +95,7 @@ export function createApp(options: Options, host: Host): App {
       })
     );
   const readNotes: Notes["read"] = async (call, work) => (await loadNotes()).read(call, work);
-  const halves = new Map<string, () => Promise<Half>>();
+  const halves = new Map<string, () => Promise<Notes | Reminders>>();
   if (options.tools !== "reminders") halves.set("notes", loadNotes);
   if (options.tools !== "notes") halves.set("reminders", loadReminders);
 
@@ -111,10 +110,7 @@ export function createApp(options: Options, host: Host): App {
     ...bind(remindersSavedTools, async (call, work) => (await loadReminders()).save(call, work)),
     ...bind(historyTools, (call, work) => work({ call, history, halves })),
     ...bind([doctorTool], async (call, work) => {
-      const apps = await Promise.all([
-        ...options.tools === "reminders" ? [] : [loadNotes()],
-        ...options.tools === "notes" ? [] : [loadReminders()],
-      ]);
+      const apps = await Promise.all(halves.values().map((load) => load()));
       return work((await Promise.all(apps.map((app) => app.check(call)))).flat());
     }),
   ];

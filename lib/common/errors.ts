@@ -25,6 +25,10 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export function invalid(message: string): ToolError {
+  return new ToolError("invalid_argument", message);
+}
+
 export function outcomeUnknown(app: string, cause: string): ToolError {
   return new ToolError(
     "outcome_unknown",

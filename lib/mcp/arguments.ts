@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ToolError } from "../common/errors.ts";
+import { invalid } from "../common/errors.ts";
 import { cut, isRecord } from "../common/replies.ts";
 import { type PlaceholderRules, type Warn, withoutPlaceholders } from "./placeholders.ts";
 import type { JsonSchema } from "./schema.ts";
@@ -110,8 +110,4 @@ function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
 function pathName(path: PropertyKey[]): string {
   const name = path.map((key) => typeof key === "number" ? `[${key}]` : `.${String(key)}`).join("");
   return name.slice(1) || "The arguments";
-}
-
-function invalid(message: string): ToolError {
-  return new ToolError("invalid_argument", message);
 }

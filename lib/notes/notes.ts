@@ -121,7 +121,7 @@ export class Notes implements Half {
       const open = async () => this.#context(call, currentOnly(await this.#source.open(call)));
       const trails = await this.settings.history.trails();
       const { isHidden } = lookAt((await open()).library, trails, this.#memory);
-      return work({ isHidden, undo: (items) => undoItems(open, trails, this.#memory, items) });
+      return work({ isHidden, undo: (items) => undoItems(call, open, trails, this.#memory, items) });
     });
   }
 

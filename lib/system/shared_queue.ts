@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { type Call, notStarted } from "../common/call.ts";
+import { shortHash } from "../common/hash.ts";
 import { PRODUCT_NAME } from "../common/product.ts";
 import { Queue } from "../common/queue.ts";
 import { lockFolder } from "./atomic_file.ts";
@@ -43,7 +43,7 @@ export class SharedQueue {
 
 /** For a data folder that cannot be written. Not under TMPDIR, which only some clients pass on. */
 export async function spareFolder(dataDir: string): Promise<string> {
-  const key = createHash("sha256").update(`${Deno.uid()} ${dataDir}`).digest("hex").slice(0, 16);
+  const key = shortHash(`${Deno.uid()} ${dataDir}`);
   const path = `/tmp/${PRODUCT_NAME}-locks-${key}`;
   await Deno.mkdir(path, { recursive: true, mode: 0o700 });
   const { uid, isDirectory } = await Deno.lstat(path);

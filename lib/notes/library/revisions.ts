@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { ToolError } from "../../common/errors.ts";
+import { shortHash } from "../../common/hash.ts";
 import { cut } from "../../common/replies.ts";
 import { spanGroups, textOf } from "../document/spans.ts";
 import type { Content, Note } from "../model.ts";
@@ -8,7 +8,7 @@ const QUOTED_CHARS = 60;
 const MAX_PARTS_NAMED = 5;
 
 export function revisionOf(markdown: string): string {
-  return createHash("sha256").update(markdown).digest("hex").slice(0, 16);
+  return shortHash(markdown);
 }
 
 /** Equal for two looks at a note between which it was not edited, whether by script or in the store. */

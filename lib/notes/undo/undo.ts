@@ -1,3 +1,4 @@
+import type { Call } from "../../common/call.ts";
 import { ToolError } from "../../common/errors.ts";
 import { inSteps, type Steps } from "../../common/steps.ts";
 import type { Item } from "../../history/file.ts";
@@ -15,16 +16,17 @@ import { itemsOf, type Kept } from "./record.ts";
 
 /** Undoes the items of one change. `open` gives a context whose library shows the steps so far. */
 export async function undoItems(
+  call: Call,
   open: () => Promise<WriteContext>,
   recorded: Trails,
   memory: UndoMemory<Kept>,
   items: Item[],
 ): Promise<Steps<Undone>> {
   const trails = new Map(recorded);
-  const contexts: WriteContext[] = [];
+  const warningsByStep: (readonly string[])[] = [];
   const send = async (step: Item[]): Promise<(Undone | ToolError)[]> => {
     const context = await open();
-    contexts.push(context);
+    warningsByStep.push(context.warnings);
     const [raw] = step;
     if (!raw) return [];
     const moves = step.flatMap((item) => plainMove(item) ?? []);
@@ -53,8 +55,8 @@ export async function undoItems(
   const ordered = [...Map.groupBy(items.toReversed(), (item) => routes.get(item)).values()].flat();
   const together = (a: Item, b: Item): boolean =>
     routes.get(a) !== undefined && routes.get(a) === routes.get(b);
-  const steps = await inSteps((await open()).call, ordered, send, { together });
-  return { ...steps, warnings: [...contexts.flatMap(({ warnings }) => warnings), ...steps.warnings] };
+  const steps = await inSteps(call, ordered, send, { together });
+  return { ...steps, warnings: [...warningsByStep.flat(), ...steps.warnings] };
 }
 
 function plainMove(raw: Item): NoteItem | undefined {

@@ -1,5 +1,5 @@
 // The shapes that errors and warnings share with replies.
-import { type Candidate, counted, ToolError } from "../../common/errors.ts";
+import { type Candidate, counted } from "../../common/errors.ts";
 import { formatInstant, type Reply, withoutEmpty } from "../../common/replies.ts";
 import { type Due, type Reminder, type Rule, WEEKDAYS } from "../model.ts";
 
@@ -10,10 +10,6 @@ export function fewWarnings(warnings: readonly string[]): string[] {
   const shown = [...new Set(warnings)];
   const more = shown.splice(MAX_WARNINGS).length;
   return more > 0 ? [...shown, `Not shown: ${counted(more, "more warning")}.`] : shown;
-}
-
-export function invalid(message: string): ToolError {
-  return new ToolError("invalid_argument", message);
 }
 
 /** Enough to recognise a reminder in a preview, or among others of its name. */

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { shortHash } from "../../common/hash.ts";
 import type { Stamp, State } from "../library/recorded.ts";
 import { idKey, type Reminder } from "../model.ts";
 
@@ -32,7 +32,7 @@ export function differences(old: State, current: State): State {
 
 /** The id makes the same text hash differently in each reminder. */
 export function hashOf(id: string, value: unknown): string {
-  return createHash("sha256").update(idKey(id) + canonical(value)).digest("hex").slice(0, 16);
+  return shortHash(idKey(id) + canonical(value));
 }
 
 export function isSame(one: unknown, other: unknown): boolean {

@@ -1,8 +1,8 @@
+import { invalid } from "../../common/errors.ts";
 import { LIMITS } from "../../common/limits.ts";
 import { only } from "../app/app.ts";
 import type { WriteContext } from "../context.ts";
 import { findList, findWritableList } from "../library/lookup.ts";
-import { invalid } from "../library/wording.ts";
 import { inList, isNone, type List, type NewFields } from "../model.ts";
 import type { Written } from "../written.ts";
 import {

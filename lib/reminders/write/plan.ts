@@ -1,9 +1,8 @@
 import { readDue } from "../../common/dates/due.ts";
-import { counted, ToolError } from "../../common/errors.ts";
+import { counted, invalid, ToolError } from "../../common/errors.ts";
 import { cut } from "../../common/replies.ts";
 import type { DetailsEdit } from "../app/kit_protocol.ts";
 import type { Patch } from "../app/protocol.ts";
-import { invalid } from "../library/wording.ts";
 import { type Due, dueOf, type Fields, isNone, type Reminder, type ReminderRecord } from "../model.ts";
 import { planAlarms } from "./alarms.ts";
 import { planLink } from "./link.ts";

@@ -1,7 +1,8 @@
 import { boundOf } from "../../common/dates/dates.ts";
 import { readDue } from "../../common/dates/due.ts";
+import { invalid } from "../../common/errors.ts";
 import type { Patch } from "../app/protocol.ts";
-import { formatRule, invalid } from "../library/wording.ts";
+import { formatRule } from "../library/wording.ts";
 import { type Due, dueStarts, type Recurrence, type Rule, WEEKDAYS } from "../model.ts";
 
 export function ruleOf(

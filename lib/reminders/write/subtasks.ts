@@ -1,7 +1,7 @@
+import { invalid } from "../../common/errors.ts";
 import { namedAlike } from "../../common/names.ts";
 import type { WriteContext } from "../context.ts";
 import { findAmong, findFamily, findReminder, findWritableList } from "../library/lookup.ts";
-import { invalid } from "../library/wording.ts";
 import { idKey, inList, type Reminder } from "../model.ts";
 import { created, type Written } from "../written.ts";
 import { type Draft, record } from "./details.ts";

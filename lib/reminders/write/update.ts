@@ -1,8 +1,7 @@
-import { messageOf, ToolError } from "../../common/errors.ts";
+import { invalid, messageOf, ToolError } from "../../common/errors.ts";
 import { only } from "../app/app.ts";
 import type { WriteContext } from "../context.ts";
 import { findList, findReminder, findWritableList } from "../library/lookup.ts";
-import { invalid } from "../library/wording.ts";
 import { asSaved, type Fields, isNone, userLinks } from "../model.ts";
 import { changed, PartlyWritten, type Written } from "../written.ts";
 import { changesOfDraft, draftOf, readModificationDates, setDetails, warnOfFailures } from "./details.ts";

@@ -1,10 +1,10 @@
 import { ifConfirmed } from "../../common/bulk.ts";
-import { counted, ToolError } from "../../common/errors.ts";
+import { counted, invalid, ToolError } from "../../common/errors.ts";
 import { LIMITS } from "../../common/limits.ts";
 import { inSteps, type Steps } from "../../common/steps.ts";
 import type { WriteContext } from "../context.ts";
 import type { Library } from "../library/library.ts";
-import { fewWarnings, invalid } from "../library/wording.ts";
+import { fewWarnings } from "../library/wording.ts";
 import type { Due, Fields, Reminder } from "../model.ts";
 import { type Change, changed, type Written } from "../written.ts";
 import { type BulkArgs, selectToWrite, updateEach, updateEachOrFail } from "./bulk.ts";
