@@ -179,6 +179,30 @@ for (const lagging of [false, true]) {
   });
 }
 
+for (const isDeletedThere of [false, true]) {
+  const fate = isDeletedThere ? "moved below a hidden one and deleted" : "moved below a hidden one";
+  test(`history lacks a folder that an undo made again, once it is ${fate}`, {}, async (s) => {
+    await s.call("notes_move", { identifier: "Rent", folder: "Old" });
+    await s.call("notes_move", { identifier: "Rent", folder: "Work" });
+    for (let round = 0; round < 2; round++) {
+      const { change } = await s.call("notes_delete_folder", { identifier: "Old" });
+      await s.call("undo", { change });
+    }
+    assert.equal((await s.call("history")).total, 4);
+    const { id } = s.mac.folder("Work/Old");
+    s.mac.user.moveFolder(id, "Home/Health");
+    if (isDeletedThere) s.mac.user.deleteFolder(id);
+    for (const server of [s, await s.start(HIDE)]) assert.deepEqual(await server.all("history"), []);
+  });
+}
+
+test("history still shows the making of a visible folder that an undo has deleted", {}, async ({ call }) => {
+  const { change } = await call("notes_create_folder", { name: "Work/New" });
+  await call("undo", { change });
+  const { results } = await call("history");
+  assert.deepEqual(results.map(({ change, undone }) => [change, undone]), [[change, true]]);
+});
+
 test("of a bulk change, history and undo reach only the visible part", {}, async ({ other, call, mac }) => {
   const { change } = await other.call("notes_delete_where", { search: "call", confirm: true });
   assert.equal((await call("history")).results[0].count, 1);

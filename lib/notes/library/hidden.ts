@@ -4,7 +4,7 @@ import { nameKey } from "../../common/names.ts";
 import type { Item } from "../../history/file.ts";
 import type { Trails } from "../../history/history.ts";
 import type { HiddenFolders } from "../app/protocol.ts";
-import { type Account, type Folder, type Note, parseScriptId } from "../model.ts";
+import type { Account, Folder, Note } from "../model.ts";
 import type { Catalog } from "../store/catalog.ts";
 import type { NotesStore } from "../store/store.ts";
 import { FolderTree } from "./folder_tree.ts";
@@ -150,8 +150,15 @@ export class Hidden {
     const last = this.seen.trails.get(id)?.map(parseItem).at(-1);
     if (last?.kind !== "folder") return undefined;
     // The user may have moved or renamed it before deleting it.
-    const wasDeletedUnseen = last.name !== undefined && this.store.hasRow(parseScriptId(id)?.key ?? 0);
-    return wasDeletedUnseen ? undefined : this.#recordedPath(last, below.add(id));
+    if (last.name !== undefined && this.store.hasRow(id)) return undefined;
+    const passed = new Set(below).add(id);
+    return this.#isRemadeOutOfSight(last, passed) ? undefined : this.#recordedPath(last, passed);
+  }
+
+  /** A folder that an undo made again is the same folder to the user. Until it is saved, it is where it was. */
+  #isRemadeOutOfSight({ remadeAs: id }: FolderItem, below: Set<string>): boolean {
+    if (!id || !(this.store.hasRow(id) || this.seen.trails.has(id))) return false;
+    return this.#visiblePath(id, below) === undefined;
   }
 
   #recordedPath({ parent, name, nameBefore, account }: FolderItem, below: Set<string>): string[] | undefined {

@@ -49,7 +49,7 @@ export function explainFreshId({ store, hidden }: Library, id: string): void {
   const parsed = parseScriptId(id);
   if (!parsed || parsed.store !== store.schema.uuid.toUpperCase()) return;
   // Whether the store has the row would tell a hidden id from one that never existed.
-  if (!hidden && store.hasRow(parsed.key)) return;
+  if (!hidden && store.hasRow(id)) return;
   throw new ToolError(
     "not_found",
     `The Notes store does not have ${id.trim()}. If it was just made, Notes has not saved it yet, which can ` +

@@ -104,7 +104,7 @@ export class PendingWrites {
   over(store: NotesStore): Catalog {
     const { accounts, folders, notes } = store.catalog;
     if (this.version === 0) return store.catalog;
-    const isStored = (id: string): boolean => store.hasRow(parseScriptId(id)?.key ?? 0);
+    const isStored = (id: string): boolean => store.hasRow(id);
     for (const made of [this.#newNotes, this.#newFolders]) {
       for (const id of made.keys()) if (isStored(id)) made.delete(id);
     }

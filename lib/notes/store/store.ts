@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { itemsOf, type Pages } from "../../system/paged_rows.ts";
 import { Snapshots } from "../../system/snapshot.ts";
 import { asBytes, asText, type Database, type Row } from "../../system/sqlite.ts";
-import type { Content, Note } from "../model.ts";
+import { type Content, type Note, parseScriptId } from "../model.ts";
 import { type AttachmentRow, AttachmentRows, readAttachmentRows } from "./attachment_rows.ts";
 import { decoded, required, unwrapAll } from "./blobs/protobuf.ts";
 import { readTicks } from "./blobs/text_object.ts";
@@ -148,7 +148,8 @@ export class NotesStore {
   }
 
   /** Whether the store has ever seen this note or folder, even if it is now marked for deletion. */
-  hasRow(key: number): boolean {
+  hasRow(id: string): boolean {
+    const key = parseScriptId(id)?.key ?? 0;
     return this.db.first(`SELECT 1 FROM ${OBJECTS} WHERE Z_PK = ?`, key) !== undefined;
   }
 

@@ -8,12 +8,12 @@ import type { Folder } from "../model.ts";
 import { runOnFolders } from "../write/delete_folder.ts";
 import { makePath, setFolderName } from "../write/folders.ts";
 
-/** Returns the id of a folder that it made again. */
+/** Returns what history must know of it: that a folder was made again, or deleted. */
 export async function undoFolder(
   context: WriteContext,
   trails: Trails,
   item: FolderItem,
-): Promise<string | undefined> {
+): Promise<FolderItem[]> {
   const { library } = context;
   const { name, nameBefore } = item;
   const parentId = item.parent && currentFolderId(trails, item.parent);
@@ -28,15 +28,17 @@ export async function undoFolder(
     const account = library.accounts.find(({ key }) => key === item.account);
     if (!account) throw new ToolError("conflict", "The account that held the folder is gone.");
     const names = [...above.toReversed().map((folder) => folder.name), nameBefore ?? ""];
-    return (await makePath(context, account, names)).folder.id;
+    return [{ ...item, remadeAs: (await makePath(context, account, names)).folder.id }];
   }
   const folder = find(currentFolderId(trails, item.id), "The folder");
   if (library.folders.withId(folder.parentId)?.id !== parentId) {
     throw changedSince("The folder", "has been moved");
   }
   const via = [{ id: folder.id, name, parentId }];
-  await (nameBefore === undefined
-    ? runOnFolders(context, [folder], via)
-    : setFolderName(context, folder, nameBefore, via));
-  return undefined;
+  if (nameBefore !== undefined) {
+    await setFolderName(context, folder, nameBefore, via);
+    return [];
+  }
+  await runOnFolders(context, [folder], via);
+  return [{ kind: "folder", id: folder.id, account: item.account, parent: parentId, nameBefore: name }];
 }

@@ -7,7 +7,6 @@ import { recordedObstacle } from "../../history/obstacles.ts";
 import type { Library } from "../library/library.ts";
 import { noteWithId } from "../library/lookup.ts";
 import { currentFolderId, parseItem } from "../library/recorded.ts";
-import { parseScriptId } from "../model.ts";
 import type { Kept } from "./record.ts";
 
 const REASONS: Record<string, string> = {
@@ -32,8 +31,7 @@ export function lookAt(library: Library | ToolError, trails: Trails, memory: Und
       warnings,
     };
   }
-  const isErased = (id: string): boolean =>
-    !noteWithId(library, id) && library.store.hasRow(parseScriptId(id)?.key ?? 0);
+  const isErased = (id: string): boolean => !noteWithId(library, id) && library.store.hasRow(id);
   return {
     isHidden: (item) => library.hidden?.hasItem(item) ?? false,
     nameOf(raw) {

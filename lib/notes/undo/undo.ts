@@ -42,9 +42,8 @@ export async function undoItems(
       if (item.kind === "note") {
         return [undone(context, raw, await undoEdit(context, trails, item, memory.get(item.memory)))];
       }
-      const remadeAs = await undoFolder(context, trails, item);
-      const did = remadeAs ? [{ ...item, remadeAs }] : [];
-      trails.set(item.id, [...trails.get(item.id) ?? [], ...did]);
+      const did = await undoFolder(context, trails, item);
+      for (const left of did) trails.set(left.id, [...trails.get(left.id) ?? [], left]);
       return [{ item: raw, did }];
     } catch (error) {
       if (error instanceof ToolError) return [error];

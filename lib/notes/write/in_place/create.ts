@@ -11,7 +11,7 @@ import { toMarkdown } from "../../document/to_markdown.ts";
 import { toShortcutMarkdown } from "../../document/to_shortcut_markdown.ts";
 import { type Version, versionOf } from "../../library/revisions.ts";
 import { trashIdsOf } from "../../library/rivals.ts";
-import { type Content, type Folder, type Note, parseScriptId } from "../../model.ts";
+import type { Content, Folder, Note } from "../../model.ts";
 import { bare } from "../text/draft.ts";
 import { marksFor, marksIn } from "../guards/effect.ts";
 import { whileHeld } from "../guards/holds.ts";
@@ -71,7 +71,7 @@ export async function createByShortcut(
 
   const knownIds = before.namesakes.map(({ id }) => id);
   const isMade = ({ id, state }: Namesake): boolean =>
-    state !== undefined && !library.store.hasRow(parseScriptId(id)?.key ?? 0) &&
+    state !== undefined && !library.store.hasRow(id) &&
     bare(state.plaintext) === bare(title + text) && marksIn(state.plaintext) >= marksFor(document);
   const make = async (): Promise<Namesake["state"]> => {
     const result = await shortcut.run({ operation: "create", title, markdown });
