@@ -29,6 +29,11 @@ export function invalid(message: string): ToolError {
   return new ToolError("invalid_argument", message);
 }
 
+/** An error's message for a write of which another part was made, and so without its "Nothing was changed." */
+export function causeOf({ message }: ToolError): string {
+  return message.replace(" Nothing was changed.", "");
+}
+
 export function outcomeUnknown(app: string, cause: string): ToolError {
   return new ToolError(
     "outcome_unknown",

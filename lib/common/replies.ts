@@ -1,6 +1,9 @@
 /** A JSON object in a reply. */
 export type Reply = Record<string, unknown>;
 
+/** Adds to the `warnings` of a reply. */
+export type Warn = (warning: string) => void;
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

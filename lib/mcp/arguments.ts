@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { invalid } from "../common/errors.ts";
-import { cut, isRecord } from "../common/replies.ts";
-import { type PlaceholderRules, type Warn, withoutPlaceholders } from "./placeholders.ts";
+import { cut, isRecord, type Warn } from "../common/replies.ts";
+import { type PlaceholderRules, withoutPlaceholders } from "./placeholders.ts";
 import type { JsonSchema } from "./schema.ts";
 
 const MAX_PROBLEMS_SHOWN = 3;

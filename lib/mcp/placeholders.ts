@@ -1,5 +1,5 @@
 import { ToolError } from "../common/errors.ts";
-import { isRecord } from "../common/replies.ts";
+import { isRecord, type Warn } from "../common/replies.ts";
 import type { JsonSchema } from "./schema.ts";
 
 /** Some models fill every field of a schema, with "", 0 or [] for those that they have no use for. */
@@ -15,8 +15,6 @@ export interface PlaceholderRules {
   /** Their 0, false or "none" erases something. Beside a placeholder, it is meant only if nothing else is asked. */
   resets?: string[];
 }
-
-export type Warn = (warning: string) => void;
 
 // On their own, `limit: 0`, `ids: []` and `search: " "` ask for nothing, which must not turn into everything.
 const ASK_FOR_NOTHING = ["limit", "ids", "search"];

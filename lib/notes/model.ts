@@ -77,3 +77,10 @@ export function parseScriptId(id: string): { store: string; entity: string; key:
   if (store === undefined || entity === undefined) return undefined;
   return { store: store.toUpperCase(), entity: entity.toLowerCase(), key: Number(key) };
 }
+
+const NOTE_LINK = /^(?:apple|mobile)?notes:.*?(?:[?&]identifier=|note\/)([\w-]+)/i;
+
+/** The `identifier` of the note that a link leads to, in upper case. Nothing for any other link. */
+export function identifierInLink(link: string): string | undefined {
+  return NOTE_LINK.exec(link.trim())?.[1]?.toUpperCase();
+}

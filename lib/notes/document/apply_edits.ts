@@ -1,3 +1,4 @@
+import type { Warn } from "../../common/replies.ts";
 import { append, prepend, replaceBody, retitle, startsWithContent, titleAbove, withTitle } from "./edit.ts";
 import type { Cell, Document } from "./model.ts";
 import { replacePassage } from "./passage.ts";
@@ -13,8 +14,6 @@ export type Edit =
   | { kind: "passage"; find: string; replacement: string }
   /** `shownName` is the note's name now, which Notes cuts short when the first line is long. */
   | { kind: "rename"; name: string; shownName: string };
-
-type Warn = (warning: string) => void;
 
 /** Whether the old body is thrown away, and not built on. */
 export function replacesBody(edits: readonly Edit[]): boolean {

@@ -6,7 +6,7 @@ import { isBlankLine, isListItem, paragraph, sliceSpans, textOf, without } from 
 
 /** A new note: its name as line 1, once, and then the body. */
 export function withTitle(name: string, body: Document): Document {
-  const title = paragraph([{ text: oneLine(name) }], "title");
+  const title = paragraph([{ text: asTitle(name) }], "title");
   const { repeat, rest } = belowTitle(title, body);
   const isKept = repeat && (holdsMore(repeat) || textOf(repeat.spans) === textOf(title.spans));
   return { blocks: [isKept ? { ...title, spans: repeat.spans } : title, ...rest] };
@@ -14,7 +14,7 @@ export function withTitle(name: string, body: Document): Document {
 
 /** Rewrites line 1 in the style that it has. A table or attachment there stays, below the new title. */
 export function retitle(document: Document, name: string): Document {
-  const text = oneLine(name);
+  const text = asTitle(name);
   const [first, ...rest] = fromTitleOn(document);
   if (first?.kind !== "paragraph" || first.spans.some(isObject)) return titleAbove(document, name);
   if (textOf(first.spans).trim() === text) return document;
@@ -22,7 +22,7 @@ export function retitle(document: Document, name: string): Document {
 }
 
 export function titleAbove(document: Document, name: string): Document {
-  return { blocks: [paragraph([{ text: oneLine(name) }], "title"), ...fromTitleOn(document)] };
+  return { blocks: [paragraph([{ text: asTitle(name) }], "title"), ...fromTitleOn(document)] };
 }
 
 /** Many notes have no title: Notes names them after a first line that is a list item, code or a link. */
@@ -69,7 +69,7 @@ export function replaceBody(document: Document, body: Document): Document {
   return !name || titleKey(titleOf(body)) === titleKey(name) ? body : withTitle(name, body);
 }
 
-function oneLine(name: string): string {
+function asTitle(name: string): string {
   const line = name.replace(/[\n\v\f\r\x85\u2028\u2029]+/g, " ").trim();
   if (!line) {
     throw new ToolError("invalid_argument", "The name is blank. Give the note a name with some text.");

@@ -1,6 +1,6 @@
 import { ToolError } from "../../common/errors.ts";
 import { normalized } from "../../common/fold.ts";
-import { cut } from "../../common/replies.ts";
+import { cut, type Warn } from "../../common/replies.ts";
 import { type Block, type Document, type Paragraph, SOFT_BREAK, type Span } from "./model.ts";
 import {
   isBlank,
@@ -38,7 +38,7 @@ export function replacePassage(
   document: Document,
   find: string,
   replaceWith: string,
-  warn?: (warning: string) => void,
+  warn?: Warn,
 ): Document {
   const { stretches, text } = layOut(document);
   const found = locate(text, comparable(find.replace(/\r\n?/g, "\n")));

@@ -3,12 +3,10 @@ import type { Block, Span } from "../document/model.ts";
 import { paragraph, plainSpans, spanGroups } from "../document/spans.ts";
 import { toExportMarkdown } from "../document/to_export_markdown.ts";
 import type { Library } from "../library/library.ts";
-import type { Content, Note } from "../model.ts";
+import { type Content, identifierInLink, type Note } from "../model.ts";
 import { ExportedAttachments } from "./attachments.ts";
 import type { Copy } from "./copies.ts";
 import type { Layout, PlacedNote } from "./layout.ts";
-
-const NOTE_LINK = /^\w*notes:\/*(?:note\/|showNote\?(?:[^#]*&)?identifier=)([\w-]+)/i;
 
 const WHY_NO_TEXT: Partial<Record<Content["state"], string>> = {
   locked: "This note is locked, so its text is not exported. Remove its lock in Notes to export it.",
@@ -36,7 +34,7 @@ export function noteFileOf(library: Library, layout: Layout, placed: PlacedNote,
 
   const fromHere = (path: string): string => relative(`/${directory.path}`, `/${path}`);
   const fileOfNote = (url: string): string | undefined => {
-    const path = layout.pathOf(NOTE_LINK.exec(url)?.[1] ?? "");
+    const path = layout.pathOf(identifierInLink(url) ?? "");
     return path && fromHere(path);
   };
   const markdown = toExportMarkdown({ blocks: body.concat(attachments.appendix) }, {

@@ -1,5 +1,5 @@
 import { spanGroups } from "../document/spans.ts";
-import type { Content, Note } from "../model.ts";
+import { type Content, identifierInLink, type Note } from "../model.ts";
 import { Attachment } from "../store/attachment.ts";
 import { ContentCache, fromContent } from "./content_cache.ts";
 import type { Digest } from "./digests.ts";
@@ -11,11 +11,9 @@ type FileFeature = "picture" | "pdf" | "scan" | "drawing" | "audio";
 
 interface Inventory {
   features: Feature[];
-  /** In lower case. */
-  noteLinks: string[];
+  /** The identifiers of the notes that it links to. */
+  linked: string[];
 }
-
-const NOTE_LINK = /^(apple|mobile)?notes:/i;
 
 // Notes' own checklist flags can be stale, and attachment rows outlive their removal: the body decides.
 const inventories = new ContentCache(fromContent(inventoryOf));
@@ -34,10 +32,10 @@ export async function withFeature(scope: Scope, notes: Note[], feature: Feature)
 }
 
 export async function linkingTo(scope: Scope, notes: Note[], target: Note): Promise<Note[]> {
-  const uuid = target.identifier?.toLowerCase();
+  const uuid = target.identifier?.toUpperCase();
   if (!uuid) return [];
   const found = await inventories.factsOf(scope, notes, mayEmbed);
-  return notes.filter((note) => found.get(note)?.noteLinks.some((link) => link.includes(uuid)));
+  return notes.filter((note) => found.get(note)?.linked.includes(uuid));
 }
 
 /** Whether a note may have a link, a table or an attachment. */
@@ -68,8 +66,7 @@ function inventoryOf(content: Content, library: Library): Inventory {
   }
   if (links.length > 0) features.add("link");
   if (content.attachments.length > 0) features.add("attachment");
-  const noteLinks = links.filter((link) => NOTE_LINK.test(link)).map((link) => link.toLowerCase());
-  return { features: [...features], noteLinks };
+  return { features: [...features], linked: links.flatMap((link) => identifierInLink(link) ?? []) };
 }
 
 function featureOfFile({ kind, row: { uti }, details }: Attachment): FileFeature | [] {

@@ -3,9 +3,8 @@ import { allNamed, ambiguous, namedAlike, nameKey, type Naming, notFound } from 
 import { formatInstant } from "../../common/replies.ts";
 import { titleOf } from "../document/plain_text.ts";
 import type { Library } from "./library.ts";
-import { type Folder, type Note, parseScriptId } from "../model.ts";
+import { type Folder, identifierInLink, type Note, parseScriptId } from "../model.ts";
 
-const NOTE_LINK = /^(?:apple|mobile)?notes:.*?(?:[?&]identifier=|note\/)([^&?/]+)/i;
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
 /** A note by its id, UUID or link, trashed or not. */
@@ -15,7 +14,7 @@ export function noteWithId(library: Library, id: string): Note | undefined {
     const note = library.noteWithKey(scriptId.key);
     return note && isSameId(note.id, id) ? note : undefined;
   }
-  const uuid = NOTE_LINK.exec(id.trim())?.[1] ?? id.trim();
+  const uuid = identifierInLink(id) ?? id.trim();
   if (!UUID.test(uuid)) return undefined;
   const wanted = uuid.toUpperCase();
   const hasIt = (note: Note): boolean => note.identifier?.toUpperCase() === wanted;

@@ -96,7 +96,7 @@ export function renameFolder(
   return setFolderName(
     context,
     findFolder(library, identifier),
-    oneLine(new_name),
+    asFolderName(new_name),
     viaName(library, identifier),
   );
 }
@@ -143,7 +143,7 @@ export function requireOrdinary(folder: Folder, verb: string): void {
 
 /** A path starts with an account only if that is what its first name means. */
 function splitPath(library: Library, path: string): { account?: Account; names: string[] } {
-  const names = path.split("/").map(oneLine).filter(Boolean);
+  const names = path.split("/").map(asFolderName).filter(Boolean);
   const [first, ...rest] = names;
   if (first === undefined || names.length > LIMITS.nesting) {
     throw new ToolError(
@@ -167,6 +167,6 @@ function existingChildren(
   return allNamed(children, name, (folder) => [folder.name]);
 }
 
-function oneLine(name: string): string {
+function asFolderName(name: string): string {
   return name.replace(/[\r\n\u2028\u2029]+/g, " ").trim();
 }

@@ -1,4 +1,4 @@
-import { counted, ToolError } from "../../common/errors.ts";
+import { causeOf, counted, ToolError } from "../../common/errors.ts";
 import type { Patch } from "../app/protocol.ts";
 import type { WriteContext } from "../context.ts";
 import type { State } from "../library/recorded.ts";
@@ -161,10 +161,9 @@ function erased(): ToolError {
   return new ToolError("not_found", "The reminder is no longer in Recently Deleted.");
 }
 
-function onlyInPart({ code, message }: ToolError): ToolError {
-  const cause = message.replace(" Nothing was changed.", "");
+function onlyInPart(error: ToolError): ToolError {
   return new ToolError(
-    code,
-    `The reminder was put back only in part; look at it with reminders_get. ${cause}`,
+    error.code,
+    `The reminder was put back only in part; look at it with reminders_get. ${causeOf(error)}`,
   );
 }

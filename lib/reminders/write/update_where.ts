@@ -1,5 +1,5 @@
 import { ifConfirmed } from "../../common/bulk.ts";
-import { counted, invalid, ToolError } from "../../common/errors.ts";
+import { causeOf, counted, invalid, ToolError } from "../../common/errors.ts";
 import { LIMITS } from "../../common/limits.ts";
 import { inSteps, type Steps } from "../../common/steps.ts";
 import type { WriteContext } from "../context.ts";
@@ -162,8 +162,9 @@ async function savePatches(
     const result = results[index];
     if (result instanceof ToolError) {
       const done = "Its flag, tags or section were set, but not its date or priority.";
-      const cause = result.message.replace(" Nothing was changed.", "");
-      return changed(job.draft).length > 0 ? new ToolError(result.code, `${done} ${cause}`) : result;
+      return changed(job.draft).length > 0
+        ? new ToolError(result.code, `${done} ${causeOf(result)}`)
+        : result;
     }
     if (result) job.draft.after = result.after;
     context.warn(...job.plan.surprises(job.draft.after));

@@ -1,4 +1,5 @@
 import { ToolError } from "../../../common/errors.ts";
+import type { Warn } from "../../../common/replies.ts";
 import type { Edit } from "../../document/apply_edits.ts";
 import { fromHtml } from "../../document/from_html.ts";
 import { fromMarkdown } from "../../document/from_markdown.ts";
@@ -25,8 +26,6 @@ export interface UpdateArgs extends BodyArgs, ExtraArgs, Ticks {
   replace_with?: string;
   if_revision?: string;
 }
-
-type Warn = (warning: string) => void;
 
 export function parseBody({ body = "", format }: BodyArgs, warn: Warn): Document {
   if (!format && STARTS_AS_HTML.test(body)) {
