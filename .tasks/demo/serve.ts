@@ -10,7 +10,7 @@ async function serve(): Promise<number> {
     Deno.addSignalListener(signal, () => server.kill(signal));
   }
   using mac = createMac({ lagging: STORE_LAG_MS, shortcuts: { setUp: true } });
-  const args = ["--quiet", ...RUN_MAIN, ...mac.args, ...installReminders(mac.home).args, ...Deno.args];
+  const args = [...RUN_MAIN, ...mac.args, ...installReminders(mac.home).args, ...Deno.args];
   const server = new Deno.Command(Deno.execPath(), { args }).spawn();
   return (await server.status).code;
 }

@@ -11,8 +11,11 @@ import { INSTRUCTIONS } from "../../lib/tools/instructions.ts";
 import { runToEnd } from "./programs.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-/** The arguments for `deno` that run the server from source, with a release's permissions. */
-export const RUN_MAIN = ["run", ...DENO_FLAGS, "--config", `${ROOT}deno.json`, `${ROOT}main.ts`];
+/**
+ * The arguments for `deno` that run the server from source, with a release's permissions. `--quiet` keeps
+ * Deno's own list of downloads, on a first run, out of what the server prints.
+ */
+export const RUN_MAIN = ["run", "--quiet", ...DENO_FLAGS, "--config", `${ROOT}deno.json`, `${ROOT}main.ts`];
 
 /**
  * A real MCP client on a server in this process. `host` replaces the clock (`now`), the time limit
