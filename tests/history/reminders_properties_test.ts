@@ -60,7 +60,7 @@ function anyWrite({ pick, below }, { reminders, lists }) {
 
 /** Makes an edit, and returns a test of whether the app still has it. */
 function anyEdit({ pick }, { user, state }, mark) {
-  const { reminders, lists } = state();
+  const { reminders, lists, generation } = state();
   const isInICloud = ({ listId }) => lists.some(({ id, sourceId }) => id === listId && sourceId === "icloud");
   const { id, parentId } = pick(reminders.filter(isInICloud));
   const has = (holds) => ({ id, holds });
@@ -68,15 +68,21 @@ function anyEdit({ pick }, { user, state }, mark) {
     () => (user.edit(id, { title: mark }), has(({ title }) => title === mark)),
     () => (user.edit(id, { notes: mark }), has(({ notes }) => notes === mark)),
     () => (user.tag(id, mark), has(({ tags }) => tags?.includes(mark))),
-    () => (user.section(id, mark), has(({ section }) => section === mark)),
+    ...generation < 14 ? [] : [() => (user.section(id, mark), has(({ section }) => section === mark))],
     () => ({ id: user.addSubtask(parentId ?? id, mark), holds: ({ title }) => title === mark }),
   ])();
 }
 
-for (const lagging of [false, true]) {
+const WITHOUT_SECTIONS = { ...LIBRARY, reminders: LIBRARY.reminders.map(withoutSection) };
+const MACS = {
+  prompt: { library: LIBRARY },
+  lagging: { library: LIBRARY, lagging: true },
+  "macOS 13": { library: WITHOUT_SECTIONS, generation: 13 },
+};
+
+for (const [mac, options] of Object.entries(MACS)) {
   for (let seed = 1; seed <= SEEDS; seed++) {
-    const options = { library: LIBRARY, lagging };
-    const suffix = `(seed ${seed}${lagging ? ", lagging" : ""})`;
+    const suffix = `(seed ${seed}, ${mac})`;
 
     test(
       `reversible writes are undone from the last to the first, and no text is saved ${suffix}`,
@@ -139,4 +145,8 @@ async function undoAll(s, made) {
       JSON.stringify([write, rest]),
     );
   }
+}
+
+function withoutSection(reminder) {
+  return typeof reminder === "string" ? reminder : { ...reminder, section: undefined };
 }
