@@ -137,7 +137,7 @@ kitTest("a daemon from before these requests makes them unsupported", {
   ],
 }, ({ refuses, ids }) => refuses("nest", [{ id: ids.Pack }, "unsupported", /too old/]));
 
-Deno.test("the stand-in ReminderKit deletes or raises where the real one would", {
+Deno.test("the stand-in ReminderKit deletes or raises where the real one would [Swift]", {
   ignore: !canSimulateEventKit,
 }, async () => {
   const probe = await swiftProbe();
