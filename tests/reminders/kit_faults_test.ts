@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { startCall } from "../../lib/common/call.ts";
 import { installReminders } from "../simulated_mac/reminders/setup.ts";
-import { canSimulateEventKit, swiftProbe } from "../simulated_mac/reminders/swift_daemon.ts";
+import { swiftProbe } from "../simulated_mac/reminders/swift_daemon.ts";
 import { tempDir } from "../support/temp.ts";
 import { codes, kitTest, LIBRARY } from "./kit_support.ts";
-import { NOW } from "./support.ts";
+import { NOW, swiftTest } from "./support.ts";
 
 /** Each kind of write, with a selector and a capability that it needs. "Spare" must have been deleted. */
 const writes = (ids) => [
@@ -137,9 +137,7 @@ kitTest("a daemon from before these requests makes them unsupported", {
   ],
 }, ({ refuses, ids }) => refuses("nest", [{ id: ids.Pack }, "unsupported", /too old/]));
 
-Deno.test("the stand-in ReminderKit deletes or raises where the real one would [Swift]", {
-  ignore: !canSimulateEventKit,
-}, async () => {
+swiftTest("the stand-in ReminderKit deletes or raises where the real one would", async () => {
   const probe = await swiftProbe();
   async function commit(mistake, title) {
     using home = tempDir();

@@ -3,9 +3,9 @@ import { startCall } from "../../lib/common/call.ts";
 import { Daemon } from "../../lib/reminders/app/daemon.ts";
 import { ReminderKit } from "../../lib/reminders/app/reminder_kit.ts";
 import { installReminders } from "../simulated_mac/reminders/setup.ts";
-import { canSimulateEventKit, swiftDaemon } from "../simulated_mac/reminders/swift_daemon.ts";
+import { swiftDaemon } from "../simulated_mac/reminders/swift_daemon.ts";
 import { tempDir } from "../support/temp.ts";
-import { ACCOUNTS, NOW } from "./support.ts";
+import { ACCOUNTS, NOW, swiftTest } from "./support.ts";
 
 export const LIBRARY = {
   sources: [...ACCOUNTS.sources, { id: "twin", title: "iCloud" }],
@@ -26,11 +26,7 @@ export const LIBRARY = {
 /** One test of the ReminderKit client on each daemon. The options are `installReminders`'. */
 export function kitTest(name, options, body) {
   Deno.test(name, () => run(options, body));
-  Deno.test(
-    `${name} [Swift]`,
-    { ignore: !canSimulateEventKit },
-    async () => run({ daemon: [await swiftDaemon()], ...options }, body),
-  );
+  swiftTest(name, async () => run({ daemon: [await swiftDaemon()], ...options }, body));
 }
 
 async function run(options, body) {

@@ -66,9 +66,14 @@ export function test(name, options, body) {
   });
 }
 
+/** Any test that needs Swift. Where Swift has a run of its own, that run picks its tests by the mark. */
+export function swiftTest(name, body) {
+  Deno.test(`${name} [Swift]`, { ignore: !canSimulateEventKit }, body);
+}
+
 /** One test on the real daemon, compiled against the stand-in EventKit. */
 export function testOnSwift(name, options, body) {
-  Deno.test(`${name} [Swift]`, { ignore: !canSimulateEventKit }, async () => {
+  swiftTest(name, async () => {
     await using session = await start({ ...options, daemon: [await swiftDaemon()] });
     await body(session);
   });
