@@ -40,14 +40,15 @@ export interface App {
 }
 
 export function realHost(options: Options): Host {
+  const program = options.osascript ?? "/usr/bin/osascript";
   return {
     now: localNow,
     limitMs: LIMITS.callMs,
     isLasting: true,
     osascript: new Osascript(
-      launchProgram(options.osascript ?? "/usr/bin/osascript"),
+      launchProgram(program),
       SAFE_PACE,
-      options.dataDir,
+      program,
     ),
     launchShortcuts: runProgram,
   };
@@ -95,9 +96,9 @@ export function createApp(options: Options, host: Host): App {
       })
     );
   const readNotes: Notes["read"] = async (call, work) => (await loadNotes()).read(call, work);
-  const halves = new Map<string, () => Promise<Notes | Reminders>>();
-  if (options.tools !== "reminders") halves.set("notes", loadNotes);
-  if (options.tools !== "notes") halves.set("reminders", loadReminders);
+  const apps = new Map<string, () => Promise<Notes | Reminders>>();
+  if (options.tools !== "reminders") apps.set("notes", loadNotes);
+  if (options.tools !== "notes") apps.set("reminders", loadReminders);
 
   const tools = [
     ...bind(notesReadTools, readNotes),
@@ -108,14 +109,14 @@ export function createApp(options: Options, host: Host): App {
       async (call, work) => (await loadReminders()).write(call, work),
     ),
     ...bind(remindersSavedTools, async (call, work) => (await loadReminders()).save(call, work)),
-    ...bind(historyTools, (call, work) => work({ call, history, halves })),
+    ...bind(historyTools, (call, work) => work({ call, history, apps })),
     ...bind([doctorTool], async (call, work) => {
-      const apps = await Promise.all(halves.values().map((load) => load()));
-      return work((await Promise.all(apps.map((app) => app.check(call)))).flat());
+      const loaded = await Promise.all(apps.values().map((load) => load()));
+      return work((await Promise.all(loaded.map((app) => app.check(call)))).flat());
     }),
   ];
   return {
-    toolbox: { ...toolSet(tools, options), now, limitMs },
+    toolbox: { ...toolSet(tools, options), now, limitMs, previews: new Map() },
     readNotes,
     async close() {
       (await notes)?.close();

@@ -1,3 +1,4 @@
+import type { Call } from "./call.ts";
 import { counted, ToolError } from "./errors.ts";
 import { LIMITS } from "./limits.ts";
 import { type Reply, withoutEmpty } from "./replies.ts";
@@ -5,6 +6,7 @@ import type { Steps } from "./steps.ts";
 
 const SAMPLE_SIZE = 10;
 const MAX_FAILURES_SHOWN = 20;
+const PREVIEWS_KEPT = 200;
 // Ids and failures share one reply, which leaves this much for the ids.
 const ROOM_FOR_IDS = 30_000;
 
@@ -18,7 +20,7 @@ export function requireCondition(conditions: Record<string, unknown>): void {
   if (Object.values(conditions).some((value) => value !== undefined)) return;
   throw new ToolError(
     "invalid_argument",
-    `A delete needs at least one condition (${Object.keys(conditions).join(", ")}). Nothing was deleted.`,
+    `A delete needs at least one condition (${Object.keys(conditions).join(", ")}).`,
   );
 }
 
@@ -28,21 +30,42 @@ export interface Bulk<Item, Done> {
   steps?: Steps<Done>;
 }
 
-/** Runs a bulk write only when it is confirmed, and still matches as many items as were expected. */
-export async function ifConfirmed<Item, Done>(
-  { confirm, expect_count }: Confirmation,
+/**
+ * Runs a bulk write only when it is confirmed, and reaches nothing that its preview did not. Calls with the same
+ * `args` are the same write. `along` are the ids of what else it takes with it, such as subtasks or subfolders.
+ */
+export async function ifConfirmed<Item extends { id: string }, Done>(
+  { tool, previews }: Call,
+  { confirm, expect_count, ...args }: Confirmation,
   matches: readonly Item[],
   apply: () => Promise<Steps<Done>>,
+  along: readonly string[] = [],
 ): Promise<Bulk<Item, Done>> {
   // In a preview, 0 comes from a model that fills every field.
   if (expect_count !== undefined && (confirm || expect_count > 0) && expect_count !== matches.length) {
-    throw new ToolError(
-      "conflict",
-      `expect_count is ${expect_count}, but the match is now ${counted(matches.length, "item")}. ` +
-        "Nothing was changed. Preview it again, without confirm and expect_count.",
+    throw matchChanged(
+      `expect_count is ${expect_count}, but the match is now ${counted(matches.length, "item")}.`,
     );
   }
-  return { matches, steps: confirm ? await apply() : undefined };
+  const key = JSON.stringify([tool, { ...args, force: undefined }]).toLowerCase();
+  const reached = new Set([...matches.map(({ id }) => id), ...along]);
+  if (!confirm) {
+    previews.delete(key);
+    previews.set(key, reached);
+    for (const old of [...previews.keys()].slice(0, -PREVIEWS_KEPT)) previews.delete(old);
+    return { matches };
+  }
+  const added = reached.difference(previews.get(key) ?? reached).size;
+  if (added > 0) {
+    throw matchChanged(`This would now reach ${counted(added, "item")} that the preview did not.`);
+  }
+  const steps = await apply();
+  if (steps.remaining.length === 0) previews.delete(key);
+  return { matches, steps };
+}
+
+function matchChanged(cause: string): ToolError {
+  return new ToolError("conflict", `${cause} Preview it again, without confirm and expect_count.`);
 }
 
 /** The preview or the report, in the shape that both apps' bulk tools share. `fields` are the tool's own. */

@@ -16,6 +16,8 @@ export interface Call {
   /** Milliseconds until `stopping` aborts for lack of time. */
   msUntilStopping(): number;
   progress(done: number, total: number): void;
+  /** For each bulk write that this server has previewed, the ids that it reached. */
+  previews: Map<string, ReadonlySet<string>>;
   /** Disposes of `resource` when the call has been answered. */
   keep<T extends Disposable>(resource: T): T;
 }
@@ -26,12 +28,15 @@ export interface CallSettings {
   limitMs: number;
   cancelled?: AbortSignal;
   progress?: Call["progress"];
+  previews?: Call["previews"];
 }
 
 const STOPPING_AT = 0.75;
 const EXPIRED_AT = 0.9;
 
-export function startCall({ tool = "", now, limitMs, cancelled, progress }: CallSettings): Call & Disposable {
+export function startCall(
+  { tool = "", now, limitMs, cancelled, progress, previews = new Map() }: CallSettings,
+): Call & Disposable {
   const stopsAt = performance.now() + limitMs * STOPPING_AT;
   const late = new AbortController();
   const expired = new AbortController();
@@ -46,6 +51,7 @@ export function startCall({ tool = "", now, limitMs, cancelled, progress }: Call
     expired: expired.signal,
     stopping: AbortSignal.any([cancelled, late.signal]),
     msUntilStopping: () => Math.max(0, stopsAt - performance.now()),
+    previews,
     progress: progress ?? (() => {}),
     keep(resource) {
       if (!resources.disposed) return resources.use(resource);
@@ -70,6 +76,6 @@ export async function pause(
 export function notStarted(): ToolError {
   return new ToolError(
     "unavailable",
-    "The request was cancelled or ran out of time while it waited its turn. It changed nothing; try again.",
+    "The request was cancelled or ran out of time while it waited its turn. Try again.",
   );
 }

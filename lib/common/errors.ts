@@ -19,6 +19,19 @@ export class ToolError extends Error {
   constructor(readonly code: ErrorCode, message: string, readonly candidates?: Candidate[]) {
     super(message);
   }
+
+  adding(sentence: string): ToolError {
+    return new ToolError(this.code, `${this.message} ${sentence}`, this.candidates);
+  }
+}
+
+/** Added by whoever knows all that a call did. The code that refuses one step does not. */
+export const NOTHING_CHANGED = "Nothing was changed.";
+
+/** For `catch`: keeps a failure that the caller can act on as a value, and lets a bug through. */
+export function asToolError(error: unknown): ToolError {
+  if (error instanceof ToolError) return error;
+  throw error;
 }
 
 export function messageOf(error: unknown): string {
@@ -27,11 +40,6 @@ export function messageOf(error: unknown): string {
 
 export function invalid(message: string): ToolError {
   return new ToolError("invalid_argument", message);
-}
-
-/** An error's message for a write of which another part was made, and so without its "Nothing was changed." */
-export function causeOf({ message }: ToolError): string {
-  return message.replace(" Nothing was changed.", "");
 }
 
 export function outcomeUnknown(app: string, cause: string): ToolError {

@@ -56,7 +56,7 @@ export class Exclusions {
   refusal(cause: string, wayOut: string): ToolError {
     return new ToolError(
       "permission_denied",
-      `${cause} hidden by --exclude-${this.noun}. Nothing was changed. ${wayOut}`,
+      `${cause} hidden by --exclude-${this.noun}. ${wayOut}`,
     );
   }
 }

@@ -16,6 +16,10 @@ export interface Item {
   id: string;
   /** A code for why no undo can take it back. */
   irreversible?: string;
+  /** The key of what its undo needs from the memory of the server that made it. */
+  memory?: string;
+  /** The step that was to make it never reported back. */
+  unconfirmed?: boolean;
   [field: string]: unknown;
 }
 
@@ -43,6 +47,7 @@ const entry = z.discriminatedUnion("type", [
   }),
 ]);
 export type Entry = z.infer<typeof entry>;
+export type WriteEntry = Extract<Entry, { type: "write" }>;
 
 const dated = z.object({ time: z.number() });
 

@@ -1,9 +1,9 @@
 import type { Call } from "../common/call.ts";
-import { messageOf, ToolError } from "../common/errors.ts";
+import { messageOf, NOTHING_CHANGED, ToolError } from "../common/errors.ts";
 import { type Reply, withoutEmpty } from "../common/replies.ts";
 import type { Steps } from "../common/steps.ts";
-import { type Entry, HistoryFile, isExpired, type Item, parseEntry } from "./file.ts";
-import { UnfinishedWrites } from "./unfinished.ts";
+import { type Entry, HistoryFile, isExpired, type Item, type WriteEntry } from "./file.ts";
+import { Journal } from "./journal.ts";
 
 export const OUTCOME_UNKNOWN = "outcome_unknown";
 
@@ -22,52 +22,41 @@ export interface Recorded {
 }
 
 /** By id, each item as the writes and undos left it, the oldest first. */
-export type Trails = ReadonlyMap<string, readonly Item[]>;
+export type ItemRecords = ReadonlyMap<string, readonly Item[]>;
 
 /** The record of changes that all servers with one data folder share. */
 export class History {
   readonly #file: HistoryFile;
-  readonly #unfinished: UnfinishedWrites;
   readonly #changes = new WeakMap<readonly Entry[], Recorded[]>();
-  readonly #trails = new WeakMap<readonly Entry[], Trails>();
+  readonly #records = new WeakMap<readonly Entry[], ItemRecords>();
 
   /** `isLasting` is false where the process ends with the call, and its memory with it. */
-  constructor(dataDir: string, readonly isLasting: boolean) {
+  constructor(private readonly dataDir: string, readonly isLasting: boolean) {
     this.#file = new HistoryFile(dataDir);
-    this.#unfinished = new UnfinishedWrites(dataDir);
   }
 
-  /** If this server is killed before the result is disposed of, the write is listed with an unknown outcome. */
-  async begin(call: Call, app: AppName): Promise<AsyncDisposable | undefined> {
+  /** Runs a write and records its journal. The reply, or the error, then says what was changed. */
+  async write(call: Call, app: AppName, work: (journal: Journal) => Promise<Reply>): Promise<Reply> {
     await this.#recordKilled();
-    return this.#unfinished.begin(JSON.stringify(writeEntry(call, app, [], true))).catch(() => undefined);
-  }
-
-  /** Records what a write did, and returns its reply with `change` and `irreversible`. It never fails. */
-  async record(call: Call, app: AppName, items: Item[], reply: Reply): Promise<Reply> {
+    const entry = newEntry(call, app);
+    await using journal = await Journal.begin(this.dataDir, entry);
+    const reply = await work(journal).catch(async (error) => {
+      throw await this.#recordFailure(entry, journal, error);
+    });
+    const items = [...journal.done];
     if (items.length === 0) return reply;
-    const { change, failure } = await this.#recordWrite(call, app, items, false);
-    const { warnings, ...fields } = reply;
-    const said = [
-      ...Array.isArray(warnings) ? warnings : [],
-      ...failure ? [`${failure}, so it cannot be undone.`] : [],
-    ];
-    const irreversible = !change || items.some((item) => item.irreversible);
-    return { ...fields, ...withoutEmpty({ change, irreversible, warnings: said }) };
-  }
-
-  /** Records a failed write if its end is not known, or it had done `items`. Returns the error to answer with. */
-  async recordFailure(call: Call, app: AppName, items: Item[], error: unknown): Promise<unknown> {
-    if (!(error instanceof ToolError)) return error;
-    const isUnknown = error.code === "outcome_unknown";
-    if (items.length === 0 && !isUnknown) return error;
-    const { change } = await this.#recordWrite(call, app, items, isUnknown);
-    if (!change || isUnknown) return error;
-    return new ToolError(
-      error.code,
-      `${error.message} What was done is the change ${change}.`,
-      error.candidates,
-    );
+    const failure = await this.#append({ ...entry, items });
+    const { warnings = [], ...fields } = reply;
+    const irreversible = Boolean(failure) || items.some((item) => item.irreversible);
+    return {
+      ...fields,
+      ...withoutEmpty({
+        change: !failure && entry.change,
+        irreversible,
+        undoEndsWithServer: items.some((item) => item.memory && !item.irreversible) && !failure,
+        warnings: [warnings, failure ? `${failure}, so it cannot be undone.` : []].flat(),
+      }),
+    };
   }
 
   /** Returns a warning if it could not be recorded. */
@@ -86,30 +75,28 @@ export class History {
   }
 
   /** The very same map for as long as nothing is recorded. */
-  async trails(): Promise<Trails> {
-    return this.#trails.getOrInsertComputed(
+  async records(): Promise<ItemRecords> {
+    await this.#recordKilled();
+    return this.#records.getOrInsertComputed(
       await this.#entries(),
       (entries) => Map.groupBy(entries.flatMap(({ items }) => items), ({ id }) => id),
     );
   }
 
-  async #recordWrite(
-    call: Call,
-    app: AppName,
-    items: Item[],
-    isUnknown: boolean,
-  ): Promise<{ change?: string; failure?: string }> {
-    const entry = writeEntry(call, app, items, isUnknown);
-    const failure = await this.#append(entry);
-    return failure ? { failure } : { change: entry.change };
+  /** Returns the error to answer with. */
+  async #recordFailure(entry: WriteEntry, { done, expected }: Journal, error: unknown): Promise<unknown> {
+    const known = error instanceof ToolError ? error : undefined;
+    const isUnknown = known ? known.code === "outcome_unknown" : expected.length > 0;
+    if (done.length === 0 && !isUnknown) return known?.adding(NOTHING_CHANGED) ?? error;
+    const items = [...done, ...isUnknown ? expected : []];
+    const failure = await this.#append({ ...entry, items, outcomeUnknown: isUnknown || undefined });
+    if (!known || failure || done.length === 0) return error;
+    return known.adding(`What was done is the change ${entry.change}.`);
   }
 
   /** What cannot be recorded now is left for the next time. */
   #recordKilled(): Promise<void> {
-    return this.#unfinished.collect(async (line) => {
-      const entry = parseEntry(line);
-      if (entry) await this.#file.append(entry);
-    }).catch(() => {});
+    return Journal.recover(this.dataDir, (entry) => this.#file.append(entry)).catch(() => {});
   }
 
   #entries(): Promise<readonly Entry[]> {
@@ -137,19 +124,10 @@ export function unknownItems(steps: Steps<unknown> | undefined): Item[] {
     .map(({ id }) => ({ id, irreversible: OUTCOME_UNKNOWN }));
 }
 
-function writeEntry({ now, tool }: Call, app: AppName, items: Item[], isUnknown: boolean): Entry {
+function newEntry({ now, tool }: Call, app: AppName): WriteEntry {
   const time = now.epochMilliseconds;
   const change = `${time.toString(36)}-${crypto.randomUUID().slice(0, 6)}`;
-  return {
-    version: 1,
-    type: "write",
-    change,
-    time,
-    app,
-    tool,
-    items,
-    outcomeUnknown: isUnknown || undefined,
-  };
+  return { version: 1, type: "write", change, time, app, tool, items: [] };
 }
 
 function changesIn(entries: readonly Entry[]): Recorded[] {

@@ -1,7 +1,7 @@
 import { boundOf, parsePastDate } from "../common/dates/dates.ts";
 import { cut, formatInstant, Listing, type Reply, withoutEmpty } from "../common/replies.ts";
 import type { Item } from "./file.ts";
-import type { HistoryContext, Look } from "./half.ts";
+import type { HistoryContext, Present } from "./app.ts";
 import { OUTCOME_UNKNOWN, type Recorded } from "./history.ts";
 import { unknownOutcome } from "./obstacles.ts";
 
@@ -9,7 +9,7 @@ const ITEMS_SHOWN = 10;
 const NAME_CHARS = 200;
 
 export async function listChanges(
-  { call, history, halves }: HistoryContext,
+  { call, history, apps }: HistoryContext,
   { since }: { since?: string },
 ): Promise<Listing> {
   const zone = call.now.timeZoneId;
@@ -17,25 +17,29 @@ export async function listChanges(
     ? -Infinity
     : boundOf(parsePastDate(since, call.now, "since"), "since", zone).epochMilliseconds;
   const changes = (await history.changes(call)).filter(({ time }) => time >= start);
-  const looks = new Map<string, Look>();
-  for (const [app, half] of halves) {
-    if (changes.some((change) => change.app === app)) looks.set(app, await (await half()).look(call));
+  const presents = new Map<string, Present>();
+  for (const [app, load] of apps) {
+    if (changes.some((change) => change.app === app)) presents.set(app, await (await load()).present(call));
   }
-  const visible = changes.map((change) => ({ change, look: looks.get(change.app) })).filter(isVisible);
-  const warnings = [...looks.values()].flatMap((look) => look.warnings);
-  return Listing.of(visible, ({ change, look }) => formatChange(change, look, zone), { warnings });
+  const visible = changes.map((change) => ({ change, present: presents.get(change.app) })).filter(isVisible);
+  const warnings = [...presents.values()].flatMap((present) => present.warnings);
+  return Listing.of(visible, ({ change, present }) => formatChange(change, present, zone), { warnings });
 }
 
-function isVisible(one: { change: Recorded; look?: Look }): one is { change: Recorded; look: Look } {
-  const { change: { items }, look } = one;
-  return look !== undefined && (items.length === 0 || items.some((item) => !look.isHidden(item)));
+function isVisible(
+  one: { change: Recorded; present?: Present },
+): one is { change: Recorded; present: Present } {
+  const { change: { items }, present } = one;
+  return present !== undefined && (items.length === 0 || items.some((item) => !present.isHidden(item)));
 }
 
-function formatChange(change: Recorded, look: Look, zone: string): Reply {
-  const items = change.items.filter((item) => !look.isHidden(item));
-  const open = change.items.filter((item, place) => !change.undone.has(place) && !look.isHidden(item));
+function formatChange(change: Recorded, present: Present, zone: string): Reply {
+  const counts = (item: Item): boolean =>
+    !present.isHidden(item) && (!item.unconfirmed || present.tookEffect?.(item) !== false);
+  const items = change.items.filter(counts);
+  const open = change.items.filter((item, place) => !change.undone.has(place) && counts(item));
   const undone = items.length > 0 && open.length === 0;
-  const reason = undone ? "It has been undone." : reasonAgainst(change, open, look);
+  const reason = undone ? "It has been undone." : reasonAgainst(open, present);
   return {
     change: change.id,
     time: formatInstant(change.time, zone),
@@ -43,7 +47,7 @@ function formatChange(change: Recorded, look: Look, zone: string): Reply {
     count: items.length,
     ...withoutEmpty({
       items: items.slice(0, ITEMS_SHOWN).map((item) =>
-        withoutEmpty({ id: item.id, name: cut(look.nameOf(item) ?? "", NAME_CHARS) })
+        withoutEmpty({ id: item.id, name: cut(present.nameOf(item) ?? "", NAME_CHARS) })
       ),
       outcomeUnknown: change.outcomeUnknown ||
         items.some(({ irreversible }) => irreversible === OUTCOME_UNKNOWN),
@@ -56,8 +60,8 @@ function formatChange(change: Recorded, look: Look, zone: string): Reply {
 }
 
 /** Nothing while any of the items can be undone. */
-function reasonAgainst({ outcomeUnknown }: Recorded, open: Item[], look: Look): string | undefined {
+function reasonAgainst(open: Item[], present: Present): string | undefined {
   const [first] = open;
-  if (outcomeUnknown || !first) return unknownOutcome().message;
-  return open.every((item) => look.obstacle(item)) ? look.obstacle(first)?.message : undefined;
+  if (!first) return unknownOutcome().message;
+  return open.every((item) => present.obstacle(item)) ? present.obstacle(first)?.message : undefined;
 }

@@ -1,38 +1,43 @@
 import { formatSteps } from "../common/bulk.ts";
-import { ToolError } from "../common/errors.ts";
+import { NOTHING_CHANGED, ToolError } from "../common/errors.ts";
 import { cut, type Reply } from "../common/replies.ts";
 import { KEPT_DAYS } from "./file.ts";
-import type { HistoryContext } from "./half.ts";
+import type { HistoryContext, Undone } from "./app.ts";
 import type { Recorded } from "./history.ts";
 import { unknownOutcome } from "./obstacles.ts";
 
+const CUT_SHORT = "That change was cut short. If its last step is not among these, look for it in the app.";
+
 export async function undoChange(context: HistoryContext, args: { change: string }): Promise<Reply> {
-  const { call, history, halves } = context;
-  const half = halves.get((await findChange(context, args.change)).app);
-  if (!half) throw noSuchChange(args.change);
-  return (await half()).undoing(call, async ({ isHidden, undo }) => {
+  const { call, history, apps } = context;
+  const load = apps.get((await findChange(context, args.change)).app);
+  if (!load) throw noSuchChange(args.change);
+  return (await load()).undoing(call, async ({ isHidden, undo }) => {
     // Read again under the lock: another server may just have undone it.
     const change = await findChange(context, args.change);
     const { items, undone } = change;
-    if (items.length > 0 && items.every(isHidden)) throw noSuchChange(args.change);
-    if (change.outcomeUnknown) throw unknownOutcome();
+    if (items.length === 0) throw unknownOutcome();
+    if (items.every(isHidden)) throw noSuchChange(args.change);
     const open = items.filter((item, place) => !undone.has(place) && !isHidden(item));
     if (open.length === 0) {
-      throw new ToolError("conflict", "That change has already been undone. Nothing was changed.");
+      throw new ToolError("conflict", `That change has already been undone. ${NOTHING_CHANGED}`);
     }
 
-    const steps = await undo(open);
-    const [firstFailure] = steps.failed;
-    if (
-      firstFailure && steps.failed.filter(({ error }) => error.code === "unsupported").length === open.length
-    ) {
-      throw firstFailure.error;
-    }
-    const done = new Set(steps.done.map(({ item }) => item));
-    const places = items.flatMap((item, place) => done.has(item) ? [place] : []);
-    const did = steps.done.flatMap(({ did = [] }) => did);
-    const warnings = done.size > 0 ? await history.recordUndo(call, change, places, did) : [];
+    const warnings: string[] = [];
+    const placeOf = new Map(items.map((item, place) => [item, place]));
+    const record = async (step: Undone[]): Promise<void> => {
+      const fresh = step.filter(({ item }) => placeOf.has(item));
+      if (fresh.length === 0) return;
+      const places = fresh.flatMap(({ item }) => placeOf.get(item) ?? []);
+      for (const { item } of fresh) placeOf.delete(item);
+      warnings.push(...await history.recordUndo(call, change, places, fresh.flatMap(({ did = [] }) => did)));
+    };
+    const steps = await undo(open, record);
+    await record(steps.done);
+    const refused = steps.failed.filter(({ error }) => error.code === "unsupported");
+    if (refused[0] && refused.length === open.length) throw refused[0].error;
     if (steps.remaining.length > 0) warnings.push("Call undo again to go on with the rest.");
+    if (change.outcomeUnknown) warnings.push(CUT_SHORT);
     return { matched: open.length, ...formatSteps(steps, {}, warnings) };
   });
 }

@@ -1,4 +1,4 @@
-import { type CallSettings, startCall } from "../common/call.ts";
+import { type Call, type CallSettings, startCall } from "../common/call.ts";
 import { messageOf, outcomeUnknown, ToolError } from "../common/errors.ts";
 import { LIMITS } from "../common/limits.ts";
 import { cut, Illustrated, type Picture, type Reply, withoutEmpty } from "../common/replies.ts";
@@ -14,6 +14,7 @@ export interface Toolbox {
   withheld: Map<string, string>;
   now(): Temporal.ZonedDateTime;
   limitMs: number;
+  previews: Call["previews"];
 }
 
 export interface Answer {
@@ -29,12 +30,13 @@ export async function dispatch(
   args: unknown,
   caller: Pick<CallSettings, "cancelled" | "progress"> = {},
 ): Promise<Answer> {
-  using call = startCall({ tool: name, now: toolbox.now(), limitMs: toolbox.limitMs, ...caller });
+  const { limitMs, previews } = toolbox;
+  using call = startCall({ tool: name, now: toolbox.now(), limitMs, previews, ...caller });
   const overdue = Promise.withResolvers<never>();
   let timer: ReturnType<typeof setTimeout> | undefined;
   try {
     const tool = findTool(toolbox, name);
-    timer = setTimeout(() => overdue.reject(tooSlow(tool)), toolbox.limitMs * ANSWER_AT);
+    timer = setTimeout(() => overdue.reject(tooSlow(tool)), limitMs * ANSWER_AT);
     const result = await Promise.race([tool.invoke(args, call), overdue.promise]);
     return result instanceof Illustrated
       ? { text: serialise(result.reply), picture: result.picture, isError: false }

@@ -1,9 +1,9 @@
 import type { Call } from "../common/call.ts";
 import type { Check } from "../common/check.ts";
-import { ToolError } from "../common/errors.ts";
+import { asToolError, ToolError } from "../common/errors.ts";
 import { Exclusions } from "../common/exclusions.ts";
 import type { Reply } from "../common/replies.ts";
-import type { Half, Look, Undoer } from "../history/half.ts";
+import type { Present, RecordedApp, Undoer } from "../history/app.ts";
 import { type History, unknownItems } from "../history/history.ts";
 import { UndoMemory } from "../history/memory.ts";
 import type { Osascript } from "../system/osascript.ts";
@@ -18,8 +18,8 @@ import { noteWithId } from "./library/lookup.ts";
 import { Revisions } from "./library/revisions.ts";
 import { LibrarySource } from "./library/source.ts";
 import { checkNotes } from "./read/checks.ts";
-import { storeSnapshots } from "./store/store.ts";
-import { lookAt } from "./undo/look.ts";
+import { storeSnapshots, USUAL_STORE_DIR } from "./store/store.ts";
+import { presentIn } from "./undo/look.ts";
 import { isIrreversiblePreview, itemsOf, type Kept } from "./undo/record.ts";
 import { PartlyWritten, type Written } from "./written.ts";
 
@@ -40,12 +40,12 @@ export interface NotesSettings {
 }
 
 /** Held during each write to Notes, by every server and by `setup`. */
-export function writeLock(dataDir: string): SharedQueue {
-  return new SharedQueue(dataDir, "notes");
+export function writeLock(storeDir: string = USUAL_STORE_DIR): SharedQueue {
+  return new SharedQueue(storeDir, "notes");
 }
 
 /** Holds what outlives a call, and hands each call its context. */
-export class Notes implements Half {
+export class Notes implements RecordedApp {
   readonly #app: NotesApp;
   readonly #exclusions: Exclusions;
   readonly #source: LibrarySource;
@@ -54,7 +54,7 @@ export class Notes implements Half {
   readonly #revisions = new Revisions();
 
   constructor(private readonly settings: NotesSettings) {
-    const { storeDir, dataDir, osascript } = settings;
+    const { storeDir, osascript } = settings;
     this.#app = new NotesApp(osascript);
     this.#exclusions = new Exclusions("folder", settings.excludeFolders);
     this.#memory = new UndoMemory(settings.history.isLasting);
@@ -65,7 +65,7 @@ export class Notes implements Half {
       settings.history,
       (library) => this.#memory.forget(({ id }) => noteWithId(library, id)?.locked !== false),
     );
-    this.#lock = writeLock(dataDir);
+    this.#lock = writeLock(storeDir);
   }
 
   async read<Result>(call: Call, work: (context: ReadContext) => Promise<Result>): Promise<Result> {
@@ -78,40 +78,45 @@ export class Notes implements Half {
   /** A write reads, decides and saves without another write, of any server, in between. */
   write(call: Call, work: (context: WriteContext) => Promise<Written>): Promise<Reply> {
     this.#app.requireInUse();
-    return this.#lock.run(call, async () => {
-      const before = await this.#source.open(call).then(currentOnly).catch((error) => this.#doWithout(error));
-      const context = this.#context(call, before);
-      const { history } = this.settings;
-      await using _underWay = await history.begin(call, "notes");
-      const written = await work(context).catch(async (error) => {
-        const done = error instanceof PartlyWritten
-          ? itemsOf(error.changes, { before: ifRead(before) }, this.#memory)
-          : [];
-        throw await history.recordFailure(call, "notes", done, error);
-      });
-      // The write has been made by now, so a store that has just become unreadable is no failure.
-      const after = await this.#source.open(call, movedIn(written)).then(
-        ({ library }) => library,
-        (error) => before instanceof ToolError ? asToolError(error) : this.#source.over(before.store),
-      );
-      const usedShortcut = written.changes.some(({ kind }) => kind === "tags" || kind === "pin");
-      const shortcut = usedShortcut ? await context.shortcut() : undefined;
-      const items = [
-        ...itemsOf(written.changes, { before: ifRead(before), after: ifRead(after), shortcut }, this.#memory),
-        ...unknownItems(written.kind === "bulk" ? written.steps : undefined),
-      ];
-      const reply = formatWritten(context, written, after);
-      if (isIrreversiblePreview(written, history.isLasting)) return { ...reply, irreversible: true };
-      return await history.record(call, "notes", items, reply);
-    });
+    const { history } = this.settings;
+    return this.#lock.run(call, () =>
+      history.write(call, "notes", async (journal) => {
+        const before = await this.#source.open(call).then(currentOnly).catch((error) =>
+          this.#doWithout(error)
+        );
+        const context = this.#context(call, before);
+        const written = await work(context).catch(async (error) => {
+          if (error instanceof PartlyWritten) {
+            await journal.did(itemsOf(error.changes, { before: ifRead(before) }, this.#memory));
+          }
+          throw error;
+        });
+        // The write has been made by now, so a store that has just become unreadable is no failure.
+        const after = await this.#source.open(call, movedIn(written)).then(
+          ({ library }) => library,
+          (error) => before instanceof ToolError ? asToolError(error) : this.#source.over(before.store),
+        );
+        const usedShortcut = written.changes.some(({ kind }) => kind === "tags" || kind === "pin");
+        const shortcut = usedShortcut ? await context.shortcut() : undefined;
+        await journal.did([
+          ...itemsOf(
+            written.changes,
+            { before: ifRead(before), after: ifRead(after), shortcut },
+            this.#memory,
+          ),
+          ...unknownItems(written.kind === "bulk" ? written.steps : undefined),
+        ]);
+        const reply = formatWritten(context, written, after);
+        return isIrreversiblePreview(written, history.isLasting) ? { ...reply, irreversible: true } : reply;
+      }));
   }
 
-  async look(call: Call): Promise<Look> {
+  async present(call: Call): Promise<Present> {
     const library = await this.#source.open(call).then(
       ({ library }) => library,
       (error) => this.#doWithout(error),
     );
-    return lookAt(library, await this.settings.history.trails(), this.#memory);
+    return presentIn(library, await this.settings.history.records(), this.#memory);
   }
 
   undoing<T>(call: Call, work: (undoer: Undoer) => Promise<T>): Promise<T> {
@@ -119,9 +124,9 @@ export class Notes implements Half {
     return this.#lock.run(call, async () => {
       const { undoItems } = await import("./undo/undo.ts");
       const open = async () => this.#context(call, currentOnly(await this.#source.open(call)));
-      const trails = await this.settings.history.trails();
-      const { isHidden } = lookAt((await open()).library, trails, this.#memory);
-      return work({ isHidden, undo: (items) => undoItems(call, open, trails, this.#memory, items) });
+      const records = await this.settings.history.records();
+      const { isHidden } = presentIn((await open()).library, records, this.#memory);
+      return work({ isHidden, undo: (items) => undoItems(call, open, records, this.#memory, items) });
     });
   }
 
@@ -169,7 +174,7 @@ export class Notes implements Half {
 }
 
 function currentOnly({ library, isStale }: { library: Library; isStale: boolean }): Library {
-  if (isStale) throw new ToolError("unavailable", `${BUSY}. Nothing was written; try again in a moment.`);
+  if (isStale) throw new ToolError("unavailable", `${BUSY}. Try again in a moment.`);
   return library;
 }
 
@@ -180,9 +185,4 @@ function movedIn({ changes }: Written): string[] {
 
 function ifRead(library: Library | ToolError): Library | undefined {
   return library instanceof ToolError ? undefined : library;
-}
-
-function asToolError(error: unknown): ToolError {
-  if (error instanceof ToolError) return error;
-  throw error;
 }

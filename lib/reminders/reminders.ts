@@ -1,7 +1,8 @@
+import { homedir } from "node:os";
 import type { Call } from "../common/call.ts";
 import type { Check } from "../common/check.ts";
 import type { Reply } from "../common/replies.ts";
-import type { Half, Look, Undoer } from "../history/half.ts";
+import type { Present, RecordedApp, Undoer } from "../history/app.ts";
 import type { History } from "../history/history.ts";
 import { UndoMemory } from "../history/memory.ts";
 import { SharedQueue } from "../system/shared_queue.ts";
@@ -20,12 +21,12 @@ import { screenFor } from "./saved/hidden.ts";
 import { templateShelf } from "./saved/templates.ts";
 import { viewShelf } from "./saved/views.ts";
 import { Stores } from "./store/stores.ts";
-import { lookAt } from "./undo/look.ts";
+import { presentIn } from "./undo/look.ts";
 import { changesOf, isIrreversiblePreview, itemsOf } from "./undo/record.ts";
 import { PartlyWritten, type Written } from "./written.ts";
 
 /** Holds what outlives a call, and hands each call its context. */
-export class Reminders implements Half {
+export class Reminders implements RecordedApp {
   readonly #app: RemindersApp;
   readonly #stores: Stores;
   readonly #lock: SharedQueue;
@@ -42,7 +43,8 @@ export class Reminders implements Half {
     this.#app = new RemindersApp(settings);
     this.#stores = new Stores(storesDir);
     this.#hidden = new HiddenLists(settings.excludeLists);
-    this.#lock = new SharedQueue(dataDir, "reminders");
+    // The built-in daemon reaches this user's reminders, wherever their database is read from.
+    this.#lock = new SharedQueue(settings.daemonPath ?? homedir(), "reminders");
     this.#shared = {
       longBodies: new LongBodies(),
       templates: templateShelf(dataDir),
@@ -56,41 +58,39 @@ export class Reminders implements Half {
 
   /** A write reads, decides and saves without another write, of any server, in between. */
   write(call: Call, work: (context: WriteContext) => Promise<Written>): Promise<Reply> {
-    return this.#lock.run(call, async () => {
-      const context = this.#writeContext(call);
-      const history = this.#history;
-      await using _underWay = await history.begin(call, "reminders");
-      const written = await work(context).catch(async (error) => {
-        const done = error instanceof PartlyWritten
-          ? await itemsOf(context, error.changes, this.#memory)
-          : [];
-        throw await history.recordFailure(call, "reminders", done, error);
-      });
-      const reply = formatWritten(context, written);
-      if (isIrreversiblePreview(context, written, history.isLasting)) return { ...reply, irreversible: true };
-      return await history.record(
-        call,
-        "reminders",
-        await itemsOf(context, changesOf(written), this.#memory),
-        reply,
-      );
-    });
+    const history = this.#history;
+    return this.#lock.run(call, () =>
+      history.write(call, "reminders", async (journal) => {
+        const context = this.#writeContext(call);
+        const written = await work(context).catch(async (error) => {
+          if (error instanceof PartlyWritten) {
+            await journal.did(await itemsOf(context, error.changes, this.#memory));
+          }
+          throw error;
+        });
+        const reply = formatWritten(context, written);
+        if (isIrreversiblePreview(context, written, history.isLasting)) {
+          return { ...reply, irreversible: true };
+        }
+        await journal.did(await itemsOf(context, changesOf(written), this.#memory));
+        return reply;
+      }));
   }
 
-  async look(call: Call): Promise<Look> {
+  async present(call: Call): Promise<Present> {
     const { source } = this.#context(call);
-    const isHidden = await hiddenItems(source, await this.#history.trails());
-    return { ...await lookAt(source, this.#memory), isHidden };
+    const isHidden = await hiddenItems(source, await this.#history.records());
+    return { ...await presentIn(source, this.#memory), isHidden };
   }
 
   undoing<T>(call: Call, work: (undoer: Undoer) => Promise<T>): Promise<T> {
     return this.#lock.run(call, async () => {
       const { undoItems } = await import("./undo/undo.ts");
       const context = this.#writeContext(call);
-      const trails = await this.#history.trails();
+      const records = await this.#history.records();
       return work({
-        isHidden: await hiddenItems(context.source, trails),
-        undo: (items) => undoItems(context, trails, this.#memory, items),
+        isHidden: await hiddenItems(context.source, records),
+        undo: (items) => undoItems(context, records, this.#memory, items),
       });
     });
   }

@@ -47,15 +47,15 @@ const scriptReply = z.union([
 
 type Ending<T> = { result: T } | { errorNumber?: number; changed: boolean };
 
-/** Runs scripts one at a time, and paced. With `dataDir`, the scripts of other servers count too. */
+/** Runs scripts one at a time, and paced. With `program`, the scripts that other servers give to it count too. */
 export class Osascript {
   readonly #queue = new Queue();
   readonly #pacers: Record<Script["app"], Pacer>;
   readonly #allowed = new Set<Script["app"]>();
 
-  constructor(private readonly launch: Launch, pace: Pace = SAFE_PACE, dataDir?: string) {
+  constructor(private readonly launch: Launch, pace: Pace = SAFE_PACE, program?: string) {
     const pacer = (name: string): Pacer =>
-      new Pacer(pace, dataDir ? new SharedQueue(dataDir, name) : undefined);
+      new Pacer(pace, program ? new SharedQueue(program, name) : undefined);
     this.#pacers = { Notes: pacer("notes-scripts"), Reminders: pacer("reminders-scripts") };
   }
 
@@ -111,7 +111,7 @@ export class Osascript {
       return new ToolError(
         "permission_denied",
         `${app} did not answer, most likely because macOS is asking whether it may be controlled. ` +
-          `Nothing was changed. Click Allow in that prompt. If there is none: ${automationAdvice(app)}`,
+          `Click Allow in that prompt. If there is none: ${automationAdvice(app)}`,
       );
     }
     return scriptFailure(app, errorNumber);
@@ -125,7 +125,7 @@ export function scriptFailure(app: string, errorNumber?: number): ToolError {
   }
   return new ToolError(
     "unavailable",
-    `${whatHappened(app, errorNumber)} Nothing was changed. Open ${app} (quit it first if it is open), ` +
+    `${whatHappened(app, errorNumber)} Open ${app} (quit it first if it is open), ` +
       "close any dialog that it shows, and try again.",
   );
 }

@@ -2,7 +2,7 @@ import type { Check } from "../common/check.ts";
 import { VERSION } from "../common/product.ts";
 import { defineTool, type Tool } from "../mcp/tool.ts";
 
-/** Its context is the checks of the halves that the server has. */
+/** Its context is the checks of the apps that the server has. */
 export const doctorTool: Tool<Check[]> = defineTool({
   name: "doctor",
   title: "Check the set-up",

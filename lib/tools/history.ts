@@ -1,6 +1,6 @@
-import type { HistoryContext } from "../history/half.ts";
+import type { HistoryContext } from "../history/app.ts";
 import { defineTool, type Tool } from "../mcp/tool.ts";
-import { shortText } from "./fields.ts";
+import { shortText } from "../common/fields.ts";
 
 export const historyTools: Tool<HistoryContext>[] = [
   defineTool({

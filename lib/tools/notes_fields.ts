@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { flag, ids, shortText } from "./fields.ts";
+import { flag, ids, shortText } from "../common/fields.ts";
 
 export const SORTS = [
   "modified_desc",

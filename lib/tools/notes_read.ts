@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { ReadContext } from "../notes/context.ts";
-import { flag, shortText } from "./fields.ts";
+import { flag, shortText } from "../common/fields.ts";
 import { inFolder, maxChars, noteFilter, noteRef, sort, SORTS } from "./notes_fields.ts";
 
 const offset = z.int().min(0).optional().describe("To read on: the nextOffset of the last reply");

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { WriteContext } from "../notes/context.ts";
 import type { Written } from "../notes/written.ts";
-import { confirmation, flag, longText, shortText } from "./fields.ts";
+import { confirmation, flag, longText, shortText } from "../common/fields.ts";
 import { folderRef, noteFilter, noteRef } from "./notes_fields.ts";
 
 const format = z.enum(["markdown", "html", "text"]).optional().describe(

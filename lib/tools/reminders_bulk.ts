@@ -2,7 +2,7 @@ import { z } from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { WriteContext } from "../reminders/context.ts";
 import type { Written } from "../reminders/written.ts";
-import { confirmation, flag, shortText } from "./fields.ts";
+import { confirmation, flag, shortText } from "../common/fields.ts";
 import { conditions, fields, filter, tags, text } from "./reminders_fields.ts";
 
 const MAX_SHIFT = 36_500;

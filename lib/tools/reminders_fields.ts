@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { flag, ids, longText, shortText } from "./fields.ts";
+import { flag, ids, longText, shortText } from "../common/fields.ts";
 
 /** Arguments that several Reminders tools take. To keep tools/list small, only the first describes them. */
 

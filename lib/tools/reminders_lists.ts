@@ -1,7 +1,7 @@
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { WriteContext } from "../reminders/context.ts";
 import type { Written } from "../reminders/written.ts";
-import { confirmation, shortText } from "./fields.ts";
+import { confirmation, shortText } from "../common/fields.ts";
 
 export const remindersListTools: Tool<WriteContext, Written>[] = [
   defineTool({

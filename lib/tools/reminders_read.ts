@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { ReadContext } from "../reminders/context.ts";
-import { flag, shortText } from "./fields.ts";
+import { flag, shortText } from "../common/fields.ts";
 import { identifier, query, sort, text } from "./reminders_fields.ts";
 
 export const remindersReadTools: Tool<ReadContext>[] = [

@@ -1,7 +1,7 @@
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { ReadContext } from "../reminders/context.ts";
 import type { Written } from "../reminders/written.ts";
-import { shortText } from "./fields.ts";
+import { shortText } from "../common/fields.ts";
 import { filter, templateFields } from "./reminders_fields.ts";
 
 /** The tools that change the files of templates and views, and nothing in Reminders. */

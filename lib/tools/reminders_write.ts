@@ -3,7 +3,7 @@ import { LIMITS } from "../common/limits.ts";
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { WriteContext } from "../reminders/context.ts";
 import type { Written } from "../reminders/written.ts";
-import { flag, shortText } from "./fields.ts";
+import { flag, shortText } from "../common/fields.ts";
 import { describedFields, fields, identifier, tags, templateFields } from "./reminders_fields.ts";
 
 const { body, due_date, priority, url, flagged, section } = fields;

@@ -46,6 +46,6 @@ for (const [name, record] of Object.entries(RECORDS)) {
       Deno.mkdirSync(folder, { recursive: true });
       Deno.writeTextFileSync(`${folder}/runs.json`, record);
     }
-    await assertPaced(mac, (launch) => new Osascript(launch, pace, mac.dataDir));
+    await assertPaced(mac, (launch) => new Osascript(launch, pace, mac.home));
   });
 }

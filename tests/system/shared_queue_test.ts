@@ -1,17 +1,18 @@
-// Servers that share a data folder.
+// Servers that share a store.
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Osascript } from "../../lib/system/osascript.ts";
-import { spareFolder } from "../../lib/system/shared_queue.ts";
+import { sharedFolder } from "../../lib/system/shared_queue.ts";
 import { createMac, hasJsc } from "../simulated_mac/mac.ts";
 import { connect, runMain, spawnServer } from "../support/client.ts";
-import { openNotes } from "../support/notes.ts";
+import { openNotes, UNPACED } from "../support/notes.ts";
 import { outputOf } from "../support/programs.ts";
 import { until } from "../support/until.ts";
 
 const library = { notes: ["Log\nfirst"] };
 const appending = (body) => ["notes_update", { identifier: "Log", mode: "append", body }];
+const storeOf = (mac) => mac.args[mac.args.indexOf("--notes-dir") + 1];
 const linesOf = (mac) => mac.note("Log").text.trim().split("\n").slice(1);
 
 /** Has all servers append at once. Returns the lines that were answered with success, and those of them that are gone. */
@@ -29,18 +30,13 @@ async function race(mac, servers, rounds) {
   return { written: written.length, lost: written.filter((line) => !linesOf(mac).includes(line)).length };
 }
 
-Deno.test("servers with different data folders lose appends, since their scripts interleave", async () => {
+Deno.test("servers take turns whatever their data folders, and however the store's path is spelt", async () => {
   await using notes = await openNotes(library, { interleave: 1 });
-  await using other = await connect([...notes.mac.args, "--data-dir", join(notes.mac.home, "other")], {
-    osascript: new Osascript(notes.mac.launch),
-  });
-  const held = notes.mac.hold("set body");
-  const overtaken = notes.call(...appending("slow"));
-  const letGo = await held;
-  await other.call(...appending("quick"));
-  letGo();
-  await overtaken;
-  assert.deepEqual(linesOf(notes.mac), ["first", "slow"]);
+  const link = join(notes.mac.home, "link");
+  Deno.symlinkSync(storeOf(notes.mac), link);
+  const args = [...notes.mac.args, "--data-dir", join(notes.mac.home, "other"), "--notes-dir", `${link}/`];
+  await using other = await connect(args, { osascript: new Osascript(notes.mac.launch, UNPACED) });
+  assert.deepEqual(await race(notes.mac, [notes, other], 10), { written: 20, lost: 0 });
 });
 
 for (const engine of hasJsc ? ["v8", "jsc"] : ["v8"]) {
@@ -92,7 +88,7 @@ Deno.test("a write that runs out of time or is cancelled behind another process 
 
   const cancel = new AbortController();
   const cancelled = assert.rejects(patient.raw(...appending("cancelled"), { signal: cancel.signal }));
-  await hurried.fails(...appending("late"), "unavailable", /waited its turn. It changed nothing/);
+  await hurried.fails(...appending("late"), "unavailable", /waited its turn/);
   cancel.abort();
   await cancelled;
   assert.equal((await patient.call("notes_list")).total, 1);
@@ -111,8 +107,9 @@ Deno.test("a server with many writes to make lets one that waits go next", async
   const many = Array.from({ length: 5 }, (_, n) => notes.call(...appending(`busy ${n}`)));
   const letGo = await held;
   const single = other.call(...appending("single"));
+  const locks = await sharedFolder(storeOf(notes.mac));
   await until(() => {
-    using next = Deno.openSync(join(notes.mac.dataDir, "locks/notes/next"));
+    using next = Deno.openSync(join(locks, "notes/next"));
     return !next.tryLockSync(true);
   });
   letGo();
@@ -125,7 +122,6 @@ Deno.test("with a data folder that cannot be made, writes work and still take tu
   await using other = await notes.newServer();
   Deno.writeTextFileSync(notes.mac.dataDir, "a file");
   assert.deepEqual(await race(notes.mac, [notes, other], 10), { written: 20, lost: 0 });
-  Deno.removeSync(await spareFolder(notes.mac.dataDir), { recursive: true });
 });
 
 Deno.test("starting and reading the store make no data folder", async () => {
@@ -139,7 +135,7 @@ Deno.test("starting and reading the store make no data folder", async () => {
 Deno.test("a `call` process waits for the scripts that other servers have just run", async () => {
   using mac = createMac({ library });
   await using earlier = await connect(mac.args, {
-    osascript: new Osascript(mac.launch, undefined, mac.dataDir),
+    osascript: new Osascript(mac.launch, undefined, mac.args[mac.args.indexOf("--osascript") + 1]),
   });
   const startedAt = Date.now();
   while (mac.runs.length < 30) await earlier.call("notes_create", { name: "Earlier" });

@@ -110,7 +110,7 @@ export class Scratch implements Disposable {
   }
 
   locked<T>(call: Call, write: () => Promise<T>): Promise<T> {
-    return writeLock(this.options.dataDir).run(call, write);
+    return writeLock(this.options.notesDir).run(call, write);
   }
 
   /** Trashes the scratch notes, those of a run that was killed too, and deletes their folders if empty. */

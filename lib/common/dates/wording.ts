@@ -103,7 +103,7 @@ const DUTCH = new RegExp(
 /** Without letter case, accents, typographic hyphens, stray spaces or a closing full stop. */
 export function tidy(text: string): string {
   // "24.12." keeps its dot, which tells it from a time.
-  // Folded, "1½" would be eleven halves.
+  // Folded, "1½" would be eleven apps.
   const decimal = text.replace(/(\d*) ?½/g, (_, whole) => ` ${whole || 0}.5`);
   return squeeze(fold(decimal)).replace(/[\u2010\u2212]/g, "-").replace(
     /(?<!(?:^| )\d\d?\. ?\d\d?) ?\.$/,

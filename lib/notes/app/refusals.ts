@@ -36,11 +36,11 @@ export function refusalError({ refused, note, folder }: Refusal, subject: string
     folder_changed: [
       "conflict",
       `was stopped, because a folder that it relies on was renamed or moved in Notes.app: "${folder?.name}", ` +
-      `${folder?.id}. Nothing was changed. ${later}`,
+      `${folder?.id}. ${later}`,
     ],
     default_hidden: [
       "permission_denied",
-      "would have to be made in the default folder, which is hidden by --exclude-folder. Nothing was changed. Name a folder.",
+      "would have to be made in the default folder, which is hidden by --exclude-folder. Name a folder.",
     ],
     no_place_for_copy: [
       "permission_denied",

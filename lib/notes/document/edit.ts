@@ -86,8 +86,8 @@ function fromTitleOn({ blocks }: Document): Block[] {
   const text = textOf(first.spans);
   const end = text.indexOf(SOFT_BREAK, text.length - text.trimStart().length);
   if (end < 0) return [first, ...rest];
-  const halves = [sliceSpans(first.spans, 0, end), sliceSpans(first.spans, end + 1)];
-  return [...halves.map((spans) => ({ ...first, spans })), ...rest];
+  const apps = [sliceSpans(first.spans, 0, end), sliceSpans(first.spans, end + 1)];
+  return [...apps.map((spans) => ({ ...first, spans })), ...rest];
 }
 
 function underTitle(title: Block, body: Document): Block[] {

@@ -2,7 +2,7 @@ import type { ToolError } from "../../common/errors.ts";
 import type { Exclusions } from "../../common/exclusions.ts";
 import { nameKey } from "../../common/names.ts";
 import type { Item } from "../../history/file.ts";
-import type { Trails } from "../../history/history.ts";
+import type { ItemRecords } from "../../history/history.ts";
 import type { HiddenFolders } from "../app/protocol.ts";
 import type { Account, Folder, Note } from "../model.ts";
 import type { Catalog } from "../store/catalog.ts";
@@ -12,7 +12,7 @@ import { type FolderItem, lastMoves, parseItem, type SeenMove } from "./recorded
 
 /** What history saw, and the notes that the running write has trashed, which it has yet to record. */
 export interface Seen {
-  trails: Trails;
+  records: ItemRecords;
   justTrashed: readonly string[];
 }
 
@@ -108,7 +108,7 @@ export class Hidden {
   }
 
   #hiddenAmong(notes: Note[]): Set<string> {
-    const moves = lastMoves(this.seen.trails);
+    const moves = lastMoves(this.seen.records);
     const justTrashed = new Set(this.seen.justTrashed);
     const hidden = new Set<string>();
     for (const note of notes) {
@@ -134,7 +134,7 @@ export class Hidden {
   /** For a move that the store does not show yet. A folder that only the user knows of is no reason. */
   #leadsOutOfSight({ from, to }: SeenMove): boolean {
     const id = this.#tree.withId(to)?.isTrash ? from : to;
-    return (this.exclusions.has(id) || this.seen.trails.has(id)) && this.#hasFolder(id);
+    return (this.exclusions.has(id) || this.seen.records.has(id)) && this.#hasFolder(id);
   }
 
   /** One that is gone, or not saved yet, counts as hidden unless history tells where it was. */
@@ -147,7 +147,7 @@ export class Hidden {
     if (this.exclusions.has(id) || below.has(id)) return undefined;
     const folder = this.#tree.withId(id);
     if (folder) return this.#tree.lineageOf(folder).map(({ name }) => name).reverse();
-    const last = this.seen.trails.get(id)?.map(parseItem).at(-1);
+    const last = this.seen.records.get(id)?.map(parseItem).at(-1);
     if (last?.kind !== "folder") return undefined;
     // The user may have moved or renamed it before deleting it.
     if (last.name !== undefined && this.store.hasRow(id)) return undefined;
@@ -157,7 +157,7 @@ export class Hidden {
 
   /** A folder that an undo made again is the same folder to the user. Until it is saved, it is where it was. */
   #isRemadeOutOfSight({ remadeAs: id }: FolderItem, below: Set<string>): boolean {
-    if (!id || !(this.store.hasRow(id) || this.seen.trails.has(id))) return false;
+    if (!id || !(this.store.hasRow(id) || this.seen.records.has(id))) return false;
     return this.#visiblePath(id, below) === undefined;
   }
 

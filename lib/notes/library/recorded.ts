@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Item } from "../../history/file.ts";
-import type { Trails } from "../../history/history.ts";
+import type { ItemRecords } from "../../history/history.ts";
 
 /** What the history holds of notes and folders. docs/history.md describes this stored format. */
 
@@ -54,10 +54,10 @@ export function parseItem(item: Item): NoteItem | FolderItem | undefined {
 }
 
 /** The id that a folder has now: an undo makes a deleted one again under another. */
-export function currentFolderId(trails: Trails, id: string): string {
+export function currentFolderId(records: ItemRecords, id: string): string {
   const seen = new Set([id]);
   for (const known of seen) {
-    const last = trails.get(known)?.map(parseItem).findLast((item) =>
+    const last = records.get(known)?.map(parseItem).findLast((item) =>
       item?.kind === "folder" && item.remadeAs
     );
     if (last?.kind === "folder" && last.remadeAs) seen.add(last.remadeAs);
@@ -66,9 +66,9 @@ export function currentFolderId(trails: Trails, id: string): string {
 }
 
 /** Whether a note with this stamp is as a change left it. An undo of a later change gives it a new stamp. */
-export function isAsLeft(trails: Trails, left: Placed, stamp: string): boolean {
+export function isAsLeft(records: ItemRecords, left: Placed, stamp: string): boolean {
   const equals = new Set([stamp]);
-  for (const item of trails.get(left.id)?.toReversed() ?? []) {
+  for (const item of records.get(left.id)?.toReversed() ?? []) {
     if (typeof item.sameAs === "string" && equals.has(String(item.stamp))) equals.add(item.sameAs);
   }
   return equals.has(left.stamp);
@@ -83,16 +83,16 @@ export interface SeenMove {
   versionOf?: string;
 }
 
-const knownMoves = new WeakMap<Trails, Map<string, SeenMove>>();
+const knownMoves = new WeakMap<ItemRecords, Map<string, SeenMove>>();
 
 /** By note, the last move that history saw. A previous version comes from its original's folder. */
-export function lastMoves(trails: Trails): ReadonlyMap<string, SeenMove> {
-  return knownMoves.getOrInsertComputed(trails, () => {
+export function lastMoves(records: ItemRecords): ReadonlyMap<string, SeenMove> {
+  return knownMoves.getOrInsertComputed(records, () => {
     const moves = new Map<string, SeenMove>();
     const add = (id: string, move: SeenMove): void => {
       if (move.at >= (moves.get(id)?.at ?? 0)) moves.set(id, move);
     };
-    for (const item of [...trails.values()].flat().map(parseItem)) {
+    for (const item of [...records.values()].flat().map(parseItem)) {
       if (item?.kind !== "note" || item.movedAt === undefined) continue;
       const { id, from, folder, movedAt: at, previous } = item;
       if (from) add(id, { from, to: folder, at });

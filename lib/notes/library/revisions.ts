@@ -87,7 +87,7 @@ export class Revisions {
     if (this.#isCurrent(expected, note.id, version)) return;
     throw new ToolError(
       "conflict",
-      `"${note.name}" has changed since revision ${expected}. Nothing was written. ` +
+      `"${note.name}" has changed since revision ${expected}. ` +
         "Read all of it again with notes_get, and make the change to what it says now.",
     );
   }

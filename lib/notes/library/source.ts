@@ -1,6 +1,6 @@
 import type { Call } from "../../common/call.ts";
 import type { Exclusions } from "../../common/exclusions.ts";
-import type { History, Trails } from "../../history/history.ts";
+import type { History, ItemRecords } from "../../history/history.ts";
 import { IdleWork } from "../../system/idle_work.ts";
 import type { Snapshots } from "../../system/snapshot.ts";
 import type { NotesStore } from "../store/store.ts";
@@ -9,7 +9,7 @@ import { Hidden, type Seen } from "./hidden.ts";
 import { Library } from "./library.ts";
 import { PendingWrites } from "./pending.ts";
 
-const NOTHING_SEEN: Seen = { trails: new Map(), justTrashed: [] };
+const NOTHING_SEEN: Seen = { records: new Map(), justTrashed: [] };
 
 /** The one place where a library is built, less what is hidden: anew only when something has changed it. */
 export class LibrarySource {
@@ -60,8 +60,8 @@ export class LibrarySource {
 
   /** Without a history that can be read, the trash shows nothing. */
   async #consultHistory(justTrashed: string[]): Promise<void> {
-    const trails: Trails = await this.history.trails().catch(() => NOTHING_SEEN.trails);
-    const isSame = trails === this.#seen.trails && justTrashed.length + this.#seen.justTrashed.length === 0;
-    if (!isSame) this.#seen = { trails, justTrashed };
+    const records: ItemRecords = await this.history.records().catch(() => NOTHING_SEEN.records);
+    const isSame = records === this.#seen.records && justTrashed.length + this.#seen.justTrashed.length === 0;
+    if (!isSame) this.#seen = { records, justTrashed };
   }
 }

@@ -15,9 +15,9 @@ import { plainWords, readUnwrappedWords, readWords, type Words } from "./words.t
 const STORE_FILE = "NoteStore.sqlite";
 const MAX_BATCHED_BYTES = 100_000;
 const WAITING = "ZNEEDSINITIALFETCHFROMCLOUD";
-const STORE_DIR = "Library/Group Containers/group.com.apple.notes";
+export const USUAL_STORE_DIR: string = join(homedir(), "Library/Group Containers/group.com.apple.notes");
 
-export function storeSnapshots(dir: string = join(homedir(), STORE_DIR)): Snapshots<NotesStore> {
+export function storeSnapshots(dir: string = USUAL_STORE_DIR): Snapshots<NotesStore> {
   const path = basename(dir) === STORE_FILE ? dir : join(dir, STORE_FILE);
   return new Snapshots({
     path,

@@ -1,5 +1,5 @@
 import { ToolError } from "../../common/errors.ts";
-import type { Trails } from "../../history/history.ts";
+import type { ItemRecords } from "../../history/history.ts";
 import { changedSince } from "../../history/obstacles.ts";
 import { type Expected, type NoteState, RESULTS } from "../app/protocol.ts";
 import { refusalError, subjectOf } from "../app/refusals.ts";
@@ -26,12 +26,12 @@ export interface Current {
 /** Asks Notes.app, since the store can lag behind both the change and whatever the user did next. */
 export async function requireAsLeft(
   context: WriteContext,
-  trails: Trails,
+  records: ItemRecords,
   left: Placed[],
 ): Promise<(Current | ToolError)[]> {
   const { folders } = context.library;
   const places = left.map(({ id, folder }) => {
-    const homeId = currentFolderId(trails, folder);
+    const homeId = currentFolderId(records, folder);
     const home = folders.withId(homeId);
     return { id, homeId, trashId: home && folders.trashOf(home.account)?.id };
   });
@@ -45,7 +45,7 @@ export async function requireAsLeft(
     // It may now be somewhere hidden, so it is not named.
     if (!folderId || folderId !== homeId) return changedSince("The note", "has been moved");
     const stamp = editStamp(modifiedAt, plaintext);
-    if (!isAsLeft(trails, one, stamp)) return changedSince("The note", "has been edited");
+    if (!isAsLeft(records, one, stamp)) return changedSince("The note", "has been edited");
     if (!folders.withId(folderId)) return notSavedYet();
     const known = noteWithId(context.library, one.id);
     const content = known && context.library.contentOf(known);

@@ -1,5 +1,5 @@
 import { ToolError } from "../../common/errors.ts";
-import type { Trails } from "../../history/history.ts";
+import type { ItemRecords } from "../../history/history.ts";
 import { changedSince } from "../../history/obstacles.ts";
 import type { WriteContext } from "../context.ts";
 import { explainFreshId } from "../library/lookup.ts";
@@ -11,12 +11,12 @@ import { makePath, setFolderName } from "../write/folders.ts";
 /** Returns what history must know of it: that a folder was made again, or deleted. */
 export async function undoFolder(
   context: WriteContext,
-  trails: Trails,
+  records: ItemRecords,
   item: FolderItem,
 ): Promise<FolderItem[]> {
   const { library } = context;
   const { name, nameBefore } = item;
-  const parentId = item.parent && currentFolderId(trails, item.parent);
+  const parentId = item.parent && currentFolderId(records, item.parent);
   const find = (id: string, subject: string): Folder => {
     const folder = library.folders.withId(id);
     if (folder) return folder;
@@ -30,7 +30,7 @@ export async function undoFolder(
     const names = [...above.toReversed().map((folder) => folder.name), nameBefore ?? ""];
     return [{ ...item, remadeAs: (await makePath(context, account, names)).folder.id }];
   }
-  const folder = find(currentFolderId(trails, item.id), "The folder");
+  const folder = find(currentFolderId(records, item.id), "The folder");
   if (library.folders.withId(folder.parentId)?.id !== parentId) {
     throw changedSince("The folder", "has been moved");
   }

@@ -1,7 +1,7 @@
 import { ToolError } from "../../common/errors.ts";
 import type { Item } from "../../history/file.ts";
-import type { Look } from "../../history/half.ts";
-import type { Trails } from "../../history/history.ts";
+import type { Present } from "../../history/app.ts";
+import type { ItemRecords } from "../../history/history.ts";
 import type { UndoMemory } from "../../history/memory.ts";
 import { recordedObstacle } from "../../history/obstacles.ts";
 import type { Library } from "../library/library.ts";
@@ -21,7 +21,11 @@ const REASONS: Record<string, string> = {
 };
 
 /** How recorded items stand in a library, or why there is none, which may be only while nothing is excluded. */
-export function lookAt(library: Library | ToolError, trails: Trails, memory: UndoMemory<Kept>): Look {
+export function presentIn(
+  library: Library | ToolError,
+  records: ItemRecords,
+  memory: UndoMemory<Kept>,
+): Present {
   if (library instanceof ToolError) {
     const warnings = [`The names of notes are not shown. ${library.message}`];
     return {
@@ -37,7 +41,7 @@ export function lookAt(library: Library | ToolError, trails: Trails, memory: Und
     nameOf(raw) {
       const item = parseItem(raw);
       if (item?.kind !== "folder") return noteWithId(library, raw.id)?.name;
-      return library.folders.withId(currentFolderId(trails, item.id))?.name ?? item.name ?? item.nameBefore;
+      return library.folders.withId(currentFolderId(records, item.id))?.name ?? item.name ?? item.nameBefore;
     },
     obstacle(raw) {
       const item = parseItem(raw);

@@ -1,6 +1,6 @@
 import { notStarted } from "../../common/call.ts";
 import { ToolError } from "../../common/errors.ts";
-import type { Trails } from "../../history/history.ts";
+import type { ItemRecords } from "../../history/history.ts";
 import type { WriteContext } from "../context.ts";
 import type { Document } from "../document/model.ts";
 import { noteWithId } from "../library/lookup.ts";
@@ -22,12 +22,12 @@ import { type Kept, noteOf } from "./record.ts";
 /** Undoes moves out of one folder and into one other, all in one run of the script. */
 export async function undoMoves(
   context: WriteContext,
-  trails: Trails,
+  records: ItemRecords,
   items: NoteItem[],
 ): Promise<(Change[] | ToolError)[]> {
-  const found = await requireAsLeft(context, trails, items);
+  const found = await requireAsLeft(context, records, items);
   const ready = found.filter((one): one is Current => !(one instanceof ToolError));
-  const moved = ready.length > 0 ? await moveTo(context, trails, ready, items[0]?.from) : [];
+  const moved = ready.length > 0 ? await moveTo(context, records, ready, items[0]?.from) : [];
   // It ends before the first note for which the script had no time.
   const outcomes = found.map((one) => one instanceof ToolError ? one : moved.shift());
   const untried = outcomes.indexOf(undefined);
@@ -37,11 +37,11 @@ export async function undoMoves(
 /** Undoes whatever else was done to one note. All is checked before the first write. */
 export async function undoEdit(
   context: WriteContext,
-  trails: Trails,
+  records: ItemRecords,
   item: NoteItem,
   kept?: Kept,
 ): Promise<Change[]> {
-  const found = await requireAsLeft(context, trails, item.previous ? [item, item.previous] : [item]);
+  const found = await requireAsLeft(context, records, item.previous ? [item, item.previous] : [item]);
   const [current, previous] = found.map(orThrow);
   if (!current) throw notStarted();
   for (const one of [current, previous]) if (one) requireUnlocked(one);
@@ -49,7 +49,7 @@ export async function undoEdit(
   await requireNothingNew(context, current, item);
   const movePart = (name: string, one: (done: readonly Change[]) => Current, folderId?: string): Part => ({
     name,
-    run: async (done) => orThrow((await moveTo(context, trails, [one(done)], folderId))[0]),
+    run: async (done) => orThrow((await moveTo(context, records, [one(done)], folderId))[0]),
   });
   if (item.created) {
     return inOrder([
@@ -60,7 +60,7 @@ export async function undoEdit(
 
   const document = previous ? documentOf(context, previous) : kept?.document;
   if (document) documentOf(context, current);
-  if (item.from) orThrow(originOf(context, trails, item.from));
+  if (item.from) orThrow(originOf(context, records, item.from));
   const { wasPinned } = item;
   const { tags } = kept ?? {};
   const conditions = (done: readonly Change[]): Conditions =>
@@ -113,12 +113,12 @@ async function putBack(context: WriteContext, note: Note, document: Document): P
 /** Without `folderId`, to the trash. The notes are all in one folder. */
 function moveTo(
   context: WriteContext,
-  trails: Trails,
+  records: ItemRecords,
   notes: Current[],
   folderId: string | undefined,
 ): Promise<(Change[] | ToolError)[]> {
   const { folders } = context.library;
-  const to = folderId === undefined ? undefined : originOf(context, trails, folderId);
+  const to = folderId === undefined ? undefined : originOf(context, records, folderId);
   if (to instanceof ToolError) return Promise.resolve(notes.map(() => to));
   const expected = new Map(notes.map(({ note, expected }) => [note, expected]));
   const restoring = folders.withId(notes[0]?.note.folderId)?.isTrash;
@@ -128,8 +128,8 @@ function moveTo(
   return moveBatch(context, [...expected.keys()], { to: destination, restoring, expect });
 }
 
-function originOf({ library }: WriteContext, trails: Trails, folderId: string): Folder | ToolError {
-  return library.folders.withId(currentFolderId(trails, folderId)) ??
+function originOf({ library }: WriteContext, records: ItemRecords, folderId: string): Folder | ToolError {
+  return library.folders.withId(currentFolderId(records, folderId)) ??
     new ToolError(
       "conflict",
       "The folder that it came from is gone. notes_restore_note or notes_move can put it in another.",

@@ -2,8 +2,8 @@ import type { Call } from "../../common/call.ts";
 import { ToolError } from "../../common/errors.ts";
 import { inSteps, type Steps } from "../../common/steps.ts";
 import type { Item } from "../../history/file.ts";
-import type { Undone } from "../../history/half.ts";
-import type { Trails } from "../../history/history.ts";
+import type { Undone } from "../../history/app.ts";
+import type { ItemRecords } from "../../history/history.ts";
 import type { UndoMemory } from "../../history/memory.ts";
 import { unknownRecord } from "../../history/obstacles.ts";
 import type { WriteContext } from "../context.ts";
@@ -18,11 +18,11 @@ import { itemsOf, type Kept } from "./record.ts";
 export async function undoItems(
   call: Call,
   open: () => Promise<WriteContext>,
-  recorded: Trails,
+  recorded: ItemRecords,
   memory: UndoMemory<Kept>,
   items: Item[],
 ): Promise<Steps<Undone>> {
-  const trails = new Map(recorded);
+  const records = new Map(recorded);
   const warningsByStep: (readonly string[])[] = [];
   const send = async (step: Item[]): Promise<(Undone | ToolError)[]> => {
     const context = await open();
@@ -31,7 +31,7 @@ export async function undoItems(
     if (!raw) return [];
     const moves = step.flatMap((item) => plainMove(item) ?? []);
     if (moves.length > 0) {
-      const outcomes = await undoMoves(context, trails, moves);
+      const outcomes = await undoMoves(context, records, moves);
       return outcomes.map((outcome, at) =>
         outcome instanceof ToolError ? outcome : undone(context, step[at] ?? raw, outcome)
       );
@@ -40,10 +40,10 @@ export async function undoItems(
       const [item, obstacle] = [parseItem(raw), obstacleTo(raw, memory)];
       if (obstacle || !item) return [obstacle ?? unknownRecord()];
       if (item.kind === "note") {
-        return [undone(context, raw, await undoEdit(context, trails, item, memory.get(item.memory)))];
+        return [undone(context, raw, await undoEdit(context, records, item, memory.get(item.memory)))];
       }
-      const did = await undoFolder(context, trails, item);
-      for (const left of did) trails.set(left.id, [...trails.get(left.id) ?? [], left]);
+      const did = await undoFolder(context, records, item);
+      for (const left of did) records.set(left.id, [...records.get(left.id) ?? [], left]);
       return [{ item: raw, did }];
     } catch (error) {
       if (error instanceof ToolError) return [error];

@@ -30,7 +30,7 @@ export async function deleteFolder(
   const via = [...viaName(library, args.identifier), ...viaSubfolders(library, top, subtree)];
   const isEmpty = notes.length === 0 && subtree.length === 1;
   warnOfSharing(context, notes, undefined);
-  const bulk = await ifConfirmed({ ...args, confirm: args.confirm || isEmpty }, notes, async () => {
+  const bulk = await ifConfirmed(call, { ...args, confirm: args.confirm || isEmpty }, notes, async () => {
     // What only Notes.app knows of was not in the preview, so it stops everything before anything is changed.
     await runOnFolders(context, subtree, via, { allowed: { noteIds: notes.map(({ id }) => id), folderIds } });
     const move = { expect: ({ folderId }: Note) => ({ folderId }) };

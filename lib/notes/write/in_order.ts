@@ -1,4 +1,4 @@
-import { causeOf, ToolError } from "../../common/errors.ts";
+import { ToolError } from "../../common/errors.ts";
 import { type Change, PartlyWritten } from "../written.ts";
 
 /** One of the writes that a call needs. `name` is how the caller asked for it. */
@@ -21,7 +21,7 @@ export async function inOrder(parts: Part[]): Promise<Change[]> {
       const message = [
         `Done, so do not repeat: ${names(parts.slice(0, index))}.`,
         ...made?.kind === "note" ? [`The note's id is now ${made.after.id}.`] : [],
-        `Then ${part.name} failed: ${causeOf(error)}`,
+        `Then ${part.name} failed: ${error.message}`,
         ...untried.length > 0 ? [`Not tried: ${names(untried)}.`] : [],
       ].join(" ");
       throw new PartlyWritten({ code: error.code, message }, [

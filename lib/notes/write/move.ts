@@ -1,6 +1,6 @@
 import { notStarted } from "../../common/call.ts";
 import { ToolError } from "../../common/errors.ts";
-import type { Trails } from "../../history/history.ts";
+import type { ItemRecords } from "../../history/history.ts";
 import { type Expected, type ExpectedFolder, RESULTS } from "../app/protocol.ts";
 import { refusalError, stepError, subjectOf } from "../app/refusals.ts";
 import type { WriteContext } from "../context.ts";
@@ -65,9 +65,9 @@ export async function restoreNote(
     expect: ({ modifiedAt }) => library.hidden ? { modifiedAt } : {},
     via: viaName(library, folder),
   });
-  const trails: Trails = await context.history.trails().catch(() => new Map());
-  const from = folder === undefined ? lastMoves(trails).get(note.id)?.from : undefined;
-  const origin = library.folders.withId(from && currentFolderId(trails, from));
+  const records: ItemRecords = await context.history.records().catch(() => new Map());
+  const from = folder === undefined ? lastMoves(records).get(note.id)?.from : undefined;
+  const origin = library.folders.withId(from && currentFolderId(records, from));
   if (origin && origin !== to && !origin.isTrash) {
     context.warn(
       `It was last seen in "${library.folders.pathOf(origin)}". notes_move can put it back there.`,

@@ -36,7 +36,7 @@ export async function moveWhere(
   }
   warnOfSharing(context, matches, to);
   warnOfTrashed(context, args.ids ?? [], !to);
-  const bulk = await ifConfirmed(args, matches, async () => {
+  const bulk = await ifConfirmed(context.call, args, matches, async () => {
     const { via, expect } = filterExpectation(library, args, movable);
     const move = { to, expect, via: [...via, ...viaName(library, destination)] };
     const steps = await inSteps(call, movable, (step) => moveBatch(context, step, move));

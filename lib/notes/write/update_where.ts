@@ -34,7 +34,7 @@ export async function updateWhere(context: WriteContext, args: UpdateWhereArgs):
   const matches = notes.filter((note) => !library.folderOf(note).isTrash);
   warnOfTrashed(context, args.ids ?? [], false);
   const changes: Change[] = [];
-  const bulk = await ifConfirmed(args, matches, async () => {
+  const bulk = await ifConfirmed(context.call, args, matches, async () => {
     await (await context.shortcut()).requireInstalled();
     const { via, expect } = filterExpectation(library, args, matches);
     let hasStopped = false;

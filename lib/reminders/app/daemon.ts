@@ -43,7 +43,7 @@ export class Daemon {
         "edits" in request && this.#connection?.endedBeforeSaving
           ? new ToolError(
             "unavailable",
-            `The Reminders daemon ${cause} in ReminderKit, before it saved. Nothing was changed. ` +
+            `The Reminders daemon ${cause} in ReminderKit, before it saved. ` +
               "If this goes on, do it in Reminders instead.",
           )
           : outcomeUnknown("Reminders", `The Reminders daemon ${cause}.`),

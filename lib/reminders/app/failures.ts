@@ -42,13 +42,13 @@ export function explain({ kind, message, domain, code }: Failure): ToolError {
           `${SETTINGS}. ${NO_PROMPT}`,
       );
     case "invalid":
-      return new ToolError("invalid_argument", `${message} Nothing was changed.`);
+      return new ToolError("invalid_argument", `${message}`);
     case "missing":
       return new ToolError("not_found", `${message} It was deleted or moved a moment ago; look it up again.`);
     case "unsupported":
-      return new ToolError("unsupported", `${message} Nothing was changed. Do this in Reminders instead.`);
+      return new ToolError("unsupported", `${message} Do this in Reminders instead.`);
     case "conflict":
-      return new ToolError("conflict", `${message} Nothing was changed.`);
+      return new ToolError("conflict", `${message}`);
     case "late":
       return notStarted();
     case "unknown":
@@ -57,14 +57,14 @@ export function explain({ kind, message, domain, code }: Failure): ToolError {
       if (`${domain} ${code}` === FAILED_VALIDATION) {
         return new ToolError(
           "unsupported",
-          `Reminders refused, saying "${message}". Nothing was changed. That can happen when a move ` +
+          `Reminders refused, saying "${message}". That can happen when a move ` +
             "would leave subtasks behind or involves a shared list. Do this in Reminders instead.",
         );
       }
       const number = domain ? ` (${domain} ${code})` : "";
       const [errorCode, advice] = REFUSALS[`${domain} ${code}`] ??
         ["unavailable", `Reminders refused${number}: ${message} Open Reminders to check the account.`];
-      return new ToolError(errorCode, `${advice} Nothing was changed.`);
+      return new ToolError(errorCode, `${advice}`);
     }
   }
 }

@@ -186,7 +186,7 @@ class TooOld extends ToolError {
   constructor() {
     super(
       "unsupported",
-      "This Reminders daemon is too old for that. Nothing was changed. Leave out --reminders-daemon.",
+      "This Reminders daemon is too old for that. Leave out --reminders-daemon.",
     );
   }
 }

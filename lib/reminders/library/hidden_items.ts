@@ -1,5 +1,5 @@
 import type { Item } from "../../history/file.ts";
-import type { Trails } from "../../history/history.ts";
+import type { ItemRecords } from "../../history/history.ts";
 import { idKey } from "../model.ts";
 import { listIdsOf, parseItem } from "./recorded.ts";
 import type { LibrarySource } from "./source.ts";
@@ -7,12 +7,12 @@ import type { LibrarySource } from "./source.ts";
 /** Tells the records in history that are of a hidden list, or of a reminder that was in one or has gone to one since. */
 export async function hiddenItems(
   source: LibrarySource,
-  trails: Trails,
+  records: ItemRecords,
 ): Promise<(item: Item) => boolean> {
   const { hidden } = source;
   if (!hidden.isOn) return () => false;
   const [lists, ids] = await Promise.all([source.lists(), source.ids()]);
-  const lastOf = (id: string) => trails.get(id)?.map(parseItem).findLast(Boolean);
+  const lastOf = (id: string) => records.get(id)?.map(parseItem).findLast(Boolean);
   const fits = (...names: (string | undefined)[]): boolean =>
     names.some((name) => name && hidden.wouldHide({ name }));
   const isHiddenList = (id: string): boolean => {

@@ -49,7 +49,7 @@ export class LongBodies {
     throw new ToolError(
       "would_lose_content",
       `The body has ${oldBody.length} characters, more than one reply shows, and the new one would erase ` +
-        `the part that was cut off. Nothing was changed. ${wayOut}`,
+        `the part that was cut off. ${wayOut}`,
     );
   }
 

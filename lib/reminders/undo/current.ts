@@ -1,5 +1,5 @@
 import { ToolError } from "../../common/errors.ts";
-import type { Trails } from "../../history/history.ts";
+import type { ItemRecords } from "../../history/history.ts";
 import { changedSince } from "../../history/obstacles.ts";
 import type { Details, Inspection } from "../app/kit_protocol.ts";
 import type { WriteContext } from "../context.ts";
@@ -19,19 +19,19 @@ export class Current {
 
   static async read(
     { source, app, call }: WriteContext,
-    trails: Trails,
+    records: ItemRecords,
     items: ReminderItem[],
   ): Promise<Current> {
     const ids = new Set(items.flatMap(({ id, was }) => [idKey(id), ...was?.parentId ? [was.parentId] : []]));
     const listIds = new Set(items.map(({ list, was }) => was?.listId ?? list));
     const inspection = await app.kit.inspectIfPossible({ ids: [...ids], listIds: [...listIds] }, call);
-    return new Current(await source.fetch(), inspection, trails);
+    return new Current(await source.fetch(), inspection, records);
   }
 
   private constructor(
     private readonly stored: Library,
     private readonly inspection: Inspection | undefined,
-    private readonly trails: Trails,
+    private readonly records: ItemRecords,
   ) {
     this.library = stored.with(inspection?.reminders ?? []);
     this.#reminders = new Map(this.library.reminders.map((one) => [idKey(one.id), one]));
@@ -58,7 +58,7 @@ export class Current {
     if (told) return told;
     const kind = this.list(listId)?.accountKind;
     this.#unsure ??= this.stored.reminders.filter((one) =>
-      !this.stored.isCurrent(one) && this.trails.get(one.id)?.at(-1)?.modifiedAt !== one.modifiedAt
+      !this.stored.isCurrent(one) && this.records.get(one.id)?.at(-1)?.modifiedAt !== one.modifiedAt
     );
     const possible = kind === "local" || kind === "exchange"
       ? []
@@ -88,7 +88,7 @@ export class Current {
   /** Whether recorded changes and undos account for each modification date since the item's. */
   #isUntouched({ id, modifiedAt }: ReminderItem, reminder: Reminder): boolean {
     const dates = new Set<unknown>([modifiedAt]);
-    for (const later of this.trails.get(id) ?? []) {
+    for (const later of this.records.get(id) ?? []) {
       if (dates.has(later.modifiedBefore)) dates.add(later.modifiedAt);
     }
     return dates.has(reminder.modifiedAt);

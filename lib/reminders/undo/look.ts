@@ -1,6 +1,6 @@
 import { ToolError } from "../../common/errors.ts";
 import type { Item } from "../../history/file.ts";
-import type { Look } from "../../history/half.ts";
+import type { Present } from "../../history/app.ts";
 import type { OUTCOME_UNKNOWN } from "../../history/history.ts";
 import type { UndoMemory } from "../../history/memory.ts";
 import { changedSince, recordedObstacle } from "../../history/obstacles.ts";
@@ -20,10 +20,10 @@ const REASONS: Record<string, string> = {
 } satisfies Record<Exclude<Reason, typeof OUTCOME_UNKNOWN>, string>;
 
 /** How recorded items stand now. */
-export async function lookAt(
+export async function presentIn(
   source: LibrarySource,
   memory: UndoMemory<State>,
-): Promise<Omit<Look, "isHidden">> {
+): Promise<Omit<Present, "isHidden">> {
   const library = await source.fetch().catch((error) => {
     if (error instanceof ToolError) return error;
     throw error;

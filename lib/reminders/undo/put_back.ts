@@ -1,4 +1,4 @@
-import { causeOf, counted, ToolError } from "../../common/errors.ts";
+import { counted, ToolError } from "../../common/errors.ts";
 import type { Patch } from "../app/protocol.ts";
 import type { WriteContext } from "../context.ts";
 import type { State } from "../library/recorded.ts";
@@ -164,6 +164,6 @@ function erased(): ToolError {
 function onlyInPart(error: ToolError): ToolError {
   return new ToolError(
     error.code,
-    `The reminder was put back only in part; look at it with reminders_get. ${causeOf(error)}`,
+    `The reminder was put back only in part; look at it with reminders_get. ${error.message}`,
   );
 }

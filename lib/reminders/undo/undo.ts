@@ -1,8 +1,8 @@
 import type { ToolError } from "../../common/errors.ts";
 import { inSteps, type Steps } from "../../common/steps.ts";
 import type { Item } from "../../history/file.ts";
-import type { Undone } from "../../history/half.ts";
-import type { Trails } from "../../history/history.ts";
+import type { Undone } from "../../history/app.ts";
+import type { ItemRecords } from "../../history/history.ts";
 import type { UndoMemory } from "../../history/memory.ts";
 import { changedSince, unknownRecord } from "../../history/obstacles.ts";
 import type { WriteContext } from "../context.ts";
@@ -23,7 +23,7 @@ type RecordedJob = Job & { raw: Item };
 /** Undoes the items of one change. */
 export async function undoItems(
   context: WriteContext,
-  trails: Trails,
+  records: ItemRecords,
   memory: UndoMemory<State>,
   items: Item[],
 ): Promise<Steps<Undone>> {
@@ -49,7 +49,7 @@ export async function undoItems(
   const idsOf = (family: string): string[] => families.get(family)?.map(({ item }) => item.id) ?? [];
   const sent = await inSteps(context.call, [...families.keys()].map((id) => ({ id })), async (step) => {
     const own = step.flatMap(({ id }) => families.get(id) ?? []);
-    const current = await Current.read(context, trails, own.map(({ item }) => item));
+    const current = await Current.read(context, records, own.map(({ item }) => item));
     checkJobs(current, own);
     const drafts = new Map((await putBack(context, current, own)).map((draft) => [draft.before.id, draft]));
     for (const { raw, item: { kind, id, left, modifiedBefore }, error } of own) {

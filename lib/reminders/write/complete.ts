@@ -53,6 +53,7 @@ export async function completeWhere(
     );
   }
   const bulk = await ifConfirmed(
+    context.call,
     args,
     matches,
     () => inSteps(context.call, matches, (step) => updateEach(context, step, () => ({ completed }))),

@@ -38,7 +38,7 @@ export class CopyCheck {
     if (lost.length > 0) {
       const wayOut = lost.join() === "flag" ? ", or give flagged along with list in reminders_update" : "";
       return wouldLose(
-        `without its ${lost.join(" and ")}. Nothing was changed. Drag it in Reminders instead${wayOut}.`,
+        `without its ${lost.join(" and ")}. Drag it in Reminders instead${wayOut}.`,
       );
     }
     // Only iCloud has subtasks, and within it EventKit itself refuses to move a parent.
@@ -55,7 +55,7 @@ export class CopyCheck {
     const cause = problem?.message ??
       "The Reminders database has not caught up with the app yet. Try again in a moment.";
     return wouldLose(
-      `which would lose any subtasks, and it is not known whether it has some. Nothing was changed. ${cause} ` +
+      `which would lose any subtasks, and it is not known whether it has some. ${cause} ` +
         "Or drag it in Reminders.",
     );
   }

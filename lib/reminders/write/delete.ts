@@ -46,7 +46,11 @@ export async function deleteCompleted(
   const parentsOfOpen = new Set(open.map(({ extras }) => extras.parentId));
   const matches = selection.matches.filter(({ id }) => !parentsOfOpen.has(id.toUpperCase()));
   const confirm = asked.confirm ?? (list !== undefined && library.knowsParents);
-  const written = await deleteSelection(context, { ...selection, matches }, { ...asked, confirm });
+  const written = await deleteSelection(context, { ...selection, matches }, {
+    ...asked,
+    ...{ list },
+    confirm,
+  });
   const kept = selection.matches.length - matches.length;
   context.warn(kept > 0 && `Kept: ${counted(kept, "completed reminder")} with an open subtask.`);
   return written;
@@ -71,6 +75,7 @@ async function deleteSelection(
       "Subtasks cannot be read, so some may not be counted. Deleting a reminder deletes its subtasks, open ones too.",
   );
   const bulk = await ifConfirmed(
+    call,
     asked,
     matches,
     () => inSteps(call, matches, (step) => app.remove(step, call)),

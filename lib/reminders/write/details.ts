@@ -1,5 +1,5 @@
 import { notStarted } from "../../common/call.ts";
-import { causeOf, counted, ToolError } from "../../common/errors.ts";
+import { counted, ToolError } from "../../common/errors.ts";
 import type { KitResult } from "../app/reminder_kit.ts";
 import type { WriteContext } from "../context.ts";
 import { extrasOf, withDetails } from "../library/details.ts";
@@ -92,7 +92,7 @@ export async function readModificationDates({ source }: WriteContext, updated: U
 /** Once the rest is saved, an error would invite a second try, and so a duplicate. */
 export function warnOfFailures({ warn }: WriteContext, drafts: Draft[]): void {
   const all = drafts.flatMap(({ after, failures }) =>
-    [...failures].map(([part, error]) => ({ part, message: causeOf(error), after }))
+    [...failures].map(([part, error]) => ({ part, message: error.message, after }))
   );
   for (const [first, ...others] of Map.groupBy(all, ({ part, message }) => part + message).values()) {
     if (!first) continue;

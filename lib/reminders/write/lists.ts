@@ -51,7 +51,8 @@ export async function deleteList(
   const list = findChangeableList(await source.lists(), name);
   const { reminders } = await source.fetch({ listId: list.id });
   const bulk = await ifConfirmed(
-    { confirm: confirm ?? reminders.length === 0, expect_count },
+    call,
+    { ...{ list: list.id }, confirm: confirm ?? reminders.length === 0, expect_count },
     reminders,
     async () => {
       await app.eventKit.write({ op: "removeList", listId: list.id }, call);

@@ -44,7 +44,7 @@ export async function moveWhere(
     ) && "Flags and tags cannot be read, and a move to another account drops them.",
   );
   let moved: Moved[] = [];
-  const bulk = await ifConfirmed(args, matches, async () => {
+  const bulk = await ifConfirmed(context.call, args, matches, async () => {
     const steps = await inSteps(context.call, leaders, (step) => moveEach(context, move, step));
     moved = steps.done;
     steps.failed.unshift(...refused);

@@ -93,14 +93,14 @@ function parseTag(text: string, field: string): string {
   if (/^[^\s#,]+$/.test(tag)) return tag;
   throw invalid(
     `${field}: ${JSON.stringify(cut(text, 100))} is not a tag. A tag is one word, with no space, comma or ` +
-      'further #, such as "next-week". Nothing was changed.',
+      'further #, such as "next-week".',
   );
 }
 
 function cannotLeaveSection(): ToolError {
   return new ToolError(
     "unsupported",
-    "A reminder cannot be taken out of its section here. Nothing was changed. Give another section, or drag it in Reminders.",
+    "A reminder cannot be taken out of its section here. Give another section, or drag it in Reminders.",
   );
 }
 

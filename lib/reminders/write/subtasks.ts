@@ -50,11 +50,11 @@ export async function findParent(
     near && namedAlike(near.reminders, name, ({ title }) => [title]).length > 0
       ? { reminder: findAmong(near.reminders, name, "open", source.call.now.timeZoneId), library: near }
       : await findFamily(source, name, "open");
-  if (found.id === child?.id) throw invalid("A reminder cannot be its own parent. Nothing was changed.");
+  if (found.id === child?.id) throw invalid("A reminder cannot be its own parent.");
   if (listId !== undefined && found.listId !== listId) {
     throw invalid(
       `A subtask must be in the list of its parent, and "${found.title}" is in "${found.listName}". ` +
-        "Nothing was changed. Give that as list.",
+        "Give that as list.",
     );
   }
   const [parent = found] = (await withFamilies(context, library, [found])).versionsOf([found]);
@@ -63,7 +63,7 @@ export async function findParent(
   const own = child.listId === parent.listId ? library : await source.fetch({ listId: child.listId });
   if ((await withFamilies(context, own, [child])).subtasksOf([child]).length === 0) return parent;
   throw invalid(
-    `"${child.title}" has subtasks of its own, and Reminders has only one level. Nothing was changed.`,
+    `"${child.title}" has subtasks of its own, and Reminders has only one level.`,
   );
 }
 
@@ -77,7 +77,7 @@ function requireTopLevel({ title, extras: { parentId } }: Reminder): void {
   if (!parentId) return;
   throw invalid(
     `"${title}" is itself a subtask, and cannot have subtasks: Reminders has only one level. ` +
-      `Nothing was changed. Use its parent, ${parentId}.`,
+      `Use its parent, ${parentId}.`,
   );
 }
 

@@ -1,5 +1,5 @@
 import { ifConfirmed } from "../../common/bulk.ts";
-import { causeOf, counted, invalid, ToolError } from "../../common/errors.ts";
+import { counted, invalid, ToolError } from "../../common/errors.ts";
 import { LIMITS } from "../../common/limits.ts";
 import { inSteps, type Steps } from "../../common/steps.ts";
 import type { WriteContext } from "../context.ts";
@@ -37,10 +37,10 @@ export async function updateWhere(
   const { call, warn } = context;
   const { shift_days: days, ...fields } = set;
   if (!hasValues(set)) {
-    throw invalid("set is empty. Give what to change, such as due_date. Nothing was changed.");
+    throw invalid("set is empty. Give what to change, such as due_date.");
   }
   if (days !== undefined && fields.due_date !== undefined) {
-    throw invalid("set takes either due_date or shift_days, but not both. Nothing was changed.");
+    throw invalid("set takes either due_date or shift_days, but not both.");
   }
   // Whatever is wrong with it is refused even if nothing matches.
   planFields(fields, { id: "" }, call.now, "set.");
@@ -69,10 +69,10 @@ export async function updateWhere(
   );
 
   const readOnly = new Set(library.lists.filter((list) => list.readOnly).map(({ id }) => id));
-  const bulk = await ifConfirmed(args, matches, async () => {
+  const bulk = await ifConfirmed(context.call, args, matches, async () => {
     const isFixed = ({ draft }: Job): boolean => readOnly.has(draft.before.listId);
     const steps = await save(context, jobs.filter((job) => !isFixed(job)));
-    const error = new ToolError("unsupported", "The list is read-only. Nothing was changed.");
+    const error = new ToolError("unsupported", "The list is read-only.");
     steps.failed.push(...jobs.filter(isFixed).map(({ id }) => ({ id, error })));
     return days === undefined ? steps : withoutSecondShift(steps);
   });
@@ -162,9 +162,7 @@ async function savePatches(
     const result = results[index];
     if (result instanceof ToolError) {
       const done = "Its flag, tags or section were set, but not its date or priority.";
-      return changed(job.draft).length > 0
-        ? new ToolError(result.code, `${done} ${causeOf(result)}`)
-        : result;
+      return changed(job.draft).length > 0 ? new ToolError(result.code, `${done} ${result.message}`) : result;
     }
     if (result) job.draft.after = result.after;
     context.warn(...job.plan.surprises(job.draft.after));

@@ -35,7 +35,7 @@ export async function runShortcut(
       outcome: "not_started",
       error: error instanceof ToolError ? error : new ToolError(
         "unavailable",
-        `The shortcut could not be started (${messageOf(error)}). Nothing was changed. ` +
+        `The shortcut could not be started (${messageOf(error)}). ` +
           "Check that the disk is not full, and try again.",
       ),
     };
@@ -50,7 +50,7 @@ export async function checkInstalled(app: ShortcutsApp, { id, form }: Copy, call
   });
   if (installed === id) return;
   const what = installed ? "is not the copy that setup tried" : "has been deleted or renamed";
-  throw new ToolError("unavailable", `The shortcut "${name}" ${what}. Nothing was changed. Run setup again.`);
+  throw new ToolError("unavailable", `The shortcut "${name}" ${what}. Run setup again.`);
 }
 
 /** Throws only before the run has begun. */

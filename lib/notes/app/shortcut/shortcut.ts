@@ -37,7 +37,7 @@ export class Shortcut {
     if (operations.every((operation) => this.can(operation))) return undefined;
     return new ToolError(
       "unsupported",
-      `${subject} needs the shortcut that the setup command installs. ${this.advice} Nothing was changed.`,
+      `${subject} needs the shortcut that the setup command installs. ${this.advice}`,
     );
   }
 

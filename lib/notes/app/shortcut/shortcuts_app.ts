@@ -72,14 +72,14 @@ export class ShortcutsApp {
     if (!success) {
       throw new ToolError(
         "unavailable",
-        "Shortcuts did not list its shortcuts. Nothing was changed. Open the Shortcuts app, and try again.",
+        "Shortcuts did not list its shortcuts. Open the Shortcuts app, and try again.",
       );
     }
     const ids = [...stdout.matchAll(/^(.*) \(([\dA-F-]{36})\)$/gim)].filter((line) => line[1] === name);
     if (ids.length > 1) {
       throw new ToolError(
         "unavailable",
-        `The shortcut "${name}" is installed ${ids.length} times. Nothing was changed. ` +
+        `The shortcut "${name}" is installed ${ids.length} times. ` +
           "Delete all but one in the Shortcuts app, then run setup again.",
       );
     }

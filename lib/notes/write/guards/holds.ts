@@ -53,7 +53,7 @@ export async function whileHeld<T>(
   await saveHolds(context, [...await readHolds(context), { id: note.id, since, effect }]).catch((error) => {
     throw new ToolError(
       "unavailable",
-      `${FILE_NAME} could not be saved in ${context.dataDir} (${messageOf(error)}). Nothing was changed. ` +
+      `${FILE_NAME} could not be saved in ${context.dataDir} (${messageOf(error)}). ` +
         "Free some disk space, or give a writable folder with --data-dir.",
     );
   });

@@ -98,7 +98,7 @@ export function requireAddress({ note, address }: Sighting): Address {
   if (address?.title.trim()) return address;
   throw new NotSingledOut(
     note,
-    "its title and text may also fit another note. Nothing was changed. Ask the user to give it a title of its own.",
+    "its title and text may also fit another note. Ask the user to give it a title of its own.",
   );
 }
 
@@ -118,7 +118,7 @@ export async function runOn(
   }
   throw new NotSingledOut(
     sighting.note,
-    "it found none, or several. Nothing was changed. If the note is new or was just renamed, try again in a moment; " +
+    "it found none, or several. If the note is new or was just renamed, try again in a moment; " +
       "otherwise ask the user to give it a title that is no part of another note's, or a line of its own.",
   );
 }

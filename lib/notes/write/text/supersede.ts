@@ -89,7 +89,7 @@ export class Supersede {
     if (!byShortcut && isTick) {
       throw new ToolError(
         "unsupported",
-        "The shortcut could not make the new note that ticking needs. On macOS 26, iCloud must be the default account in Notes. Nothing was changed.",
+        "The shortcut could not make the new note that ticking needs. On macOS 26, iCloud must be the default account in Notes.",
       );
     }
     const { made, version, changes, failure, ...said } = byShortcut ??

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { LIMITS } from "../common/limits.ts";
+import { LIMITS } from "./limits.ts";
 
 /** Argument types that tools of both apps use. */
 
