@@ -20,7 +20,10 @@ export function toolSet(tools: BoundTool[], options: Options): Pick<Toolbox, "of
     if (option) withheld.set(tool.name, option);
   }
   const offered = tools.filter(({ name }) => !withheld.has(name));
-  return { offered: withheld.size > 0 ? offered.map((tool) => candid(tool, withheld)) : offered, withheld };
+  return {
+    offered: withheld.size > 0 ? offered.map((tool) => namingWithheld(tool, withheld)) : offered,
+    withheld,
+  };
 }
 
 function optionAgainst({ name, effect }: BoundTool, { readOnly, tools }: Options): string | undefined {
@@ -31,13 +34,14 @@ function optionAgainst({ name, effect }: BoundTool, { readOnly, tools }: Options
   return readOnly && effect !== "read" ? "--read-only" : undefined;
 }
 
-/** Where an error or a warning points to a tool that is switched off, it says so. */
-function candid(tool: BoundTool, withheld: Toolbox["withheld"]): BoundTool {
-  const told = (message: unknown): string =>
-    String(message).replace(
-      /\b(notes|reminders)_\w+/g,
-      (name) => withheld.has(name) ? `${name} (switched off by ${withheld.get(name)})` : name,
-    );
+/** An error or a warning that points to a tool which is switched off gets a sentence that says so. */
+function namingWithheld(tool: BoundTool, withheld: Toolbox["withheld"]): BoundTool {
+  const told = (message: unknown): string => {
+    // What stands in quotes is the user's text.
+    const named = new Set(String(message).replace(/"[^"]*"/g, "").match(/\w+/g));
+    const off = [...withheld].filter(([name]) => name.includes("_") && named.has(name));
+    return [message, ...off.map(([name, option]) => `${name} is switched off by ${option}.`)].join(" ");
+  };
   const toldIn = (reply: Reply): Reply => ({
     ...reply,
     ...Array.isArray(reply.warnings) && { warnings: reply.warnings.map(told) },

@@ -1,46 +1,36 @@
 import { z } from "zod";
 import { invalid } from "../common/errors.ts";
-import { cut, isRecord, type Warn } from "../common/replies.ts";
-import { type PlaceholderRules, withoutPlaceholders } from "./placeholders.ts";
+import { cut, isRecord, type Reply } from "../common/replies.ts";
 import type { JsonSchema } from "./schema.ts";
 
 const MAX_PROBLEMS_SHOWN = 3;
+// Added to calls by Gemini CLI; by Cursor and Cline; and by n8n.
+const ADDED_BY_CLIENTS = [
+  "wait_for_previous",
+  ...["random_string", "task_progress", "_meta"],
+  ...["toolCallId", "sessionId", "action", "chatInput", "tool"],
+];
 
-/** Reads what a client sent as a tool's own arguments and those for paging. `schema` advertises both. */
-export function parseArguments<Own, Page>(
-  raw: unknown,
-  [own, page]: [z.ZodType<Own>, z.ZodType<Page>],
-  schema: JsonSchema,
-  rules: PlaceholderRules,
-  warn: Warn,
-): [Own, Page] {
-  const given = typeof raw === "string" ? raw.trim() ? decode(raw, schema) : {} : raw ?? {};
-  const nullCondition = isRecord(given) && rules.conditions?.find((name) => given[name] === null);
-  if (nullCondition) {
-    throw invalid(
-      `${nullCondition} is null. Give it a value, or leave it out if it should not limit what is changed.`,
-    );
-  }
-  const args = coerce(given, schema, []);
-  const parse = (value: unknown) => z.tuple([own, page]).safeParse([value, value], { error: describeIssue });
-  let parsed = parse(args);
-  if (!parsed.success) {
-    const refused = parsed.error.issues.map(({ path }) => path.slice(1));
-    parsed = parse(withoutPlaceholders(args, schema, refused, rules, warn));
-  }
+/** What a client sent, with each value in the type that `schema` advertises. */
+export function readArguments(raw: unknown, schema: JsonSchema): Reply {
+  const args = coerce(typeof raw === "string" && !raw.trim() ? {} : raw ?? {}, schema, []);
+  if (!isRecord(args)) throw invalid("The arguments must be an object.");
+  return args;
+}
+
+export function parseArguments<Args>(args: Reply, input: z.ZodType<Args>): Args {
+  const parsed = input.safeParse(args, { error: describeIssue });
   if (parsed.success) return parsed.data;
-  const problems = new Set(
-    parsed.error.issues.map(({ path, message }) => `${pathName(path.slice(1))} ${message}.`),
-  );
+  const problems = new Set(parsed.error.issues.map(({ path, message }) => `${pathName(path)} ${message}.`));
   throw invalid([...problems].slice(0, MAX_PROBLEMS_SHOWN).join(" "));
 }
 
-/** Clients send numbers, booleans, arrays and objects as strings, and null for "not given". */
+/** Clients send numbers, booleans, arrays and objects as strings. */
 function coerce(value: unknown, schema: JsonSchema, path: PropertyKey[]): unknown {
   if (schema.type === "string") return coerceString(value, schema);
   const decoded = typeof value === "string" ? decode(value, schema) : value;
   const { items, properties } = schema;
-  if (items) {
+  if (items && decoded !== null) {
     const list: unknown[] = Array.isArray(decoded) ? decoded : [decoded];
     if (schema.maxItems !== undefined && list.length > schema.maxItems) {
       throw invalid(
@@ -66,13 +56,14 @@ function coerceObject(
   const coerced: Record<string, unknown> = {};
   for (const [name, field] of Object.entries(value)) {
     const schema = Object.hasOwn(properties, name) ? properties[name] : undefined;
+    if (!schema && path.length === 0 && ADDED_BY_CLIENTS.includes(name)) continue;
     if (!schema) {
       const valid = Object.keys(properties).join(", ") || "none";
       throw invalid(
         `Unknown argument "${cut(pathName([...path, name]), 100)}". The valid ones are: ${valid}.`,
       );
     }
-    if (field !== null) coerced[name] = coerce(field, schema, [...path, name]);
+    coerced[name] = coerce(field, schema, [...path, name]);
   }
   return coerced;
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { setting } from "../common/fields.ts";
 import { LIMITS } from "../common/limits.ts";
 import { cut, firstToFit, type Listing, type Reply, withoutEmpty } from "../common/replies.ts";
 
@@ -6,14 +7,19 @@ import { cut, firstToFit, type Listing, type Reply, withoutEmpty } from "../comm
 const ENVELOPE_CHARS = 100;
 const CHARS_PER_ARRAY_ITEM = 100;
 
+export interface Page {
+  limit: number;
+  offset?: number;
+}
+
 export function pageFields(
   pageSize: number,
 ): { limit: z.ZodDefault<z.ZodInt>; offset: z.ZodOptional<z.ZodInt> } {
-  return { limit: z.int().min(1).default(pageSize), offset: z.int().min(0).optional() };
+  return { limit: setting(z.int().min(1).default(pageSize)), offset: setting(z.int().min(0).optional()) };
 }
 
 /** The page ends early where a reply would get too long, but always holds at least one result. */
-export function pageOf(listing: Listing, { limit, offset = 0 }: { limit: number; offset?: number }): Reply {
+export function pageOf(listing: Listing, { limit, offset = 0 }: Page): Reply {
   const extra = withoutEmpty(listing.extra);
   let room = LIMITS.replyChars - ENVELOPE_CHARS - JSON.stringify(extra).length;
   const results: Reply[] = [];

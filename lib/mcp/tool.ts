@@ -1,9 +1,10 @@
 import { z } from "zod";
 import type { Call } from "../common/call.ts";
+import { ToolError } from "../common/errors.ts";
 import { Illustrated, Listing, type Reply } from "../common/replies.ts";
-import { parseArguments } from "./arguments.ts";
-import { pageFields, pageOf } from "./paging.ts";
-import type { PlaceholderRules } from "./placeholders.ts";
+import { parseArguments, readArguments } from "./arguments.ts";
+import { withoutBlanks } from "./blanks.ts";
+import { type Page, pageFields, pageOf } from "./paging.ts";
 import { advertise, type JsonSchema } from "./schema.ts";
 
 /** What a tool does to a person's data. It gives the hints and the --read-only filter. */
@@ -19,7 +20,7 @@ export type Runner<Context, Outcome> = (
   work: (context: Context) => Promise<Outcome>,
 ) => Promise<Result>;
 
-interface Declaration<Shape extends z.ZodRawShape, Context, Outcome> extends PlaceholderRules {
+interface Declaration<Shape extends z.ZodRawShape, Context, Outcome> {
   name: string;
   title: string;
   description: string;
@@ -56,9 +57,9 @@ export function defineTool<Shape extends z.ZodRawShape, Context, Outcome = Resul
 ): Tool<Context, Outcome> {
   const { name, title, description, effect, idempotent, pageSize, input } = declaration;
   let advertised: JsonSchema | undefined;
-  const inputSchema = (): JsonSchema =>
-    advertised ??= advertise(z.object(pageSize ? { ...input, ...pageFields(pageSize) } : input));
-  let parsers: { own: z.ZodObject<Shape>; page: z.ZodObject<ReturnType<typeof pageFields>> } | undefined;
+  const whole = (): z.ZodObject => z.object(pageSize ? { ...input, ...pageFields(pageSize) } : input);
+  const inputSchema = (): JsonSchema => advertised ??= advertise(whole());
+  let parsers: { whole: z.ZodObject; own: z.ZodObject<Shape>; page: z.ZodType<Page> } | undefined;
   return {
     name,
     title,
@@ -67,20 +68,27 @@ export function defineTool<Shape extends z.ZodRawShape, Context, Outcome = Resul
     idempotent: idempotent ?? effect === "read",
     inputSchema,
     async invoke(rawArgs, call, runner) {
-      parsers ??= { own: z.object(input), page: z.object(pageFields(pageSize ?? 1)) };
-      const said: string[] = [];
-      const [args, page] = parseArguments(
-        rawArgs,
-        [parsers.own, parsers.page],
-        inputSchema(),
-        declaration,
-        (warning) => said.push(warning),
-      );
-      const operation = await declaration.operation();
-      const result = await runner(call, async (context) => await operation(context, args));
-      if (result instanceof Listing) return pageOf(result, page);
-      if (result instanceof Illustrated || said.length === 0) return result;
-      return { ...result, warnings: [result.warnings ?? [], said].flat() };
+      parsers ??= { whole: whole(), own: z.object(input), page: z.object(pageFields(pageSize ?? 1)) };
+      const cleaned = withoutBlanks(readArguments(rawArgs, inputSchema()), parsers.whole, effect === "read");
+      try {
+        const args = parseArguments(cleaned.args, parsers.own);
+        const page = parseArguments(cleaned.args, parsers.page);
+        const operation = await declaration.operation();
+        const result = await runner(call, async (context) => await operation(context, args));
+        if (result instanceof Illustrated) return result;
+        const reply = result instanceof Listing ? pageOf(result, page) : result;
+        const said = cleaned.warningsFor(reply);
+        return said.length > 0 ? { ...reply, warnings: [reply.warnings ?? [], said].flat() } : reply;
+      } catch (error) {
+        const isInvalid = error instanceof ToolError && error.code === "invalid_argument";
+        if (!isInvalid || cleaned.ignored.length === 0) throw error;
+        throw error.adding(
+          `These counted as blank, and were left out: ${
+            cleaned.ignored.join(", ")
+          }. To clear a field, send it ` +
+            'alone, or as "none" where the tool says so.',
+        );
+      }
     },
   };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { flag, ids, shortText } from "../common/fields.ts";
+import { conditions, flag, ids, searchText, shortText } from "../common/fields.ts";
 
 export const SORTS = [
   "modified_desc",
@@ -17,12 +17,12 @@ export const maxChars = z.int().min(1);
 
 export const inFolder = { folder: folderRef.optional(), include_subfolders: flag };
 
-export const noteFilter = {
+export const noteFilter = conditions({
   ...inFolder,
-  search: shortText.optional().describe("One phrase, in title or body"),
+  search: searchText.optional().describe("One phrase, in title or body"),
   tag: shortText.optional().describe("With or without #"),
   ids: ids.optional(),
   pinned: flag,
   modified_before: shortText.optional().describe("ISO 8601 or words; excludes that day"),
   modified_after: shortText.optional().describe("Excludes that day: to include today, give yesterday"),
-};
+});

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { ReadContext } from "../notes/context.ts";
-import { flag, shortText } from "../common/fields.ts";
+import { conditions, flag, searchText, shortText } from "../common/fields.ts";
 import { inFolder, maxChars, noteFilter, noteRef, sort, SORTS } from "./notes_fields.ts";
 
 const offset = z.int().min(0).optional().describe("To read on: the nextOffset of the last reply");
@@ -38,7 +38,7 @@ export const notesReadTools: Tool<ReadContext>[] = [
       identifier: noteRef,
       offset,
       max_chars: maxChars.optional(),
-      find: shortText.optional().describe("Get only the passages with this text, and their offsets"),
+      find: searchText.optional().describe("Get only the passages with this text, and their offsets"),
     },
     operation: async () => (await import("../notes/read/get.ts")).getNote,
   }),
@@ -62,7 +62,7 @@ export const notesReadTools: Tool<ReadContext>[] = [
     effect: "read",
     pageSize: 20,
     input: {
-      query: shortText,
+      query: searchText,
       ...withBody,
       sort: z.enum(["relevance", ...SORTS]).optional(),
       ...inFolder,
@@ -122,8 +122,7 @@ export const notesReadTools: Tool<ReadContext>[] = [
         "audio",
       ]).optional(),
       links_to: shortText.optional().describe("Id or title of a note that they link to"),
-      duplicate: flag.describe("Has the same body as an older note"),
-      shared: flag,
+      ...conditions({ duplicate: flag.describe("Has the same body as an older note"), shared: flag }),
       ...withBody,
       count_only: flag,
       sort,

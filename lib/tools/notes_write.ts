@@ -2,15 +2,15 @@ import { z } from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { WriteContext } from "../notes/context.ts";
 import type { Written } from "../notes/written.ts";
-import { confirmation, flag, longText, shortText } from "../common/fields.ts";
+import { confirmation, flag, force, longText, setting, shortText, withRole } from "../common/fields.ts";
 import { folderRef, noteFilter, noteRef } from "./notes_fields.ts";
 
-const format = z.enum(["markdown", "html", "text"]).optional().describe(
+const ofBody = { isSetting: true, needs: "body" };
+const format = withRole(z.enum(["markdown", "html", "text"]), ofBody).optional().describe(
   "How body is written; markdown by default",
 );
 const texts = z.array(shortText).min(1).max(100).optional();
 const tagChanges = { add_tags: texts, remove_tags: texts };
-const conditions = Object.keys(noteFilter);
 
 export const notesWriteTools: Tool<WriteContext, Written>[] = [
   defineTool({
@@ -33,23 +33,25 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
       "checklists, tags or the like. After the user has run setup, append works on any unlocked note, and so do tags, " +
       "pinned and attach. To add a checklist item, append - [ ] item.",
     effect: "modify",
-    keptBlank: ["replace_with"],
-    resets: ["pinned"],
     input: {
       identifier: noteRef,
       name: shortText.optional().describe("New title"),
-      body: longText.optional(),
+      body: withRole(longText, { clears: ({ mode = "replace" }) => mode === "replace" }).optional(),
       folder: folderRef.optional().describe("Move it to this folder"),
       format,
-      mode: z.enum(["replace", "append", "prepend"]).optional().describe(
+      mode: withRole(z.enum(["replace", "append", "prepend"]), ofBody).optional().describe(
         "What to do with body; by default it replaces the whole note",
       ),
-      force: flag.describe(
+      force: force.describe(
         "Only if the user agrees: make a new note with what can be kept, and trash the original",
       ),
       find: longText.min(1).optional().describe("Plain text, not Markdown, that occurs exactly once"),
-      replace_with: longText.optional().describe("Plain text to put in place of find"),
-      if_revision: shortText.optional().describe("From notes_get; refuses if the note has changed since"),
+      replace_with: withRole(longText, {
+        isMeant: ({ find }) => typeof find === "string" && find.trim() !== "",
+      }).optional().describe("Plain text to put in place of find"),
+      if_revision: setting(shortText).optional().describe(
+        "From notes_get; refuses if the note has changed since",
+      ),
       ...tagChanges,
       pinned: flag,
       attach: z.array(shortText).min(1).max(20).optional().describe(
@@ -122,7 +124,6 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
     title: "Trash notes by filter",
     description: "Move the notes that meet all the given conditions (at least one) to the trash.",
     effect: "delete",
-    conditions,
     input: { ...noteFilter, ...confirmation },
     operation: async () => (await import("../notes/write/move_where.ts")).trashWhere,
   }),
@@ -132,8 +133,6 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
     description:
       "Tag, untag, pin or unpin the notes that meet all the given conditions. The user must have run setup.",
     effect: "modify",
-    conditions,
-    resets: ["set_pinned"],
     input: { ...noteFilter, ...tagChanges, set_pinned: flag, ...confirmation },
     operation: async () => (await import("../notes/write/update_where.ts")).updateWhere,
   }),
@@ -142,7 +141,6 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
     title: "Move notes by filter",
     description: "Move the notes that meet all the given conditions to a folder of their account.",
     effect: "modify",
-    conditions,
     input: { ...noteFilter, destination_folder: folderRef, ...confirmation },
     operation: async () => (await import("../notes/write/move_where.ts")).moveWhere,
   }),

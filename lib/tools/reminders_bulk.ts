@@ -2,8 +2,8 @@ import { z } from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { WriteContext } from "../reminders/context.ts";
 import type { Written } from "../reminders/written.ts";
-import { confirmation, flag, shortText } from "../common/fields.ts";
-import { conditions, fields, filter, tags, text } from "./reminders_fields.ts";
+import { confirmation, shortText } from "../common/fields.ts";
+import { fields, filter, tags } from "./reminders_fields.ts";
 
 const MAX_SHIFT = 36_500;
 const { due_date, priority, flagged, section } = fields;
@@ -29,8 +29,7 @@ export const remindersBulkTools: Tool<WriteContext, Written>[] = [
       "Without list it covers all lists, and only previews until confirm is true.",
     effect: "delete",
     idempotent: true,
-    conditions: ["list"],
-    input: { list: text, ...confirmation, confirm: flag },
+    input: { list: filter.list, ...confirmation },
     operation: async () => (await import("../reminders/write/delete.ts")).deleteCompleted,
   }),
   defineTool({
@@ -39,7 +38,6 @@ export const remindersBulkTools: Tool<WriteContext, Written>[] = [
     description: "Delete the reminders that a reminders_query_where filter selects, and their subtasks.",
     effect: "delete",
     idempotent: true,
-    conditions,
     input: { ...filter, ...confirmation },
     operation: async () => (await import("../reminders/write/delete.ts")).deleteWhere,
   }),
@@ -48,7 +46,6 @@ export const remindersBulkTools: Tool<WriteContext, Written>[] = [
     title: "Complete by filter",
     description: "Complete or reopen the reminders that a reminders_query_where filter selects.",
     effect: "modify",
-    conditions,
     input: { ...filter, set_completed: z.boolean().default(true).describe("false reopens"), ...confirmation },
     operation: async () => (await import("../reminders/write/complete.ts")).completeWhere,
   }),
@@ -59,9 +56,6 @@ export const remindersBulkTools: Tool<WriteContext, Written>[] = [
       "Change the reminders that a reminders_query_where filter selects, as reminders_update does. " +
       "A due_date without a time keeps each one's time.",
     effect: "modify",
-    conditions,
-    clearable: ["due_date"],
-    resets: ["priority", "flagged"],
     input: { ...filter, set, ...confirmation },
     operation: async () => (await import("../reminders/write/update_where.ts")).updateWhere,
   }),
@@ -72,7 +66,6 @@ export const remindersBulkTools: Tool<WriteContext, Written>[] = [
       "Move the reminders that a reminders_query_where filter selects, and their subtasks, to another list.",
     effect: "modify",
     idempotent: true,
-    conditions,
     input: { ...filter, destination_list: shortText, ...confirmation },
     operation: async () => (await import("../reminders/write/move_where.ts")).moveWhere,
   }),

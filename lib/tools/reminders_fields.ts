@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { flag, ids, longText, shortText } from "../common/fields.ts";
+import { conditions, flag, ids, longText, searchText, shortText, withRole } from "../common/fields.ts";
 
 /** Arguments that several Reminders tools take. To keep tools/list small, only the first describes them. */
 
@@ -11,7 +11,9 @@ const priority = z.int().min(0).max(9).optional();
 // Checked, not advertised: bounds that no sensible call meets would only cost tokens.
 const count = (most: number) => z.int().refine((n) => n >= 1 && n <= most, `must be 1 to ${most}`);
 const degrees = (most: number) =>
-  z.number().refine((n) => Math.abs(n) <= most, `must be -${most} to ${most}`);
+  withRole(z.number().refine((n) => Math.abs(n) <= most, `must be -${most} to ${most}`), {
+    isMeant: () => true,
+  });
 
 const rule = z.object({
   frequency: z.enum(["daily", "weekly", "monthly", "yearly", "none"]),
@@ -33,7 +35,7 @@ const monthlyRule = rule.extend({
 const orWord = <Rule extends z.ZodType>(schema: Rule) =>
   z.preprocess(
     (value) => typeof value === "string" ? { frequency: value.trim().toLowerCase() } : value,
-    schema,
+    withRole(schema, { isZero: (rule) => rule.frequency === "none" && Object.keys(rule).length > 1 }),
   )
     .optional();
 
@@ -43,21 +45,24 @@ export const sort = z.enum(["modified_desc", "modified_asc", "due_asc", "due_des
 /** What a template holds. */
 export const templateFields = {
   name: text,
-  body: longText.optional(),
+  body: withRole(longText, { clears: () => true }).optional(),
   list: text,
   due_date: text,
   priority,
-  url: longText.optional(),
+  url: withRole(longText, { clears: () => true, isText: false }).optional(),
   flagged: flag,
   recurrence: orWord(rule),
   early_reminders: z.array(count(MINUTES_IN_TEN_YEARS)).max(20).optional(),
-  location_alarm: z.object({
-    latitude: degrees(90),
-    longitude: degrees(180),
-    radius: z.number().min(1).optional(),
-    proximity: z.enum(["arrive", "leave"]).optional(),
-    title: text,
-  }).optional(),
+  location_alarm: withRole(
+    z.object({
+      latitude: degrees(90),
+      longitude: degrees(180),
+      radius: z.number().min(1).optional(),
+      proximity: z.enum(["arrive", "leave"]).optional(),
+      title: text,
+    }),
+    { isZero: ({ latitude, longitude, title }) => !latitude && !longitude && !title },
+  ).optional(),
 };
 
 export const fields = { ...templateFields, recurrence: orWord(monthlyRule), section: text, parent: text };
@@ -76,10 +81,10 @@ export const describedFields = described({ ...fields, name: shortText, tags }, {
   location_alarm: "Alarm at a place; radius in metres",
 });
 
-export const filter = {
+export const filter = conditions({
   list: text,
   completed: flag,
-  search: text,
+  search: searchText.optional(),
   due_before: text,
   due_after: text,
   priority,
@@ -90,7 +95,7 @@ export const filter = {
   tag: text,
   completed_after: text,
   ids: ids.optional(),
-};
+});
 
 export const query = described({ ...filter, section: text, completed_since: text, modified_since: text }, {
   completed: "Leave out for both open and completed",
@@ -104,8 +109,6 @@ export const query = described({ ...filter, section: text, completed_since: text
   completed_since: "Includes that day: today means since midnight",
   modified_since: "Includes that day",
 });
-
-export const conditions = Object.keys(filter);
 
 function described<Shape extends Record<string, z.ZodType>>(
   shape: Shape,

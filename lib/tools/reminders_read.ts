@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { ReadContext } from "../reminders/context.ts";
-import { flag, shortText } from "../common/fields.ts";
+import { flag, searchText, shortText } from "../common/fields.ts";
 import { identifier, query, sort, text } from "./reminders_fields.ts";
 
 export const remindersReadTools: Tool<ReadContext>[] = [
@@ -43,7 +43,7 @@ export const remindersReadTools: Tool<ReadContext>[] = [
       "Plain words or a question will do: with few results, similar adds near matches.",
     effect: "read",
     pageSize: 20,
-    input: { query: shortText },
+    input: { query: searchText },
     operation: async () => (await import("../reminders/read/search.ts")).searchReminders,
   }),
   defineTool({

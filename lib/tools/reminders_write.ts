@@ -8,7 +8,6 @@ import { describedFields, fields, identifier, tags, templateFields } from "./rem
 
 const { body, due_date, priority, url, flagged, section } = fields;
 const subtasks = z.array(shortText).optional().describe("Names");
-const resets = ["priority", "flagged", "recurrence"];
 const completed = z.boolean().default(true).describe("false reopens");
 
 export const remindersWriteTools: Tool<WriteContext, Written>[] = [
@@ -38,7 +37,6 @@ export const remindersWriteTools: Tool<WriteContext, Written>[] = [
     title: "Create from a template",
     description: "Create a reminder from a template; given fields (see reminders_create) override it.",
     effect: "add",
-    resets,
     input: { template_name: shortText, ...templateFields },
     operation: async () => (await import("../reminders/write/saved.ts")).createFromTemplate,
   }),
@@ -50,8 +48,6 @@ export const remindersWriteTools: Tool<WriteContext, Written>[] = [
       'keeps the old time. early_reminders are added to the old ones. "none" clears due_date, url, recurrence or parent.',
     effect: "modify",
     idempotent: true,
-    clearable: ["due_date", "recurrence"],
-    resets,
     input: {
       identifier,
       ...fields,

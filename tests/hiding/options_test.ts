@@ -49,7 +49,7 @@ Deno.test("a message that points to a tool that is off says so", async () => {
   await using both = await openBoth(["--tools", "core"], {
     notes: { notes: [{ title: "Old", trashed: true }] },
   });
-  const off = /notes_recently_deleted \(switched off by --tools core\) lists/;
+  const off = /notes_recently_deleted lists.* notes_recently_deleted is switched off by --tools core/;
   await both.fails("notes_list", { folder: "Recently Deleted" }, "invalid_argument", off);
   await both.fails("notes_get", { identifier: "Old" }, "not_found", /with notes_restore_note\.$/);
   const { warnings } = await (await both.start(["--tools", "notes", "--read-only"])).call(

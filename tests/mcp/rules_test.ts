@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { ToolError } from "../../lib/common/errors.ts";
 import { dispatch } from "../../lib/mcp/dispatch.ts";
 import { createMac } from "../simulated_mac/mac.ts";
-import { spawnServer } from "../support/client.ts";
+import { connect, spawnServer } from "../support/client.ts";
 import { clockAt, openNotes } from "../support/notes.ts";
 
 const MANY = {
@@ -110,4 +110,12 @@ Deno.test("a tool that never ends, or throws, is still answered", async () => {
 Deno.test("a name in capitals is found, also where they are longer than the small letters", async () => {
   await using notes = await openNotes({ notes: ["Große Straße"] });
   assert.equal((await notes.get("GROSSE STRASSE")).name, "Große Straße");
+});
+
+Deno.test("a title that looks like a switched-off tool is quoted as it is", async () => {
+  using mac = createMac();
+  await using server = await connect([...mac.args, "--read-only"]);
+  const { message } = await server.fails("notes_get", { identifier: "notes_move ideas" }, "not_found");
+  assert.match(message, /"notes_move ideas"/);
+  assert.doesNotMatch(message, /switched off/);
 });
