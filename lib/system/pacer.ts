@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { type Call, notStarted } from "../common/call.ts";
+import { clock } from "../common/clock.ts";
 import type { SharedQueue } from "./shared_queue.ts";
 
 export interface Pace {
@@ -34,9 +34,7 @@ export class Pacer {
 
   async #waitForSlot({ stopping }: Call): Promise<void> {
     const wait = (this.#endedAt.at(-this.pace.runs) ?? 0) + this.pace.perMs - Date.now();
-    if (wait > 0) {
-      await sleep(Math.min(wait, this.pace.perMs), undefined, { signal: stopping }).catch(() => {});
-    }
+    await clock.wait(Math.min(wait, this.pace.perMs), stopping);
     if (stopping.aborted) throw notStarted();
   }
 

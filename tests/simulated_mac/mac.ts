@@ -2,7 +2,7 @@
  * A simulated Mac, in a temporary folder: Notes.app with its store, and an osascript that drives it.
  *
  *   using mac = createMac({ library: { notes: ["Plan\nA line"] }, lagging: true });
- *   await using server = await connect(mac.args);     // or use `mac.launch`, which starts no process
+ *   await using server = await connect(mac.args);     // starts no process, and skips every wait
  *   mac.fault({ on: "move", error: -1728, after: true });
  *   mac.user.edit("Plan", ["Plan", "Another line"]);  // see notes/user.ts
  *
@@ -10,6 +10,7 @@
  * work on a Mac is stopped, whatever it catches, and disposing of the Mac then throws.
  */
 import { join } from "node:path";
+import { resetClock } from "../support/clock.ts";
 import { tempDir } from "../support/temp.ts";
 import { NotesApp } from "./notes/app.ts";
 import { plainText, titleOf } from "./notes/content.ts";
@@ -18,9 +19,9 @@ import { notesApplication, notesWidget } from "./notes/scripting.ts";
 import { sampleLibrary, Store } from "./notes/store.ts";
 import { userOf } from "./notes/user.ts";
 import { endIdleThreads } from "./osascript/engines.ts";
-import { installExecutable } from "./osascript/executable.ts";
 import { Osascript } from "./osascript/osascript.ts";
 import { unlisted } from "./osascript/specifier.ts";
+import { openRelay } from "./relay.ts";
 import { remindersApplication } from "./reminders/app.ts";
 import { finishSetup } from "./shortcuts/set_up.ts";
 import { Shortcuts } from "./shortcuts/shortcuts.ts";
@@ -39,6 +40,8 @@ const DEFAULTS = {
   interleave: undefined,
   /** More than 40 runs in 10 s break Notes until `restartNotes()`. */
   rateLimit: true,
+  /** A script that changes a note within 4 s of a shortcut hangs, and jams that note until `restartNotes()`. */
+  jams: false,
   /** The step of the user's default text size: 0, 1 or 2. */
   textSize: 1,
   /** A name or type; by default the first. */
@@ -54,8 +57,11 @@ const DEFAULTS = {
   finalNewline: false,
   /** Gives the Mac Shortcuts, as `mac.shortcuts`: `{macOS: 26, setUp: true}`. See shortcuts/options.ts. */
   shortcuts: undefined,
-  now: Date.now,
+  now: () => Date.now(),
 };
+
+/** Each Mac that is open, by the path of its osascript. */
+export const openMacs = new Map();
 
 export function createMac(given = {}) {
   const options = withDefaults(DEFAULTS, given);
@@ -90,11 +96,21 @@ export function createMac(given = {}) {
   const osascript = new Osascript({ ...options, open, afterRun: saveInTime });
   const launch = (source, kill = closed.signal) =>
     osascript.launch(source, AbortSignal.any([kill, closed.signal]));
-  const executable = installExecutable(home, launch);
+  const relay = openRelay(({ program, args, stdin }, kill) => {
+    if (program !== "osascript") return shortcuts.launch(program, args, { kill });
+    if (args.join(" ") === "-l JavaScript -") return launch(stdin, kill);
+    return { success: false, stdout: "", stderr: "usage: osascript -l JavaScript -\n" };
+  });
+  const executable = join(home, "osascript");
+  Deno.writeTextFileSync(executable, `#!/bin/sh\n${relay.exec("osascript")}`, { mode: 0o755 });
+  function afterWrite(noteId) {
+    osascript.shortcutWrote(noteId);
+    saveInTime();
+  }
   const { violations } = osascript;
   const shortcuts = options.shortcuts &&
     new Shortcuts(
-      { app, home, violations, afterWrite: saveInTime, closed: closed.signal },
+      { app, home, relay, violations, afterWrite, closed: closed.signal },
       options.shortcuts,
     );
   if (shortcuts?.setUp) finishSetup(shortcuts, dataDir);
@@ -103,8 +119,8 @@ export function createMac(given = {}) {
     home,
     notesDir,
     dataDir,
-    osascript: executable.path,
-    args: ["--notes-dir", notesDir, "--osascript", executable.path, "--data-dir", dataDir]
+    osascript: executable,
+    args: ["--notes-dir", notesDir, "--osascript", executable, "--data-dir", dataDir]
       .concat(shortcuts ? ["--shortcuts", shortcuts.path] : []),
     shortcuts,
     launch,
@@ -149,14 +165,16 @@ export function createMac(given = {}) {
     [Symbol.dispose]() {
       closed.abort();
       clearTimeout(lag);
-      executable.close();
-      shortcuts?.programs.close();
+      relay.close();
+      openMacs.delete(executable);
+      if (openMacs.size === 0) resetClock();
       endIdleThreads();
       store.close();
       dir[Symbol.dispose]();
       if (osascript.violations.length > 0) throw osascript.violations[0];
     },
   };
+  openMacs.set(executable, mac);
   return mac;
 }
 
@@ -178,6 +196,8 @@ const FAULT = {
   /** What happens: an error number, a hang, a crash, nothing at all (`ignore`), or a function such as a user's edit. */
   error: undefined,
   hang: false,
+  /** A hang in which the test clock runs on until the call gives up. */
+  timeOut: false,
   crash: false,
   ignore: false,
   meanwhile: undefined,

@@ -7,7 +7,10 @@ import { createApp, realHost } from "../../lib/cli/app.ts";
 import { parseCommandLine } from "../../lib/cli/options.ts";
 import { DENO_FLAGS } from "../../lib/cli/runtime.ts";
 import { createServer } from "../../lib/mcp/server.ts";
+import { Osascript, SAFE_PACE } from "../../lib/system/osascript.ts";
 import { INSTRUCTIONS } from "../../lib/tools/instructions.ts";
+import { openMacs } from "../simulated_mac/mac.ts";
+import { skipWaits } from "./clock.ts";
 import { runToEnd } from "./programs.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -18,16 +21,29 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const RUN_MAIN = ["run", "--quiet", ...DENO_FLAGS, "--config", `${ROOT}deno.json`, `${ROOT}main.ts`];
 
 /**
- * A real MCP client on a server in this process. `host` replaces the clock (`now`), the time limit
- * (`limitMs`) or `osascript`.
+ * What a server in this process takes from the machine. The programs of a simulated Mac run in this process too,
+ * unless `processes` is true. The rest of `given` replaces parts of the host, such as `now` or `limitMs`.
  */
+export function hostFor(options, { processes = false, ...given } = {}) {
+  const mac = !processes && openMacs.get(options.osascript);
+  return {
+    ...realHost(options),
+    ...mac && { osascript: new Osascript(mac.launch, SAFE_PACE, options.dataDir) },
+    ...mac?.shortcuts && options.shortcuts === mac.shortcuts.path &&
+      { launchShortcuts: mac.shortcuts.launch },
+    ...given,
+  };
+}
+
+/** A real MCP client on a server in this process, which waits by the test clock. `host` goes to `hostFor`. */
 export async function connect(args, host = {}) {
   const { options } = parseCommandLine(args);
-  const app = createApp(options, { ...realHost(options), ...host });
+  const app = createApp(options, hostFor(options, host));
+  const skipping = skipWaits();
   const { server, idle } = createServer(app.toolbox, INSTRUCTIONS);
   const [clientSide, serverSide] = InMemoryTransport.createLinkedPair();
   await server.connect(serverSide);
-  return await session(clientSide, () => idle().then(app.close));
+  return await session(clientSide, () => idle().then(app.close).finally(() => skipping.dispose()));
 }
 
 /** A real MCP client on a server process of its own. */

@@ -14,7 +14,6 @@ export async function openNotes(library, { host = {}, args = [], ...options } = 
   const newServer = () =>
     connect([...mac.args, ...args], {
       osascript: new Osascript(mac.launch, UNPACED),
-      ...mac.shortcuts && { launchShortcuts: mac.shortcuts.launch },
       ...host,
     });
   const server = await newServer();

@@ -4,13 +4,13 @@
 function osascript(send) {
   const handles = new WeakMap();
   const realNow = Date.now;
-  let waitedMs = 0;
+  let aheadMs = 0;
 
   function ask(message) {
     const ascii = JSON.stringify(message)
       .replace(/[^ -~]/g, (char) => "\\u" + char.charCodeAt(0).toString(16).padStart(4, "0"));
     const reply = JSON.parse(send(ascii));
-    waitedMs = reply.waitedMs;
+    aheadMs = reply.now - realNow();
     if (reply.error) throw Object.assign(new Error(reply.error.message), reply.error);
     return decode(reply.value);
   }
@@ -59,7 +59,7 @@ function osascript(send) {
     ]
   ) names.split(" ").forEach((name) => delete owner[name]);
 
-  Date.now = () => realNow() + waitedMs;
+  Date.now = () => realNow() + aheadMs;
   Object.assign(globalThis, {
     Application: (name) => ask({ op: "application", args: [name] }),
     delay: (seconds) => ask({ op: "delay", args: [seconds] }),

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { clock } from "../../../lib/common/clock.ts";
 import { ENGINES } from "./engines.ts";
 import { Interleaver } from "./interleaver.ts";
 import { Run } from "./run.ts";
@@ -7,6 +8,7 @@ import { appleEventError } from "./specifier.ts";
 
 const KILLED = { success: false, stdout: "", stderr: "" };
 const BREAKS_AFTER = { runs: 40, inMs: 10_000 };
+const JAMS_WITHIN_MS = 4_000;
 const FOREVER_MS = 2 ** 31 - 1;
 
 /** The stand-in osascript: it runs scripts, logs what they send, and lets the faults strike. */
@@ -17,6 +19,9 @@ export class Osascript {
   msPerCommand = 0;
   #notesRunTimes = [];
   #notesIsBroken = false;
+  /** By the note's id. */
+  #shortcutWriteTimes = new Map();
+  #jammed = new Set();
   #interleaver;
   #holds = [];
 
@@ -38,10 +43,10 @@ export class Osascript {
       run.ending ??= { violation: error };
     }
     afterRun();
-    const { stdout = "", failure = "", violation, hang, crash } = run.ending ?? { crash: true };
+    const { stdout = "", failure = "", violation, hang, timeOut, crash } = run.ending ?? { crash: true };
     if (violation) this.violations.push(violation);
-    const waitMs = hang ? FOREVER_MS : run.waitedMs;
-    if (waitMs) await sleep(waitMs, undefined, { signal: kill }).catch(() => {});
+    if (hang) await sleep(FOREVER_MS, undefined, { signal: kill }).catch(() => {});
+    else await clock.wait(timeOut ? FOREVER_MS : run.waitedMs, kill);
     if (crash || kill.aborted) return KILLED;
     const complaint = violation ? `execution error: Error: ${violation.message} (-2700)\n` : failure;
     return { success: !complaint, stdout, stderr: run.stderr + complaint };
@@ -53,7 +58,13 @@ export class Osascript {
     return new Promise((reached) => this.#holds.push({ on, reached }));
   }
 
+  shortcutWrote(noteId) {
+    if (this.options.jams) this.#shortcutWriteTimes.set(noteId, Date.now());
+  }
+
   restartNotes() {
+    this.#shortcutWriteTimes.clear();
+    this.#jammed.clear();
     this.#notesRunTimes = [];
     this.#notesIsBroken = false;
   }
@@ -74,6 +85,7 @@ export class Osascript {
     run.commands.push(command);
     if (!this.#interleaver) run.waitedMs += this.msPerCommand;
     if (isNotes && this.#notesIsBroken) throw appleEventError(-10000);
+    if (isNotes && command.changes) this.#jamIfTooSoon(run, command);
     const striking = this.faults.filter((fault) =>
       matches(fault, command) && fault.skip-- <= 0 && fault.times-- > 0
     );
@@ -81,6 +93,14 @@ export class Osascript {
     const result = striking.some(({ ignore }) => ignore) ? undefined : effect();
     striking.filter(({ after }) => after).forEach((fault) => strike(fault, run, command));
     return result;
+  }
+
+  #jamIfTooSoon(run, command) {
+    if (this.#jammed.has(command.target)) throw appleEventError(-10000);
+    const writtenAt = this.#shortcutWriteTimes.get(command.target) ?? -Infinity;
+    if (Date.now() + run.waitedMs - writtenAt >= JAMS_WITHIN_MS) return;
+    this.#jammed.add(command.target);
+    strike({ timeOut: true }, run, command);
   }
 
   #countNotesRun() {
@@ -95,10 +115,10 @@ function matches({ app, on, target }, command) {
   return named && (!app || app === command.app) && (!target || target === command.target);
 }
 
-function strike({ meanwhile, error, hang, crash }, run, command) {
+function strike({ meanwhile, error, hang, timeOut, crash }, run, command) {
   meanwhile?.(command);
   if (error) throw appleEventError(error);
-  if (!hang && !crash) return;
-  run.ending = { hang, crash };
+  if (!hang && !timeOut && !crash) return;
+  run.ending = { hang, timeOut, crash };
   throw new Error("The run has ended.");
 }

@@ -7,7 +7,7 @@ const BUNDLES = { "com.apple.Notes": "Notes", "com.apple.reminders": "Reminders"
 
 /** One run of osascript, as the Mac sees it: it answers guest.js, and hands each Apple event to `send`. */
 export class Run {
-  /** Once the run is over, one of: `{stdout}`, `{failure}`, `{violation}`, `{crash}`, `{hang}`. */
+  /** Once the run is over, one of: `{stdout}`, `{failure}`, `{violation}`, `{crash}`, `{hang}`, `{timeOut}`. */
   ending;
   stderr = "";
   /** Time that the app has taken. The script's clock includes it at once; the caller waits for it at the end. */
@@ -26,7 +26,7 @@ export class Run {
       if (error.errorNumber) reply = { error: { message: error.message, errorNumber: error.errorNumber } };
       else this.ending ??= { violation: error };
     }
-    return JSON.stringify({ ...reply, waitedMs: this.waitedMs })
+    return JSON.stringify({ ...reply, now: Date.now() + this.waitedMs })
       .replace(/[^ -~]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
   }
 

@@ -45,6 +45,8 @@ export const FAULT = {
   times: 1,
   /** How the command ends: never; with exit 1 and this message; or with exit 0 and no output. */
   hang: false,
+  /** A hang in which the test clock runs on until the call gives up. */
+  timeOut: false,
   error: undefined,
   silent: false,
   /** With one of those, nothing is written, unless this is true, or the number of writes that get through. */

@@ -9,6 +9,7 @@ import { once } from "node:events";
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import { parse } from "plist";
+import { clock } from "../../../lib/common/clock.ts";
 import { withDefaults } from "../with_defaults.ts";
 import { demand, Violation } from "./forms.ts";
 import { Interpreter, RunFailure } from "./interpreter.ts";
@@ -20,6 +21,8 @@ import { readWorkflow } from "./workflow.ts";
 
 const SIGNATURE = "AEA1";
 const HANG = Symbol("hang");
+const TIME_OUT = Symbol("time out");
+const FOREVER_MS = 2 ** 31 - 1;
 const UNALLOWED = {
   hang: { hang: true, late: "run" },
   early: { silent: true, late: "run" },
@@ -47,12 +50,12 @@ export class Shortcuts {
   #faults = [];
   #late = [];
 
-  /** `mac` is `{app, home, violations, afterWrite, closed}`. `signedIn`, `addsShortcut` and `consent` can be set. */
+  /** `mac` is `{app, home, relay, violations, afterWrite, closed}`. `signedIn`, `addsShortcut` and `consent` can be set. */
   constructor(private mac, given) {
     const { readings, ...options } = withDefaults(OPTIONS, given);
     Object.assign(this, options, { readings: readingsOf(readings) });
     this.search = new Search(mac.app, this);
-    this.programs = new Programs(mac.home, this.launch);
+    this.programs = new Programs(mac.home, mac.relay);
     this.path = this.programs.path;
     this.programs.describe(this);
   }
@@ -61,8 +64,9 @@ export class Shortcuts {
   launch = async (program, args, { kill } = {}) => {
     const ended = AbortSignal.any([this.mac.closed, ...kill ? [kill] : []]);
     const exit = ended.aborted ? HANG : this.#caught(() => this.#command(basename(program), args));
-    if (exit !== HANG) return exit;
-    if (!ended.aborted) await once(ended, "abort");
+    if (typeof exit !== "symbol") return exit;
+    if (exit === TIME_OUT) await clock.wait(FOREVER_MS, ended);
+    else if (!ended.aborted) await once(ended, "abort");
     return { success: false, stdout: "", stderr: "" };
   };
 
@@ -173,7 +177,7 @@ export class Shortcuts {
       const land = () => {
         effect();
         run.writes.push(what);
-        this.mac.afterWrite();
+        this.mac.afterWrite(what.note ?? this.mac.app.library.notes.at(-1).id);
       };
       if (fault.late === "write") this.#late.push(land);
       else land();
@@ -195,6 +199,7 @@ export class Shortcuts {
   }
 }
 
-function endingOf({ hang, error, silent }) {
+function endingOf({ hang, timeOut, error, silent }) {
+  if (timeOut) return TIME_OUT;
   return hang ? HANG : error ? failed(error) : silent ? printed() : undefined;
 }
