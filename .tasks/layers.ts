@@ -14,6 +14,7 @@ const DOMAIN_LAYERS = [
   ["library"],
   ["app"],
   ["store"],
+  ["source"],
   ["model"],
   ["document"],
 ];
