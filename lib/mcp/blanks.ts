@@ -107,7 +107,7 @@ function fillersIn(args: Reply, object: z.ZodObject, overruled: Role = {}): Fill
     const { role: own, core } = unwrap(field);
     const role = { ...own, ...overruled };
     if (!field || (value !== null && role.isMeant?.(args))) return [];
-    const kind = kindOf(value, role);
+    const kind = kindOf(value, core, role);
     if (kind === "null" || (kind && isOptional(field))) {
       const fits = kind === "zero" && (isRecord(value) || z.safeParse(field, value).success);
       const inside = kind === "zero" && core instanceof z.ZodObject && isRecord(value)
@@ -123,7 +123,7 @@ function fillersIn(args: Reply, object: z.ZodObject, overruled: Role = {}): Fill
 function fillersAmong(items: unknown[], { element }: z.ZodArray, name: string, role: Role): Filler[] {
   const { core } = unwrap(element);
   return items.flatMap((item, at) => {
-    const kind = kindOf(item, role);
+    const kind = kindOf(item, core, role);
     if (kind && (kind !== "zero" || !z.safeParse(element, item).success)) {
       return [{ kind, name, role, fits: false, remove: () => void (items[at] = REMOVED) }];
     }
@@ -131,7 +131,7 @@ function fillersAmong(items: unknown[], { element }: z.ZodArray, name: string, r
   });
 }
 
-function kindOf(value: unknown, role: Role): Filler["kind"] | undefined {
+function kindOf(value: unknown, field: z.core.$ZodType | undefined, role: Role): Filler["kind"] | undefined {
   if (value === null) return "null";
   if (value === 0 || value === false) return "zero";
   if (typeof value === "string") {
@@ -139,7 +139,7 @@ function kindOf(value: unknown, role: Role): Filler["kind"] | undefined {
     return value.trim() === "null" && !role.isText ? "null" : undefined;
   }
   if (Array.isArray(value)) return value.length === 0 ? "blank" : undefined;
-  if (!isRecord(value)) return undefined;
+  if (!isRecord(value) || !(field instanceof z.ZodObject)) return undefined;
   const parts = Object.values(value);
   if (parts.length > 0 && parts.every((part) => part === null)) return "null";
   if (parts.flat().every((part) => !part)) return "blank";
