@@ -25,7 +25,7 @@ Deno.test("ordinary notes are read ahead of time, and large ones when they are n
   snapshots.close();
   const [store, digests] = [lease.value, new Digests()];
   const library = new Library(store, store.catalog, digests);
-  Array.from(digests.prepare(library));
+  Array.from(digests.prepare(store, library.live));
 
   const [readLater, wordsOf] = [[], store.wordsOf.bind(store)];
   store.wordsOf = (note) => (readLater.push(note.name), wordsOf(note));

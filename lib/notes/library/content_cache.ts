@@ -10,10 +10,12 @@ const NOTES_PER_BATCH = 100;
 /** Makes a reader that is quick for these notes. */
 type ReaderFor<Fact> = (library: Library, notes: Note[]) => (note: Note) => Fact;
 
-export function fromContent<Fact>(factOf: (content: Content, library: Library) => Fact): ReaderFor<Fact> {
+export function fromContent<Fact>(
+  factOf: (content: Content, library: Library, note: Note) => Fact,
+): ReaderFor<Fact> {
   return (library, notes) => {
-    const read = library.store.contentReaderFor(notes);
-    return (note) => factOf(note.pending ?? read(note), library);
+    const read = library.contentReaderFor(notes);
+    return (note) => factOf(read(note), library, note);
   };
 }
 

@@ -1,8 +1,11 @@
 import { type Call, pause } from "../../common/call.ts";
 import { fold } from "../../common/fold.ts";
-import type { Library } from "./library.ts";
+import type { Document } from "../document/model.ts";
+import { plainText } from "../document/plain_text.ts";
+import { spanGroups } from "../document/spans.ts";
+import { tagsIn } from "../document/tags.ts";
 import type { Note } from "../model.ts";
-import { plainWords, type Words } from "../store/words.ts";
+import { type NoteReader, type NoteSource, type Words, wordsOfText } from "../source.ts";
 
 // How long the index works before it lets pings and cancellations in.
 const SLICE_MS = 40;
@@ -23,116 +26,111 @@ export interface Digest extends Words {
 interface Entry extends Digest {
   note: Note;
   attachmentVersions: string;
-  /** The library in which it was last found to be current. */
-  checkedIn: number;
+  /** The source in which it was last found to be current. */
+  checkedIn: symbol;
 }
 
 /** Every note's digest, in memory only. A digest is made on first use, and again when its rows change. */
 export class Digests {
   readonly #entries = new Map<number, Entry>();
-  readonly #ofAllLive = new WeakMap<Library, Digest[]>();
 
-  /** Forgets the notes that are gone or locked, so that their text does not linger. */
-  moveTo(library: Library): void {
+  /** Forgets the notes that are gone, hidden or locked, so that their text does not linger. */
+  keepOnly(noteWithKey: (key: number) => Note | undefined): void {
     this.#entries.forEach(({ note }, key) => {
-      if (library.noteWithKey(key)?.locked !== note.locked) this.#entries.delete(key);
+      if (noteWithKey(key)?.locked !== note.locked) this.#entries.delete(key);
     });
   }
 
-  digestOf(library: Library, note: Note): Digest {
-    return this.#current(library, note) ?? this.#add(library, note, library.wordsOf(note));
+  digestOf(source: NoteSource, note: Note, reader: NoteReader = source): Digest {
+    return this.#current(source, note) ?? this.#add(source, note, wordsOf(reader, note));
   }
 
-  /** Makes the digests of the live notes ahead of time, one at each step. */
-  *prepare(library: Library): Generator<void> {
-    yield* library.store.prepareAttachments();
-    for (const note of library.live) {
-      if (this.#ofAllLive.has(library)) return;
-      const isDue = !note.pending && !this.#current(library, note);
-      const words = isDue && library.store.wordsOf(note, MAX_BYTES_AHEAD);
-      if (words) this.#add(library, note, words);
+  /** Makes the digests of these notes ahead of time, one at each step. */
+  *prepare(source: NoteSource, notes: readonly Note[]): Generator<void> {
+    yield* source.prepare();
+    for (const note of notes) {
+      const isDue = !note.pending && !this.#current(source, note);
+      const words = isDue && source.wordsOf(note, MAX_BYTES_AHEAD);
+      if (words) this.#add(source, note, words);
       yield;
     }
   }
 
   /** The digests of many notes, in their order. What is done before a cancellation is kept. */
-  async digestsOf(library: Library, notes: readonly Note[], call: Call): Promise<Digest[]> {
-    const known = notes === library.live && this.#ofAllLive.get(library);
-    if (known) return known;
+  async digestsOf(source: NoteSource, notes: readonly Note[], call: Call): Promise<Digest[]> {
     const digests: Digest[] = [];
     let sliceEnd = performance.now() + SLICE_MS;
-    for (const digest of this.#inBatches(library, notes)) {
-      digests.push(digest);
-      if (digests.length % NOTES_PER_CLOCK_LOOK !== 0 || performance.now() < sliceEnd) continue;
-      call.progress(digests.length, notes.length);
-      await pause(call, "Reading the notes was stopped. Try again: it goes on where it left off.");
-      sliceEnd = performance.now() + SLICE_MS;
+    for (let start = 0; start < notes.length; start += NOTES_PER_BATCH) {
+      const batch = notes.slice(start, start + NOTES_PER_BATCH);
+      const reader = source.readerFor(batch.filter(({ key }) => !this.#entries.has(key)));
+      for (const note of batch) {
+        digests.push(this.digestOf(source, note, reader));
+        if (digests.length % NOTES_PER_CLOCK_LOOK !== 0 || performance.now() < sliceEnd) continue;
+        call.progress(digests.length, notes.length);
+        await pause(call, "Reading the notes was stopped. Try again: it goes on where it left off.");
+        sliceEnd = performance.now() + SLICE_MS;
+      }
     }
-    if (notes === library.live) this.#ofAllLive.set(library, digests);
     return digests;
   }
 
-  *#inBatches(library: Library, notes: readonly Note[]): Generator<Digest> {
-    for (let start = 0; start < notes.length; start += NOTES_PER_BATCH) {
-      const batch = notes.slice(start, start + NOTES_PER_BATCH);
-      const unread = batch.filter(({ key }) => !this.#entries.has(key));
-      const read = library.store.wordsReaderFor(unread);
-      for (const note of batch) {
-        yield this.#current(library, note) ??
-          this.#add(library, note, note.pending ? library.wordsOf(note) : read(note));
-      }
-    }
-  }
-
-  #current(library: Library, note: Note): Digest | undefined {
+  #current(source: NoteSource, note: Note): Digest | undefined {
     const entry = this.#entries.get(note.key);
-    if (!entry || !isCurrent(entry, library, note)) return undefined;
+    if (!entry || (entry.note !== note && !isSameContent(entry.note, note))) return undefined;
+    if (entry.identifiers.length > 0 && entry.checkedIn !== symbolOf(source)) {
+      if (entry.attachmentVersions !== attachmentVersions(source, entry)) return undefined;
+      entry.checkedIn = symbolOf(source);
+    }
     entry.note = note;
-    entry.checkedIn = library.serial;
     return entry;
   }
 
-  #add(library: Library, note: Note, words: Words | undefined): Digest {
-    const entry = makeEntry(library, note, words);
+  #add(source: NoteSource, note: Note, read: Words | undefined): Digest {
+    const words = read ?? wordsOfPreview(source, note);
+    const { attached, tags, mentions, sections, identifiers } = words;
+    const body = fold(words.body);
+    const title = note.name.endsWith("…") && body ? /\S.*/.exec(body)?.[0] ?? "" : fold(note.name);
+    const entry = {
+      title,
+      startsWithTitle: body.startsWith(title),
+      body,
+      attached: attached && fold(attached),
+      tags,
+      mentions,
+      sections,
+      identifiers,
+      damaged: !read,
+      note,
+      attachmentVersions: attachmentVersions(source, words),
+      checkedIn: symbolOf(source),
+    };
     this.#entries.set(note.key, entry);
     return entry;
   }
 }
 
-/** A note's words; for an undecodable body, the little that its row knows. */
-export function knownWords(library: Library, note: Note): Words {
-  return library.wordsOf(note) ?? wordsOfRow(library, note);
+/** A note's words, with a write that is not saved yet. Nothing if the body is undecodable. */
+export function wordsOf(reader: NoteReader, note: Note): Words | undefined {
+  if (!note.pending) return reader.wordsOf(note);
+  const { document, expected } = note.pending;
+  const words = wordsOfDocument(document);
+  // A change in place leaves the attachments as they are.
+  const saved = expected && reader.wordsOf(note);
+  if (!saved) return words;
+  const tags = tagsIn(document).map((name) =>
+    saved.tags.find((tag) => tag.name === name) ?? { name, token: name.toUpperCase() }
+  );
+  return { ...saved, body: words.body, tags };
 }
 
-function wordsOfRow(library: Library, note: Note): Words {
-  return plainWords(`${note.name}\n${library.snippetOf(note)}`);
+/** The little that is known of a note whose body is undecodable. */
+export function wordsOfPreview(source: NoteSource, note: Note): Words {
+  return wordsOfText(`${note.name}\n${source.snippetOf(note)}`);
 }
 
-function makeEntry(library: Library, note: Note, read: Words | undefined): Entry {
-  const words = read ?? wordsOfRow(library, note);
-  const { attached, tags, mentions, sections, identifiers } = words;
-  const body = fold(words.body);
-  const title = note.name.endsWith("…") && body ? /\S.*/.exec(body)?.[0] ?? "" : fold(note.name);
-  return {
-    title,
-    startsWithTitle: body.startsWith(title),
-    body,
-    attached: attached && fold(attached),
-    tags,
-    mentions,
-    sections,
-    identifiers,
-    damaged: !read,
-    note,
-    attachmentVersions: versionsIn(library, words),
-    checkedIn: library.serial,
-  };
-}
-
-function isCurrent(entry: Entry, library: Library, note: Note): boolean {
-  if (entry.note !== note && !isSameContent(entry.note, note)) return false;
-  return entry.checkedIn === library.serial || entry.identifiers.length === 0 ||
-    entry.attachmentVersions === versionsIn(library, entry);
+function wordsOfDocument(document: Document): Words {
+  const links = document.blocks.flatMap(spanGroups).flat().flatMap(({ link }) => link ?? []);
+  return wordsOfText(plainText(document), [...new Set(links)]);
 }
 
 function isSameContent(a: Note, b: Note): boolean {
@@ -140,7 +138,17 @@ function isSameContent(a: Note, b: Note): boolean {
     a.modifiedAt === b.modifiedAt && a.locked === b.locked && a.pending === b.pending;
 }
 
-/** Recognised text and transcripts arrive without the note's own row changing. */
-function versionsIn(library: Library, { identifiers }: Words): string {
-  return identifiers.map((identifier) => library.store.attachments().versionOf(identifier)).join(" ");
+function attachmentVersions(source: NoteSource, { identifiers }: Words): string {
+  return identifiers.map((id) => source.attachmentVersion(id)).join(" ");
+}
+
+const symbols = new WeakMap<NoteSource, symbol>();
+
+/** Stands for a source without keeping it in memory. */
+function symbolOf(source: NoteSource): symbol {
+  return symbols.getOrInsertComputed(source, () => Symbol());
+}
+
+export function knownWords(library: { wordsOf(note: Note): Words }, note: Note): Words {
+  return library.wordsOf(note);
 }

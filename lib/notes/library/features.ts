@@ -1,6 +1,6 @@
 import { spanGroups } from "../document/spans.ts";
 import { type Content, identifierInLink, type Note } from "../model.ts";
-import { Attachment } from "../store/attachment.ts";
+import type { Attachment } from "../source.ts";
 import { ContentCache, fromContent } from "./content_cache.ts";
 import type { Digest } from "./digests.ts";
 import type { Library } from "./library.ts";
@@ -49,10 +49,8 @@ function ticksIn({ document }: Content): boolean[] {
   );
 }
 
-function inventoryOf(content: Content, library: Library): Inventory {
-  const rows = library.store.attachments();
-  const attachments = content.attachments.flatMap((id) => rows.find(id) ?? [])
-    .map((row) => new Attachment(row, rows));
+function inventoryOf(content: Content, library: Library, note: Note): Inventory {
+  const attachments = content.attachments.flatMap((id) => library.attachmentOf(note, id) ?? []);
   const links = attachments.flatMap(({ kind, details }) => kind === "link" ? details.url ?? "" : []);
   const features = new Set<Feature>(attachments.flatMap(featureOfFile));
   for (const block of content.document.blocks) {
@@ -69,7 +67,7 @@ function inventoryOf(content: Content, library: Library): Inventory {
   return { features: [...features], linked: links.flatMap((link) => identifierInLink(link) ?? []) };
 }
 
-function featureOfFile({ kind, row: { uti }, details }: Attachment): FileFeature | [] {
+function featureOfFile({ kind, uti, details }: Attachment): FileFeature | [] {
   if (kind === "picture" || kind === "drawing" || kind === "audio") return kind;
   if (kind === "gallery" || uti.endsWith(".scan")) return "scan";
   return [uti, details.media?.filename].some((name) => name?.toLowerCase().endsWith(".pdf")) ? "pdf" : [];

@@ -5,8 +5,7 @@ import type { Item } from "../../history/file.ts";
 import type { ItemRecords } from "../../history/history.ts";
 import type { HiddenFolders } from "../app/protocol.ts";
 import type { Account, Folder, Note } from "../model.ts";
-import type { Catalog } from "../store/catalog.ts";
-import type { NotesStore } from "../store/store.ts";
+import type { Catalog, NoteSource } from "../source.ts";
 import { FolderTree } from "./folder_tree.ts";
 import { type FolderItem, lastMoves, parseItem, type SeenMove } from "./recorded.ts";
 
@@ -27,7 +26,7 @@ export class Hidden {
 
   constructor(
     private readonly exclusions: Exclusions,
-    private readonly store: NotesStore,
+    private readonly source: NoteSource,
     { accounts, folders, notes }: Catalog,
     private readonly seen: Seen,
   ) {
@@ -150,20 +149,20 @@ export class Hidden {
     const last = this.seen.records.get(id)?.map(parseItem).at(-1);
     if (last?.kind !== "folder") return undefined;
     // The user may have moved or renamed it before deleting it.
-    if (last.name !== undefined && this.store.hasRow(id)) return undefined;
+    if (last.name !== undefined && this.source.hasSaved(id)) return undefined;
     const passed = new Set(below).add(id);
     return this.#isRemadeOutOfSight(last, passed) ? undefined : this.#recordedPath(last, passed);
   }
 
   /** A folder that an undo made again is the same folder to the user. Until it is saved, it is where it was. */
   #isRemadeOutOfSight({ remadeAs: id }: FolderItem, below: Set<string>): boolean {
-    if (!id || !(this.store.hasRow(id) || this.seen.records.has(id))) return false;
+    if (!id || !(this.source.hasSaved(id) || this.seen.records.has(id))) return false;
     return this.#visiblePath(id, below) === undefined;
   }
 
   #recordedPath({ parent, name, nameBefore, account }: FolderItem, below: Set<string>): string[] | undefined {
     const above = parent === undefined ? [] : this.#visiblePath(parent, below);
-    const owner = this.store.catalog.accounts.find(({ key }) => key === account);
+    const owner = this.source.catalog.accounts.find(({ key }) => key === account);
     const paths = [name, nameBefore].flatMap((each) => above && each !== undefined ? [[...above, each]] : []);
     return paths.some((path) => this.#fits(owner, path)) ? undefined : paths[0];
   }

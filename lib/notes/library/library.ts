@@ -1,29 +1,33 @@
 import type { Call } from "../../common/call.ts";
-import type { Document } from "../document/model.ts";
 import { plainText } from "../document/plain_text.ts";
-import { tagsIn } from "../document/tags.ts";
-import type { Digest, Digests } from "./digests.ts";
+import { type Digest, type Digests, wordsOf, wordsOfPreview } from "./digests.ts";
 import { FolderTree } from "./folder_tree.ts";
 import type { Hidden } from "./hidden.ts";
 import type { Account, Content, Folder, Note } from "../model.ts";
-import type { Catalog } from "../store/catalog.ts";
-import { AttachmentFiles } from "../store/files.ts";
+import {
+  type Attachment,
+  type Catalog,
+  type DatabaseInfo,
+  type NoteFlags,
+  type NoteReader,
+  type NoteSource,
+  type Words,
+} from "../source.ts";
+import type { StoredFiles } from "../store/files.ts";
 import type { NotesStore } from "../store/store.ts";
-import { plainWords, type Words } from "../store/words.ts";
 
 /** The notes and folders at one moment: a snapshot, with the writes that it does not have yet. */
 export class Library {
-  static #count = 0;
-  readonly serial: number = ++Library.#count;
   readonly accounts: Account[];
   readonly folders: FolderTree;
   /** The most recently modified first, as are `trashed`. */
   readonly live: Note[] = [];
   readonly trashed: Note[] = [];
   readonly #byKey = new Map<number, Note>();
+  #liveDigests?: Digest[];
 
   constructor(
-    readonly store: NotesStore,
+    private readonly source: NoteSource,
     { accounts, folders, notes }: Catalog,
     private readonly digests: Digests,
     /** What it lacks because of --exclude-folder. Only for guards: nothing of it may reach a reply. */
@@ -40,6 +44,29 @@ export class Library {
     }
   }
 
+  /** On its way out. */
+  get store(): NotesStore {
+    return this.source as NotesStore;
+  }
+
+  get database(): DatabaseInfo | undefined {
+    return this.source.database;
+  }
+
+  /** All that is saved, hidden or not, and without pending writes. Only for guards: none of it may reach a reply. */
+  get unfiltered(): Catalog {
+    return this.source.catalog;
+  }
+
+  /** Whether this id was ever saved, even if it is hidden or erased. Only for guards. */
+  hasSaved(id: string): boolean {
+    return this.source.hasSaved(id);
+  }
+
+  keyOf(id: string): number | undefined {
+    return this.source.keyOf(id);
+  }
+
   noteWithKey(key: number | undefined): Note | undefined {
     return key === undefined ? undefined : this.#byKey.get(key);
   }
@@ -54,47 +81,64 @@ export class Library {
     return note.shared || this.folders.isShared(this.folderOf(note));
   }
 
-  contentOf(note: Note): Content {
-    return note.pending ?? this.store.contentOf(note);
+  contentOf(note: Note, reader: NoteReader = this.source): Content {
+    return note.pending ?? reader.contentOf(note);
   }
 
-  /** Nothing if the body is undecodable. */
-  wordsOf(note: Note): Words | undefined {
-    if (!note.pending) return this.store.wordsOf(note);
-    const { document, expected } = note.pending;
-    const words = wordsIn(document);
-    // A change in place leaves the attachments as they are.
-    const stored = expected && this.store.wordsOf(note);
-    if (!stored) return words;
-    const tags = tagsIn(document).map((name) =>
-      stored.tags.find((tag) => tag.name === name) ?? { name, token: name.toUpperCase() }
-    );
-    const { attached, mentions, sections, identifiers } = stored;
-    return { ...words, tags, attached, mentions, sections, identifiers };
+  /** A `contentOf` that is quicker for these notes. */
+  contentReaderFor(notes: readonly Note[]): (note: Note) => Content {
+    const reader = this.source.readerFor(notes);
+    return (note) => this.contentOf(note, reader);
   }
 
-  filesOf(note: Note): AttachmentFiles {
-    return new AttachmentFiles(this.store.dir, this.folderOf(note).account);
+  /** For an undecodable body, its title and snippet. */
+  wordsOf(note: Note): Words {
+    return wordsOf(this.source, note) ?? wordsOfPreview(this.source, note);
+  }
+
+  flagsOf(note: Note): NoteFlags | undefined {
+    return this.source.flagsOf(note);
+  }
+
+  /** `id` is one that the note's content names. */
+  attachmentOf(note: Note, id: string): Attachment | undefined {
+    return this.noteWithKey(note.key)?.locked === false ? this.source.attachment(id) : undefined;
+  }
+
+  /** Any id that a caller gives. An attachment outlives its removal from a note, so a body must still name it. */
+  async findAttachment(id: string, call: Call): Promise<{ note: Note; attachment: Attachment } | undefined> {
+    const attachment = this.source.attachment(id.trim().replace(/^attachment:/i, ""));
+    if (!attachment) return undefined;
+    const wanted = attachment.id.toUpperCase();
+    const namesIt = ({ identifiers }: Digest): boolean =>
+      identifiers.some((id) => id.toUpperCase() === wanted);
+    const recorded = this.noteWithKey(attachment.noteKey);
+    if (recorded && (recorded.locked || namesIt(this.digestOf(recorded)))) {
+      return { note: recorded, attachment };
+    }
+    const notes = [...this.live, ...this.trashed];
+    const note = notes[(await this.digestsOf(notes, call)).findIndex(namesIt)];
+    return note && { note, attachment };
+  }
+
+  filesOf(note: Note): StoredFiles {
+    return this.source.filesOf(this.folderOf(note).account) as StoredFiles;
   }
 
   digestOf(note: Note): Digest {
-    return this.digests.digestOf(this, note);
+    return this.digests.digestOf(this.source, note);
   }
 
-  digestsOf(notes: readonly Note[], call: Call): Promise<Digest[]> {
-    return this.digests.digestsOf(this, notes, call);
+  async digestsOf(notes: readonly Note[], call: Call): Promise<Digest[]> {
+    if (notes !== this.live) return this.digests.digestsOf(this.source, notes, call);
+    return this.#liveDigests ??= await this.digests.digestsOf(this.source, notes, call);
   }
 
   /** The line below the title. */
   snippetOf(note: Note): string {
-    if (!note.pending) return this.store.snippetOf(note);
+    if (!note.pending) return this.source.snippetOf(note);
     return plainText(note.pending.document).split("\n").filter((line) => line.trim())[1] ?? "";
   }
-}
-
-function wordsIn(document: Document): Words {
-  const spans = document.blocks.flatMap((block) => block.kind === "table" ? block.rows.flat(2) : block.spans);
-  return plainWords(plainText(document), [...new Set(spans.flatMap(({ link }) => link ?? []))]);
 }
 
 function newestFirst(a: Note, b: Note): number {

@@ -3,17 +3,14 @@ import { allNamed, ambiguous, namedAlike, nameKey, type Naming, notFound } from 
 import { formatInstant } from "../../common/replies.ts";
 import { titleOf } from "../document/plain_text.ts";
 import type { Library } from "./library.ts";
-import { type Folder, identifierInLink, type Note, parseScriptId } from "../model.ts";
+import { type Folder, identifierInLink, type Note } from "../model.ts";
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
 /** A note by its id, UUID or link, trashed or not. */
 export function noteWithId(library: Library, id: string): Note | undefined {
-  const scriptId = parseScriptId(id);
-  if (scriptId) {
-    const note = library.noteWithKey(scriptId.key);
-    return note && isSameId(note.id, id) ? note : undefined;
-  }
+  const note = library.noteWithKey(library.keyOf(id));
+  if (note) return isSameId(note.id, id) ? note : undefined;
   const uuid = identifierInLink(id) ?? id.trim();
   if (!UUID.test(uuid)) return undefined;
   const wanted = uuid.toUpperCase();
@@ -44,11 +41,10 @@ export function findNote(library: Library, wanted: string, groups: Note[][] = [l
 }
 
 /** Notes.app gives out an id at once, but another server can only find it once the store has it. */
-export function explainFreshId({ store, hidden }: Library, id: string): void {
-  const parsed = parseScriptId(id);
-  if (!parsed || parsed.store !== store.schema.uuid.toUpperCase()) return;
-  // Whether the store has the row would tell a hidden id from one that never existed.
-  if (!hidden && store.hasRow(id)) return;
+export function explainFreshId(library: Library, id: string): void {
+  if (library.keyOf(id) === undefined) return;
+  // Whether it was ever saved would tell a hidden id from one that never existed.
+  if (!library.hidden && library.hasSaved(id)) return;
   throw new ToolError(
     "not_found",
     `The Notes store does not have ${id.trim()}. If it was just made, Notes has not saved it yet, which can ` +

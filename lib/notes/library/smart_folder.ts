@@ -6,7 +6,7 @@ import { cut } from "../../common/replies.ts";
 import { asEpochMs } from "../../system/core_data.ts";
 import type { Library } from "./library.ts";
 import type { Folder, Note } from "../model.ts";
-import type { Words } from "../store/words.ts";
+import type { NoteFlags, Words } from "../source.ts";
 
 /** `words` is called only by a rule that needs the note's content. */
 type Test = (note: Note, words: () => Words) => boolean;
@@ -30,19 +30,13 @@ const CONTENT_RULES = ["tagged", "mention", "attachment", "tag", "mentionPartici
 
 /** A smart folder's rules as a test. One rule that is not understood makes the whole folder unsupported. */
 export function compileSmartFolder(folder: Folder, library: Library, now: Temporal.ZonedDateTime): SmartRule {
-  const compiler = new RuleCompiler(library, now);
+  const compiler = new RuleCompiler(folder, library, now);
   try {
     const selects = compiler.compile(query.parse(JSON.parse(folder.smartQuery ?? "")).type, 0);
     return { selects, readsContent: compiler.readsContent };
   } catch (error) {
     if (error instanceof ToolError) throw error;
-    throw new ToolError(
-      "unsupported",
-      `The smart folder "${folder.name}" has a rule that cannot be evaluated (${
-        cut(compiler.lastRule, 50)
-      }). ` +
-        "Look at it in Notes, or describe its notes to notes_query_where.",
-    );
+    return compiler.unknown(compiler.lastRule);
   }
 }
 
@@ -50,7 +44,19 @@ class RuleCompiler {
   readsContent = false;
   lastRule = "its rules are unreadable";
 
-  constructor(private readonly library: Library, private readonly now: Temporal.ZonedDateTime) {}
+  constructor(
+    private readonly folder: Folder,
+    private readonly library: Library,
+    private readonly now: Temporal.ZonedDateTime,
+  ) {}
+
+  unknown(rule: string): never {
+    throw new ToolError(
+      "unsupported",
+      `The smart folder "${this.folder.name}" has a rule that cannot be evaluated (${cut(rule, 50)}). ` +
+        "Look at it in Notes, or describe its notes to notes_query_where.",
+    );
+  }
 
   compile(rule: unknown, depth: number): Test {
     const entries = Object.entries(z.record(z.string(), z.unknown()).parse(rule));
@@ -97,28 +103,30 @@ class RuleCompiler {
     if (name === "folder") {
       return (note) => library.folderOf(note).identifier?.toLowerCase() === value.toLowerCase();
     }
-    const shared = name === "sharedParticipant" ? library.store.notesSharedWith(value) : undefined;
-    if (!shared) throw new RangeError();
-    return (note) => shared.has(note.key);
+    if (name !== "sharedParticipant") throw new RangeError();
+    return (note) => (this.#flagsOf(note).participants ?? this.unknown(name)).includes(value);
+  }
+
+  #flagsOf(note: Note): NoteFlags {
+    return this.library.flagsOf(note) ?? this.unknown(this.lastRule);
   }
 
   #flagTest(name: string): Test {
     const { library } = this;
-    const { store } = library;
     const test = new Map<string, Test>([
       ["deleted", (note) => library.folderOf(note).isTrash],
       ["pinned", (note) => note.pinned],
       ["shared", (note) => library.isShared(note)],
       ["passwordProtected", (note) => note.locked],
-      ["systemPaper", (note) => store.flagsOf(note).quickNote],
+      ["systemPaper", (note) => this.#flagsOf(note).quickNote],
       ["tagged", (_, words) => words().tags.length > 0],
       ["mention", (_, words) => words().mentions.length > 0],
       ["attachment", (_, words) => words().sections.length > 0],
-      ["checklist", (note) => store.flagsOf(note).checklist],
-      ["checklistInProgress", (note) => store.flagsOf(note).checklistInProgress],
+      ["checklist", (note) => this.#flagsOf(note).checklist],
+      ["checklistInProgress", (note) => this.#flagsOf(note).checklistInProgress],
       [
         "checklistCompleted",
-        (note) => store.flagsOf(note).checklist && !store.flagsOf(note).checklistInProgress,
+        (note) => this.#flagsOf(note).checklist && !this.#flagsOf(note).checklistInProgress,
       ],
     ]).get(name);
     if (!test) throw new RangeError();

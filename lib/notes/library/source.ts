@@ -46,9 +46,9 @@ export class LibrarySource {
       const hidden = this.exclusions.isOn ? new Hidden(this.exclusions, store, catalog, seen) : undefined;
       const library = new Library(store, hidden?.visible ?? catalog, this.#digests, hidden);
       this.#latest = { library, pendingVersion: version, seen };
-      this.#digests.moveTo(library);
+      this.#digests.keepOnly((key) => library.noteWithKey(key));
       this.onBuilt(library);
-      this.#idle.replace(this.#digests.prepare(library));
+      this.#idle.replace(this.#digests.prepare(store, library.live));
     }
     return this.#latest.library;
   }

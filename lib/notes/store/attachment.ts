@@ -1,9 +1,15 @@
-import type { AttachmentDetails, AttachmentRow, AttachmentRows } from "./attachment_rows.ts";
+import type { Attachment, AttachmentKind, Recording } from "../source.ts";
+import {
+  type AttachmentRow,
+  type AttachmentRows,
+  INLINE_UTI_PREFIX,
+  type Preview,
+  type StoredDetails,
+  TABLE_UTI,
+} from "./attachment_rows.ts";
 import { readPageOrder } from "./blobs/gallery.ts";
 import { decoded } from "./blobs/protobuf.ts";
-import { readFragmentOrder, readRecording, type Recording } from "./blobs/recording.ts";
-
-export type AttachmentKind = "picture" | "drawing" | "gallery" | "paper_document" | "audio" | "link" | "file";
+import { readFragmentOrder, readRecording } from "./blobs/recording.ts";
 
 const KINDS: [RegExp, AttachmentKind, string][] = [
   [/^com\.apple\.(paper|drawing(\.2)?|notes\.sketch)$/, "drawing", "Drawing"],
@@ -15,47 +21,66 @@ const KINDS: [RegExp, AttachmentKind, string][] = [
 ];
 
 /** An attachment with everything that its rows say. */
-export class Attachment {
+export class StoredAttachment implements Attachment {
+  readonly id: string;
+  readonly uti: string;
   readonly kind: AttachmentKind;
   readonly name: string;
-  readonly details: AttachmentDetails;
+  readonly details: StoredDetails;
 
   constructor(readonly row: AttachmentRow, private readonly rows: AttachmentRows) {
     const [, kind = "file", noun = "Attachment"] = KINDS.find(([uti]) => uti.test(row.uti)) ?? [];
     const details = this.details = rows.detailsOf(row);
+    this.id = row.identifier;
+    this.uti = row.uti;
     this.kind = kind;
     this.name = details.title || details.media?.filename || details.url || noun;
   }
 
-  /** A scan's pages in page order, or a recording's fragments. */
-  parts(): Attachment[] {
+  get noteKey(): number | undefined {
+    return this.row.noteKey ?? this.rows.withKey(this.row.parentKey)?.noteKey;
+  }
+
+  get isPart(): boolean {
+    return this.row.parentKey !== undefined;
+  }
+
+  get isInBody(): boolean {
+    return this.uti === TABLE_UTI || this.uti.startsWith(INLINE_UTI_PREFIX);
+  }
+
+  parts(): StoredAttachment[] {
     const { mergeable } = this.details;
     const order = this.kind === "gallery" && mergeable ? decoded(() => readPageOrder(mergeable)) ?? [] : [];
     const pages = new Set(order.map((page) => this.rows.find(page)).filter((row) => row !== undefined));
     // Without a readable order, the rows' own order is the best guess.
     const parts = pages.size > 0 ? [...pages] : this.rows.partsOf(this.row);
-    return parts.filter((row) => row !== this.row).map((row) => new Attachment(row, this.rows));
+    return parts.filter((row) => row !== this.row).map((row) => new StoredAttachment(row, this.rows));
   }
 
-  /** A recording's parts in the order in which they play. Any that its data does not name come last. */
-  fragments(): Attachment[] {
+  /** Any that the recording's data does not name come last. */
+  fragments(): StoredAttachment[] {
     const { mergeable } = this.details;
     const order =
       (mergeable && decoded(() => readFragmentOrder(mergeable)))?.map((id) => this.rows.find(id)) ?? [];
-    const placeOf = ({ row }: Attachment): number => order.includes(row) ? order.indexOf(row) : order.length;
+    const placeOf = ({ row }: StoredAttachment): number =>
+      order.includes(row) ? order.indexOf(row) : order.length;
     return this.parts().sort((a, b) => placeOf(a) - placeOf(b));
   }
 
-  /** Print and handwriting. Tab-indented lines are other readings of the line above. */
+  /** Tab-indented lines are other readings of the line above. */
   recognisedText(): string {
     return this.#readings().split("\n").filter((line) => !line.startsWith("\t")).join("\n").trim();
   }
 
-  /** Nothing if the recording's data is damaged. */
   recording(): Recording | undefined {
     const { mergeable } = this.details;
     if (this.kind !== "audio" || !mergeable?.length) return { transcript: "", summary: "" };
     return decoded(() => readRecording(mergeable));
+  }
+
+  previews(): Preview[] {
+    return this.rows.previewsOf(this.row);
   }
 
   /** All the words by which a search finds it, without those of its parts. */
@@ -74,3 +99,5 @@ export class Attachment {
     return [...new Set([printedText, written].filter(Boolean))].join("\n");
   }
 }
+
+export { StoredAttachment as Attachment };

@@ -1,5 +1,6 @@
 import { type PageReader, type Pages, readPages } from "../../system/paged_rows.ts";
 import { asBytes, asNumber, asText, type Database } from "../../system/sqlite.ts";
+import type { AttachmentDetails } from "../source.ts";
 import { OBJECTS, type Schema } from "./schema.ts";
 
 export const TABLE_UTI = "com.apple.notes.table";
@@ -26,22 +27,16 @@ export interface Media {
 }
 
 /** The columns that are read for one attachment at a time. */
-export interface AttachmentDetails {
-  title?: string;
-  url?: string;
-  summary?: string;
+export interface StoredDetails extends AttachmentDetails {
   printedText?: string;
   handwriting?: string;
   indexableText?: string;
-  labels?: string;
   mergeable?: Uint8Array;
   section?: number;
-  duration?: number;
   width?: number;
   height?: number;
   imageGeneration?: string;
   pdfGeneration?: string;
-  locked: boolean;
   media?: Media;
 }
 
@@ -90,7 +85,7 @@ export class AttachmentRows {
     return row ? this.partsOf(row).reduce((all, part) => `${all},${part.version}`, row.version) : "";
   }
 
-  detailsOf({ key }: AttachmentRow): AttachmentDetails {
+  detailsOf({ key }: AttachmentRow): StoredDetails {
     const row = this.db.first(this.#detailsSql, key) ?? {};
     return {
       title: asText(row.userTitle) || asText(row.title) || asText(row.fallbackTitle),

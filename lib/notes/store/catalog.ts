@@ -6,14 +6,6 @@ import { OBJECTS, type Schema } from "./schema.ts";
 
 const TRASH_FOLDER_TYPE = 1;
 
-/** What exists in a store, without any content. */
-export interface Catalog {
-  accounts: Account[];
-  folders: Folder[];
-  /** Live and trashed. One whose folder is not among `folders` is a leftover. */
-  notes: Note[];
-}
-
 export function readAccounts(db: Database, schema: Schema): Account[] {
   const columns = schema.columns({ key: "Z_PK", identifier: "ZIDENTIFIER", name: "ZNAME" });
   return db.all(`SELECT ${columns} FROM ${OBJECTS} WHERE ${schema.is("ICAccount")}`).map((row) => ({
@@ -118,3 +110,5 @@ export function readNotes(db: Database, schema: Schema, earlier?: Pages<Note>): 
 function isShared(schema: Schema): string {
   return `${schema.property("ZSERVERSHAREDATA")} IS NOT NULL`;
 }
+
+export type { Catalog } from "../source.ts";

@@ -1,7 +1,8 @@
 import { join, sep } from "node:path";
 import { compareNames, nameKey } from "../../common/names.ts";
 import type { Account } from "../model.ts";
-import type { Attachment } from "./attachment.ts";
+import type { Attachment, AttachmentFiles as Files } from "../source.ts";
+import { StoredAttachment } from "./attachment.ts";
 import type { Preview } from "./attachment_rows.ts";
 
 const GENERATION = /^\d+_[0-9a-f-]+$/i;
@@ -18,7 +19,7 @@ interface Place {
 }
 
 /** Finds attachments' files beside a store, and never outside its folder. */
-export class AttachmentFiles {
+export class StoredFiles implements Files {
   readonly #roots: string[][];
   readonly #rootsByArea = new Map<string, string[][]>();
 
@@ -28,14 +29,17 @@ export class AttachmentFiles {
     this.#roots = [["Accounts", own.identifier], [], ...others.map((name) => ["Accounts", name])];
   }
 
-  /** It can be a folder, as an .rtfd or a Pages document is. */
   fileOf(attachment: Attachment): string | undefined {
-    return this.#first(placesOf(attachment));
+    return attachment instanceof StoredAttachment ? this.#first(placesOf(attachment)) : undefined;
   }
 
-  /** A scanned page as it was cropped; its own file is the whole photo. */
-  croppedPageOf({ row, details: { width, height } }: Attachment): string | undefined {
-    return this.firstPreview([{ identifier: `${row.identifier}-1-${width}x${height}-0` }]);
+  croppedPageOf(page: Attachment): string | undefined {
+    if (!(page instanceof StoredAttachment)) return undefined;
+    return this.firstPreview([{ identifier: `${page.id}-1-${page.details.width}x${page.details.height}-0` }]);
+  }
+
+  previewOf(attachment: Attachment): string | undefined {
+    return attachment instanceof StoredAttachment ? this.firstPreview(attachment.previews()) : undefined;
   }
 
   firstPreview(previews: Preview[]): string | undefined {
@@ -107,7 +111,7 @@ export class AttachmentFiles {
   }
 }
 
-function placesOf({ row: { identifier }, details, kind }: Attachment): Place[] {
+function placesOf({ row: { identifier }, details, kind }: StoredAttachment): Place[] {
   const { media, imageGeneration, pdfGeneration } = details;
   const original: Place[] = media
     ? [{
@@ -133,3 +137,5 @@ function placeOf(
   const names = stems.flatMap((stem) => types.map((type) => `${stem}.${type}`));
   return { area, id, generation, names, flatTypes: types };
 }
+
+export type { StoredFiles as AttachmentFiles };

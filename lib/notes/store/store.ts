@@ -3,14 +3,25 @@ import { basename, dirname, join } from "node:path";
 import { itemsOf, type Pages } from "../../system/paged_rows.ts";
 import { Snapshots } from "../../system/snapshot.ts";
 import { asBytes, asText, type Database, type Row } from "../../system/sqlite.ts";
-import { type Content, type Note, parseScriptId } from "../model.ts";
+import { type Account, type Content, type Note, parseScriptId } from "../model.ts";
+import {
+  type Catalog,
+  type DatabaseInfo,
+  type NoteFlags,
+  type NoteReader,
+  type NoteSource,
+  type Words,
+  wordsOfText,
+} from "../source.ts";
+import { StoredAttachment } from "./attachment.ts";
 import { type AttachmentRow, AttachmentRows, readAttachmentRows } from "./attachment_rows.ts";
 import { decoded, required, unwrapAll } from "./blobs/protobuf.ts";
 import { readTicks } from "./blobs/text_object.ts";
-import { type Catalog, readAccounts, readFolders, readNotes } from "./catalog.ts";
+import { readAccounts, readFolders, readNotes } from "./catalog.ts";
 import { noContent, readContent, readUnwrappedContent } from "./content.ts";
+import { StoredFiles } from "./files.ts";
 import { OBJECTS, Schema } from "./schema.ts";
-import { plainWords, readUnwrappedWords, readWords, type Words } from "./words.ts";
+import { readUnwrappedWords, readWords } from "./words.ts";
 
 const STORE_FILE = "NoteStore.sqlite";
 const MAX_BATCHED_BYTES = 100_000;
@@ -28,26 +39,27 @@ export function storeSnapshots(dir: string = USUAL_STORE_DIR): Snapshots<NotesSt
   });
 }
 
-export interface NoteFlags {
-  quickNote: boolean;
-  checklist: boolean;
-  checklistInProgress: boolean;
-}
-
-/** One snapshot of the Notes store. Nothing of a locked note is read but its title, place and dates. */
-export class NotesStore {
+/** One snapshot of the Notes store. */
+export class NotesStore implements NoteSource {
+  readonly database: DatabaseInfo;
   readonly dir: string;
   readonly schema: Schema;
   readonly catalog: Catalog;
   readonly #notePages: Pages<Note>;
   #attachmentPages?: Pages<AttachmentRow>;
   #attachments?: AttachmentRows;
+  #hasParticipants?: boolean;
 
   constructor(private readonly db: Database, path: string, previous?: NotesStore) {
     const schema = this.schema = new Schema(db, path);
     const earlier = previous?.schema.uuid === schema.uuid ? previous : undefined;
     const accounts = readAccounts(db, schema);
     this.dir = dirname(path);
+    this.database = {
+      dir: this.dir,
+      uuid: schema.uuid.toUpperCase(),
+      missingColumns: schema.missingColumns(),
+    };
     this.#notePages = new Map(readNotes(db, schema, earlier && earlier.#notePages));
     this.#attachmentPages = earlier && earlier.#attachmentPages;
     this.catalog = { accounts, folders: readFolders(db, schema, accounts), notes: itemsOf(this.#notePages) };
@@ -58,8 +70,21 @@ export class NotesStore {
       this.#keepAttachments(new Map(readAttachmentRows(this.db, this.schema, this.#attachmentPages)));
   }
 
-  /** Does the work of `attachments` ahead of time, a little at each step. */
-  *prepareAttachments(): Generator<void> {
+  attachment(id: string): StoredAttachment | undefined {
+    const rows = this.attachments();
+    const row = parseScriptId(id)?.entity === "icattachment" ? rows.withKey(this.keyOf(id)) : rows.find(id);
+    return row && new StoredAttachment(row, rows);
+  }
+
+  attachmentVersion(id: string): string {
+    return this.attachments().versionOf(id);
+  }
+
+  filesOf(account: Account): StoredFiles {
+    return new StoredFiles(this.database.dir, account);
+  }
+
+  *prepare(): Generator<void> {
     const pages: Pages<AttachmentRow> = new Map();
     for (const [after, page] of readAttachmentRows(this.db, this.schema, this.#attachmentPages)) {
       if (this.#attachments) return;
@@ -78,20 +103,27 @@ export class NotesStore {
     return { ...content ?? noContent("not_downloaded"), state: "not_downloaded", warnings: [warning] };
   }
 
-  /** A `contentOf` that is quicker for these notes, since their bodies are fetched and inflated together. */
-  contentReaderFor(notes: Note[]): (note: Note) => Content {
-    const byKey = this.#unwrappedBodies(notes);
-    const waiting = this.db.all(
-      `SELECT Z_PK FROM ${OBJECTS} WHERE Z_PK IN (SELECT value FROM json_each(?)) AND ${
-        this.schema.property(WAITING)
-      }`,
-      JSON.stringify(notes.map(({ key }) => key)),
-    );
-    for (const { Z_PK } of waiting) byKey.delete(Z_PK);
-    return (note) => {
-      const body = byKey.get(note.key);
-      return body ? readUnwrappedContent(body, this.attachments()) : this.contentOf(note);
+  /** The bodies are fetched and inflated together. */
+  readerFor(notes: readonly Note[]): NoteReader {
+    const bodies = this.#unwrappedBodies(notes);
+    let waiting: Set<unknown> | undefined;
+    return {
+      contentOf: (note) => {
+        const body = bodies.get(note.key);
+        waiting ??= this.#waitingAmong(notes);
+        return body && !waiting.has(note.key)
+          ? readUnwrappedContent(body, this.attachments())
+          : this.contentOf(note);
+      },
+      wordsOf: (note) => {
+        const body = bodies.get(note.key);
+        return body ? readUnwrappedWords(body, () => this.attachments()) : this.wordsOf(note);
+      },
     };
+  }
+
+  contentReaderFor(notes: Note[]): (note: Note) => Content {
+    return this.readerFor(notes).contentOf;
   }
 
   /** `readTicks` for these notes. It has nothing for a body that cannot be read with the others. */
@@ -103,22 +135,12 @@ export class NotesStore {
     };
   }
 
-  /** Nothing if the body is undecodable, or has more than `maxBytes` to decode. */
   wordsOf(note: Note, maxBytes?: number): Words | undefined {
     const body = note.locked ? undefined : this.#body(note);
-    return body ? readWords(body, () => this.attachments(), maxBytes) : plainWords("");
+    return body ? readWords(body, () => this.attachments(), maxBytes) : wordsOfText("");
   }
 
-  /** A `wordsOf` that is quicker for these notes, since their bodies are fetched and inflated together. */
-  wordsReaderFor(notes: Note[]): (note: Note) => Words | undefined {
-    const byKey = this.#unwrappedBodies(notes);
-    return (note) => {
-      const body = byKey.get(note.key);
-      return body ? readUnwrappedWords(body, () => this.attachments()) : this.wordsOf(note);
-    };
-  }
-
-  /** The line that Notes shows below a title. Never `ZWIDGETSNIPPET`: it can hold locked text in clear. */
+  /** Never `ZWIDGETSNIPPET`: it can hold locked text in clear. */
   snippetOf(note: Note): string {
     return note.locked ? "" : asText(this.#row(note, { snippet: "ZSNIPPET" }).snippet) ?? "";
   }
@@ -133,24 +155,39 @@ export class NotesStore {
       quickNote: Boolean(row.quick),
       checklist: Boolean(row.list),
       checklistInProgress: Boolean(row.open),
+      participants: this.#participantsOf(note),
     };
   }
 
-  /** The keys of the notes shared with this person; nothing in a release that does not record it. */
-  notesSharedWith(participant: string): Set<unknown> | undefined {
-    const columns = this.db.columnsOf("ZICNOTEPARTICIPANT");
-    if (!["ZNOTE", "ZPARTICIPANTID", "ZUSERID"].every((column) => columns.includes(column))) return undefined;
-    const rows = this.db.all(
-      "SELECT ZNOTE FROM ZICNOTEPARTICIPANT WHERE ? IN (ZPARTICIPANTID, ZUSERID)",
-      participant,
-    );
-    return new Set(rows.map((row) => row.ZNOTE));
+  keyOf(id: string): number | undefined {
+    const parsed = parseScriptId(id);
+    return parsed?.store === this.database.uuid ? parsed.key : undefined;
   }
 
-  /** Whether the store has ever seen this note or folder, even if it is now marked for deletion. */
+  hasSaved(id: string): boolean {
+    return this.db.first(`SELECT 1 FROM ${OBJECTS} WHERE Z_PK = ?`, this.keyOf(id) ?? 0) !== undefined;
+  }
+
   hasRow(id: string): boolean {
-    const key = parseScriptId(id)?.key ?? 0;
-    return this.db.first(`SELECT 1 FROM ${OBJECTS} WHERE Z_PK = ?`, key) !== undefined;
+    return this.hasSaved(id);
+  }
+
+  #participantsOf({ key }: Note): string[] | undefined {
+    this.#hasParticipants ??= new Set(this.db.columnsOf("ZICNOTEPARTICIPANT"))
+      .isSupersetOf(new Set(["ZNOTE", "ZPARTICIPANTID", "ZUSERID"]));
+    if (!this.#hasParticipants) return undefined;
+    return this.db.all("SELECT ZPARTICIPANTID, ZUSERID FROM ZICNOTEPARTICIPANT WHERE ZNOTE = ?", key)
+      .flatMap((row) => Object.values(row).flatMap((id) => asText(id) ?? []));
+  }
+
+  /** The keys of those that have not been downloaded yet. */
+  #waitingAmong(notes: readonly Note[]): Set<unknown> {
+    const rows = this.db.all(
+      `SELECT Z_PK FROM ${OBJECTS}
+       WHERE Z_PK IN (SELECT value FROM json_each(?)) AND ${this.schema.property(WAITING)}`,
+      JSON.stringify(notes.map(({ key }) => key)),
+    );
+    return new Set(rows.map((row) => row.Z_PK));
   }
 
   #keepAttachments(pages: Pages<AttachmentRow>): AttachmentRows {
@@ -159,7 +196,7 @@ export class NotesStore {
   }
 
   /** By note key. It lacks the large ones, and all of them if one is damaged. */
-  #unwrappedBodies(notes: Note[]): Map<unknown, Uint8Array> {
+  #unwrappedBodies(notes: readonly Note[]): Map<unknown, Uint8Array> {
     const rows = notes.length === 0 ? [] : this.db.all(
       `SELECT ZNOTE, ZDATA FROM ZICNOTEDATA
        WHERE ZNOTE IN (SELECT value FROM json_each(?)) AND length(ZDATA) BETWEEN 1 AND ${MAX_BATCHED_BYTES}`,

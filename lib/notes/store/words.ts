@@ -1,6 +1,7 @@
 import { LIMITS } from "../../common/limits.ts";
 import type { Tag } from "../model.ts";
-import { Attachment } from "./attachment.ts";
+import { NONE, type Words, wordsOfText } from "../source.ts";
+import { StoredAttachment } from "./attachment.ts";
 import { type AttachmentRow, type AttachmentRows, TABLE_UTI } from "./attachment_rows.ts";
 import { decoded, required, Undecodable, unwrap } from "./blobs/protobuf.ts";
 import type { Reference } from "./blobs/run.ts";
@@ -8,29 +9,9 @@ import { readTable } from "./blobs/table.ts";
 import { ATTACHMENT_MARK, readLinks, readReferences, readText } from "./blobs/text_object.ts";
 import { inlineEmbed, inlineKindOf } from "./embeds.ts";
 
-/** All that a search or a smart folder asks of a note's content, read without building a Document. */
-export interface Words {
-  /** With tables and inline attachments in their places. */
-  body: string;
-  /** Link targets, file names, recognised text and transcripts. */
-  attached: string;
-  tags: readonly Tag[];
-  /** The ids of the people mentioned. */
-  mentions: readonly string[];
-  /** Of each attachment but tables, the kind that smart folders know it by. */
-  sections: readonly number[];
-  /** Every attachment row that was looked for, found or not. */
-  identifiers: readonly string[];
-}
-
 // Looking up an attachment's row, and decoding a byte of a table or recording, in bytes of a body.
 const COST_OF_ROW = 1_000;
 const COST_OF_MERGEABLE_BYTE = 8;
-const NONE: readonly never[] = [];
-
-export function plainWords(body: string, links: string[] = []): Words {
-  return { body, attached: links.join("\n"), tags: NONE, mentions: NONE, sections: NONE, identifiers: NONE };
-}
 
 /**
  * Nothing if the body is undecodable, or if it and its attachments have more than `maxBytes` to decode.
@@ -53,7 +34,7 @@ function wordsIn(textObject: Uint8Array, rows: () => AttachmentRows, maxBytes = 
   const text = readText(textObject);
   return text.includes(ATTACHMENT_MARK)
     ? new WordsReader(rows(), maxBytes - textObject.length).read(textObject, text)
-    : plainWords(text, readLinks(textObject));
+    : wordsOfText(text, readLinks(textObject));
 }
 
 class WordsReader {
@@ -103,10 +84,10 @@ class WordsReader {
     if (inlineKind !== undefined) return this.#inline(inlineKind, row);
     if (isRepeat) return " ";
     if (row.uti === TABLE_UTI) return this.#table(row);
-    const attachment = new Attachment(row, this.rows);
+    const attachment = new StoredAttachment(row, this.rows);
     this.#sections.push(attachment.details.section ?? 0);
     for (const part of [attachment, ...attachment.parts()]) {
-      this.#seen.add(part.row.identifier);
+      this.#seen.add(part.id);
       this.#spend(COST_OF_ROW, part.details.mergeable);
       if (part.details.locked) continue;
       const text = part.searchableText();

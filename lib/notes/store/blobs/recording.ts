@@ -1,14 +1,10 @@
+import type { Recording } from "../../source.ts";
 import { Mergeable, type Value } from "./mergeable.ts";
 import { readText } from "./text_object.ts";
 
 const RECORDING = "com.apple.notes.ICTTAudioRecording";
 // Two passes over one recording hear nearly the same words.
 const SAME_WORDS = 0.8;
-
-export interface Recording {
-  transcript: string;
-  summary: string;
-}
 
 interface Word {
   text: string;
