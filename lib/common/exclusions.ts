@@ -1,17 +1,38 @@
 import { ToolError } from "./errors.ts";
 import { nameKey } from "./names.ts";
 
-/** An excluded name fits nothing. */
-export class UnmetExclusion extends ToolError {}
+/** It cannot be told what an exclusion hides, so that app's tools stop. */
+export class UnmetExclusion extends ToolError {
+  constructor(cause: string, wayOut: string) {
+    super("unavailable", `${cause}, so nothing is shown or changed. Ask the user to ${wayOut}.`);
+  }
+}
 
-/** The names given to --exclude-folder or --exclude-list, and all that they have hidden since the start. */
+/** That a name, given to --exclude-folder or --exclude-list, has hidden an id. */
+export interface HiddenId {
+  kind: "folder" | "list";
+  name: string;
+  id: string;
+}
+
+/** Keeps those for other servers, and for the next start. Both methods throw if they cannot. */
+export interface HiddenIdStore {
+  read(): readonly HiddenId[];
+  add(hidden: HiddenId[]): void;
+}
+
+/** The names given to --exclude-folder or --exclude-list. What a name has hidden stays hidden under any new name. */
 export class Exclusions {
   readonly #keys: Set<string>;
-  /** The names that have fitted nothing so far. */
+  /** The names that have fitted nothing since the start. */
   readonly #unmet: Set<string>;
   readonly #ids = new Set<string>();
 
-  constructor(private readonly noun: "folder" | "list", readonly names: readonly string[] = []) {
+  constructor(
+    private readonly kind: HiddenId["kind"],
+    readonly names: readonly string[] = [],
+    private readonly store?: HiddenIdStore,
+  ) {
     this.#keys = new Set(names.map(pathKey));
     this.#unmet = new Set(names);
   }
@@ -30,34 +51,43 @@ export class Exclusions {
     return this.#ids.has(id);
   }
 
-  add(id: string): void {
-    this.#ids.add(id);
-  }
-
-  /** Hides those of `items` that a name fits. It throws while any name has never fitted one. */
-  apply<T extends { id: string }>(items: readonly T[], namesOf: (item: T) => string[]): void {
-    const met = new Set<string>();
-    for (const item of items.filter((item) => this.fits(namesOf(item)))) {
-      this.add(item.id);
-      for (const name of namesOf(item)) met.add(pathKey(name));
+  /**
+   * Hides those of `items` that a name fits or once fitted, and all inside them. It throws while a name has fitted
+   * none. `idsOf` may add ids that outlast the first, and `lineageOf` gives an item with all that it is inside of.
+   */
+  apply<T extends { id: string }>(
+    items: readonly T[],
+    namesOf: (item: T) => string[],
+    idsOf: (item: T) => string[] = ({ id }) => [id],
+    lineageOf: (item: T) => T[] = (item) => [item],
+  ): void {
+    const { kind } = this;
+    const stored = this.store?.read().filter((each) => each.kind === kind) ?? [];
+    const keysOf = new Map(items.map((item) => [item, namesOf(item).map(pathKey)]));
+    const added: HiddenId[] = [];
+    for (const given of this.names) {
+      const name = pathKey(given);
+      const known = new Set(stored.filter((each) => each.name === name).map(({ id }) => id));
+      const fitting = new Set(items.filter((item) => keysOf.get(item)?.includes(name)));
+      if (fitting.size > 0) this.#unmet.delete(given);
+      const isHidden = (item: T): boolean => fitting.has(item) || idsOf(item).some((id) => known.has(id));
+      const ids = items.filter((item) => lineageOf(item).some(isHidden)).flatMap(idsOf);
+      for (const id of [...known, ...ids]) this.#ids.add(id);
+      for (const id of ids) if (!known.has(id)) added.push({ kind, name, id });
     }
-    for (const name of this.#unmet) if (met.has(pathKey(name))) this.#unmet.delete(name);
+    if (added.length > 0) this.store?.add(added);
     const [unmet] = this.#unmet;
     if (unmet === undefined) return;
     // No near names are offered: one of them may be what was to be hidden.
     throw new UnmetExclusion(
-      "unavailable",
-      `--exclude-${this.noun} "${unmet}" fits no ${this.noun}. It may have been renamed, and would then be visible, so ` +
-        "nothing is shown or changed. Ask the user to correct the option and start the server again.",
+      `--exclude-${kind} "${unmet}" fits no ${kind}. It may be misspelt, or the ${kind} renamed`,
+      "correct the option and start the server again",
     );
   }
 
   /** For a write that would reach into what is hidden. */
   refusal(cause: string, wayOut: string): ToolError {
-    return new ToolError(
-      "permission_denied",
-      `${cause} hidden by --exclude-${this.noun}. ${wayOut}`,
-    );
+    return new ToolError("permission_denied", `${cause} hidden by --exclude-${this.kind}. ${wayOut}`);
   }
 }
 

@@ -6,10 +6,11 @@ import type { ItemRecords } from "../../history/history.ts";
 import type { HiddenFolders } from "../app/protocol.ts";
 import type { Account, Folder, Note } from "../model.ts";
 import type { Catalog, NoteSource } from "../source.ts";
+import { copiesOf } from "./copies.ts";
 import { FolderTree } from "./folder_tree.ts";
-import { type FolderItem, lastMoves, parseItem, type SeenMove } from "./recorded.ts";
+import { type FolderItem, lastMoves, parseItem, type RecordedMove } from "./recorded.ts";
 
-/** What history saw, and the notes that the running write has trashed, which it has yet to record. */
+/** What tells where a trashed note came from, which Notes does not record. */
 export interface Seen {
   records: ItemRecords;
   justTrashed: readonly string[];
@@ -27,17 +28,27 @@ export class Hidden {
   constructor(
     private readonly exclusions: Exclusions,
     private readonly source: NoteSource,
-    { accounts, folders, notes }: Catalog,
+    catalog: Catalog,
     private readonly seen: Seen,
+    /** Which of the notes the smart ones among the folders show. */
+    selectedBy: (folders: Folder[], notes: Note[]) => Note[] = () => [],
   ) {
+    const { accounts, folders, notes } = catalog;
     const tree = this.#tree = new FolderTree(folders);
     exclusions.apply(
       folders,
       (folder) => [folder.id, folder.identifier ?? folder.id, ...tree.namesOf(folder)],
+      // The identifier outlasts a store that is built anew, but those of built-in folders are not unique.
+      ({ id, identifier, isDefault, isTrash }) =>
+        identifier && !isDefault && !isTrash ? [id, identifier] : [id],
+      (folder) => tree.lineageOf(folder),
     );
-    this.folders = folders.filter((folder) => tree.lineageOf(folder).some(({ id }) => exclusions.has(id)));
-    for (const { id } of this.folders) exclusions.add(id);
-    this.#noteIds = this.#hiddenAmong(notes);
+    this.folders = folders.filter(({ id }) => exclusions.has(id));
+    const selected = selectedBy(this.folders, notes.map((note) => this.#beforeTrashing(note)));
+    this.#noteIds = new Set(
+      [...notes.filter((note) => this.#isInHiddenFolder(note)), ...selected].map(({ id }) => id),
+    );
+    for (const id of copiesOf(catalog, seen.records, (id) => this.#noteIds.has(id))) this.#noteIds.add(id);
     this.notes = notes.filter(({ id }) => this.#noteIds.has(id));
     this.visible = {
       accounts,
@@ -74,11 +85,15 @@ export class Hidden {
     };
   }
 
-  /** For the renaming or deletion of a visible folder. */
+  /** For what is to be done to a visible folder. Only a new name leaves its notes where they are. */
   requireNoneBelow(folder: Folder, verb: string): void {
-    if (!this.folders.some((inner) => this.#tree.lineageOf(inner).includes(folder))) return;
+    const inside = new Set(this.#tree.subtreeOf(folder).map(({ id }) => id));
+    const held = this.folders.some(({ id }) => inside.has(id))
+      ? "folder"
+      : verb !== "renamed" && this.notes.some(({ folderId }) => inside.has(folderId)) && "note";
+    if (!held) return;
     throw this.exclusions.refusal(
-      `"${folder.name}" cannot be ${verb}, because it holds a folder that is`,
+      `"${folder.name}" cannot be ${verb}, because it holds a ${held} that is`,
       "Ask the user to do this in Notes.",
     );
   }
@@ -106,34 +121,33 @@ export class Hidden {
     return this.exclusions.fits([path.at(-1) ?? "", path.join("/"), [account?.name, ...path].join("/")]);
   }
 
-  #hiddenAmong(notes: Note[]): Set<string> {
-    const moves = lastMoves(this.seen.records);
-    const justTrashed = new Set(this.seen.justTrashed);
-    const hidden = new Set<string>();
-    for (const note of notes) {
-      const folder = this.#tree.withId(note.folderId);
-      if (!folder) continue;
-      const move = moves.get(note.id);
-      // The store dates a move before history does, so a later date is a move that history did not see.
-      const isLastMove = move !== undefined && (note.movedAt ?? note.modifiedAt ?? Infinity) <= move.at;
-      const isVisible = folder.isTrash && !justTrashed.has(note.id)
-        ? isLastMove && move.to === folder.id && !this.#hasFolder(move.from)
-        : !isLastMove || move.to === folder.id || !this.#leadsOutOfSight(move);
-      if (!isVisible || this.exclusions.has(folder.id)) hidden.add(note.id);
+  /** Whether it is in one, is on its way to one, or may have been trashed from one. */
+  #isInHiddenFolder(note: Note): boolean {
+    const folder = this.#tree.withId(note.folderId);
+    if (!folder) return false;
+    if (this.exclusions.has(folder.id)) return true;
+    const move = this.#lastMoveOf(note);
+    if (folder.isTrash && !this.seen.justTrashed.includes(note.id)) {
+      return move?.to !== folder.id || this.#hasFolder(move.from);
     }
-    // An earlier version in the trash goes where its note has gone.
-    const versions = Map.groupBy(
-      notes.filter(({ id, folderId }) => moves.get(id)?.versionOf && this.#tree.withId(folderId)?.isTrash),
-      ({ id }) => moves.get(id)?.versionOf,
-    );
-    for (const id of hidden) versions.get(id)?.forEach((version) => hidden.add(version.id));
-    return hidden;
+    if (!move || move.to === folder.id) return false;
+    // The store does not show this move yet. A folder that only the user knows of is no reason to hide.
+    const id = this.#tree.withId(move.to)?.isTrash ? move.from : move.to;
+    return (this.exclusions.has(id) || this.seen.records.has(id)) && this.#hasFolder(id);
   }
 
-  /** For a move that the store does not show yet. A folder that only the user knows of is no reason. */
-  #leadsOutOfSight({ from, to }: SeenMove): boolean {
-    const id = this.#tree.withId(to)?.isTrash ? from : to;
-    return (this.exclusions.has(id) || this.seen.records.has(id)) && this.#hasFolder(id);
+  /** A smart folder shows no trashed note, but trashing one must not reveal it. */
+  #beforeTrashing(note: Note): Note {
+    const trash = this.#tree.withId(note.folderId);
+    if (!trash?.isTrash) return note;
+    const home = this.#tree.withId(this.#lastMoveOf(note)?.from) ?? this.#tree.defaultOf(trash.account);
+    return home ? { ...note, folderId: home.id } : note;
+  }
+
+  /** Nothing if it has moved since, unseen. The store dates a move before history does, so a later date tells. */
+  #lastMoveOf(note: Note): RecordedMove | undefined {
+    const move = lastMoves(this.seen.records).get(note.id);
+    return move && (note.movedAt ?? note.modifiedAt ?? Infinity) <= move.at ? move : undefined;
   }
 
   /** One that is gone, or not saved yet, counts as hidden unless history tells where it was. */
@@ -151,11 +165,11 @@ export class Hidden {
     // The user may have moved or renamed it before deleting it.
     if (last.name !== undefined && this.source.hasSaved(id)) return undefined;
     const passed = new Set(below).add(id);
-    return this.#isRemadeOutOfSight(last, passed) ? undefined : this.#recordedPath(last, passed);
+    return this.#isRemadeHidden(last, passed) ? undefined : this.#recordedPath(last, passed);
   }
 
   /** A folder that an undo made again is the same folder to the user. Until it is saved, it is where it was. */
-  #isRemadeOutOfSight({ remadeAs: id }: FolderItem, below: Set<string>): boolean {
+  #isRemadeHidden({ remadeAs: id }: FolderItem, below: Set<string>): boolean {
     if (!id || !(this.source.hasSaved(id) || this.seen.records.has(id))) return false;
     return this.#visiblePath(id, below) === undefined;
   }

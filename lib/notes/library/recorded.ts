@@ -75,28 +75,26 @@ export function isAsLeft(records: ItemRecords, left: Placed, stamp: string): boo
 }
 
 /** How a note came to where history saw it last. */
-export interface SeenMove {
+export interface RecordedMove {
   from: string;
   to: string;
   at: number;
-  /** The note of which it is a previous version. */
-  versionOf?: string;
 }
 
-const knownMoves = new WeakMap<ItemRecords, Map<string, SeenMove>>();
+const knownMoves = new WeakMap<ItemRecords, Map<string, RecordedMove>>();
 
 /** By note, the last move that history saw. A previous version comes from its original's folder. */
-export function lastMoves(records: ItemRecords): ReadonlyMap<string, SeenMove> {
+export function lastMoves(records: ItemRecords): ReadonlyMap<string, RecordedMove> {
   return knownMoves.getOrInsertComputed(records, () => {
-    const moves = new Map<string, SeenMove>();
-    const add = (id: string, move: SeenMove): void => {
+    const moves = new Map<string, RecordedMove>();
+    const add = (id: string, move: RecordedMove): void => {
       if (move.at >= (moves.get(id)?.at ?? 0)) moves.set(id, move);
     };
     for (const item of [...records.values()].flat().map(parseItem)) {
       if (item?.kind !== "note" || item.movedAt === undefined) continue;
       const { id, from, folder, movedAt: at, previous } = item;
       if (from) add(id, { from, to: folder, at });
-      if (previous) add(previous.id, { from: previous.from, to: previous.folder, at, versionOf: id });
+      if (previous) add(previous.id, { from: previous.from, to: previous.folder, at });
     }
     return moves;
   });
