@@ -2,13 +2,15 @@ import { linesOf, TableMaker } from "./input.ts";
 import { type Code, CodeFinder } from "./markdown/read_code.ts";
 import { readInline } from "./markdown/read_inline.ts";
 import { ListReader } from "./markdown/read_list.ts";
-import { type Line, splitLine } from "./markdown/source_line.ts";
 import {
   closingHashes,
   HEADING,
   isDelimiterRow,
   isRule,
+  type Line,
   LIST_MARKER,
+  MARKER_INDENT,
+  splitLine,
   trimEndSpaces,
   trimStartSpaces,
   widthOf,
@@ -17,6 +19,7 @@ import type { Block, Cell, Document, Paragraph, Table } from "./model.ts";
 import { paragraph, plainSpans } from "./spans.ts";
 
 const PIPE = /(?<!\\)\|/;
+const FORMULA_ENDS = new Map([["$$", "$$"], ["\\[", "\\]"]]);
 
 /** Markdown read line by line, as a note is: no line continues the one above it. */
 export function fromMarkdown(text: string): Document {
@@ -60,7 +63,11 @@ class BlockReader {
 
   private peek(ahead = 0): Line | undefined {
     const raw = this.lines[this.next + ahead];
-    return raw === undefined ? undefined : splitLine(trimEndSpaces(raw));
+    if (raw === undefined) return undefined;
+    const line = splitLine(trimEndSpaces(raw));
+    const text = line.text.replace(MARKER_INDENT, "");
+    if (text === line.text || !(LIST_MARKER.test(text) || HEADING.test(text))) return line;
+    return { ...line, text, indentation: line.indentation + " ".repeat(line.text.length - text.length) };
   }
 
   private add(block: Paragraph, { quote }: { quote: number }): void {
@@ -91,16 +98,36 @@ class BlockReader {
   private readBlock(line: Line, inItem: boolean): void {
     const { text, indentation, quote } = line;
     const code = this.code.opened({ text, quote, column: widthOf(indentation), inItem }, this.next);
+    const formula = this.formulaFrom(line);
     if (code) this.addCode(code);
-    else if (!text) this.add(paragraph([]), line);
+    else if (formula) {
+      for (const each of formula) this.add(paragraph(plainSpans(each.indentation + each.text)), line);
+      this.next += formula.length - 1;
+    } else if (!text) this.add(paragraph([]), line);
     else if (isRule(text)) this.add(paragraph([{ text: "", embed: { kind: "divider" } }]), line);
     else if (HEADING.test(text)) this.add(heading(text), line);
     else if (text.includes("|") && isDelimiterBelow(line, this.peek())) {
       this.blocks.push(this.readTable(line));
-    } else {this.add(
-        { ...paragraph(readInline(indentation + text)), ...inItem && { typed: indentation } },
-        line,
-      );}
+    } else {
+      this.add({ ...paragraph(readInline(indentation + text)), ...inItem && { typed: indentation } }, line);
+    }
+  }
+
+  /** The lines of a TeX formula that opens on this one. Nothing in them is markup. */
+  private formulaFrom(first: Line): Line[] | undefined {
+    const end = FORMULA_ENDS.get(first.text);
+    if (!end) return undefined;
+    const lines = [first];
+    for (
+      let line = this.peek();
+      line?.text && line.quote === first.quote;
+      line = this.peek(lines.length - 1)
+    ) {
+      lines.push(line);
+      if (line.text === end) return lines;
+      if (FORMULA_ENDS.has(line.text)) break;
+    }
+    return undefined;
   }
 
   private readTable(header: Line): Table {
@@ -145,5 +172,6 @@ function cellTexts(row: string, columns: number): string[] {
 }
 
 function readCell(text: string): Cell {
-  return readInline(trimStartSpaces(trimEndSpaces(text)).replaceAll("\\|", "|"));
+  const start = /^[ \t]/.test(text) ? trimStartSpaces(text) : text.trimStart();
+  return readInline((/[ \t]$/.test(start) ? trimEndSpaces(start) : start.trimEnd()).replaceAll("\\|", "|"));
 }

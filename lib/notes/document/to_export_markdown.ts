@@ -1,7 +1,7 @@
 import { joinEscapedForExport } from "./markdown/escape_for_export.ts";
 import { depth, isDivider, isFenced, withFirmIndentation } from "./markdown/write_blocks.ts";
 import { writeCommonMark } from "./markdown/write_commonmark.ts";
-import { writeInline } from "./markdown/write_inline.ts";
+import { inlineTokens } from "./markdown/write_inline.ts";
 import type { Block, Document, Span } from "./model.ts";
 import { EM_SPACE, isBlank, isListItem, without } from "./spans.ts";
 import { DIVIDER, placeholder } from "./writable/inline.ts";
@@ -92,7 +92,5 @@ function inline(spans: Span[]): string {
   }
   if (spans.every((span) => isBlank(span) && !span.link)) return "";
   const tags = spans.filter(({ embed }) => embed?.kind === "tag").map(({ text }) => text);
-  return withFirmIndentation(
-    writeInline(spans, (tokens) => joinEscapedForExport(tokens, tags)),
-  );
+  return withFirmIndentation(joinEscapedForExport(inlineTokens(spans), tags));
 }

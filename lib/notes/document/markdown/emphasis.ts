@@ -1,16 +1,16 @@
 import type { Embed } from "../model.ts";
 import type { Flanking } from "./syntax.ts";
 
-export type Effect = "bold" | "italic" | "strike" | "underline" | "highlight" | "super" | "sub";
+export type Mark = "bold" | "italic" | "strike" | "underline" | "highlight" | "super" | "sub";
 
 /** A stretch of a line. Markup is text too, until its partner is found. */
 export interface Part {
   text: string;
   code?: boolean;
   embed?: Embed;
-  /** Effects that end before the text, and that begin after it. */
-  ends?: Effect[];
-  begins?: Effect[];
+  /** Marks that end before the text, and that begin after it. */
+  ends?: Mark[];
+  begins?: Mark[];
   /** On the brackets round a label. */
   label?: { edge: "start" | "end"; target: string; isImage: boolean };
 }
@@ -22,9 +22,9 @@ export interface Delimiter extends Flanking {
   length: number;
 }
 
-export function pair(opener: Part, closer: Part, effect: Effect): void {
-  (opener.begins ??= []).push(effect);
-  (closer.ends ??= []).push(effect);
+export function pair(opener: Part, closer: Part, mark: Mark): void {
+  (opener.begins ??= []).push(mark);
+  (closer.ends ??= []).push(mark);
 }
 
 /** Pairs delimiters as CommonMark does, taking the characters that it uses out of their text. */

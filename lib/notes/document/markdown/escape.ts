@@ -7,9 +7,11 @@ import {
   ENTITY,
   type Flanking,
   flanking,
+  HEADING,
   isDelimiterRow,
   isRule,
   LIST_MARKER,
+  MARKER_INDENT,
   trimStartSpaces,
 } from "./syntax.ts";
 
@@ -25,6 +27,7 @@ const SUSPECT = new RegExp(
   `${BARE_URL.source}|${ENTITY.source}|(?=${EMAIL_AUTOLINK.source})<|<(?=[a-zA-Z/!?])|\\*+|_+|~+|[\\\\\`[\\]]|!$`,
   "g",
 );
+const EVERY_SIGN = new RegExp(ASCII_PUNCTUATION, "g");
 const TARGET_SUSPECT = new RegExp(`[\\\\<>]|(?=${ENTITY.source})&`, "g");
 
 /** Joins a line's tokens, with a backslash only where text would be taken for markup. */
@@ -60,6 +63,17 @@ export function joinEscaped(tokens: Token[]): string {
   }).join("");
 }
 
+/** Joins a line's tokens so that no text can be misread, however ugly that is. */
+export function joinAllEscaped(tokens: Token[]): string {
+  return tokens.map(({ kind, text }) => kind === "text" || kind === "label" ? escapeAll(text) : text).join(
+    "",
+  );
+}
+
+function escapeAll(text: string): string {
+  return text.replace(EVERY_SIGN, "\\$&");
+}
+
 /** Those of `*`, `_` and `~` that could pair up in this line. */
 function activeMarkers(tokens: Token[]): Set<string> {
   const active = new Set<string>();
@@ -83,17 +97,20 @@ function flankingAt(tokens: Token[], index: number, at: number, run: string): Fl
   const end = at + run.length;
   const before = text.slice(Math.max(0, at - 2), at) || tokens[index - 1]?.text;
   const after = text.slice(end, end + 2) || tokens[index + 1]?.text;
-  return flanking(run.charAt(0), before ?? "", after ?? "");
+  return flanking(run, before ?? "", after ?? "", true);
 }
 
 /** Keeps a line of text from being read as a heading, list item, quote, fence, rule or link definition. */
 export function escapeLineStart(line: string, options: { inList?: boolean; belowTable?: boolean }): string {
-  const text = trimStartSpaces(line);
-  if (!/^[-*+_\d#>~=[|:]/.test(text)) return line;
+  const marker = options.inList && CHECKBOX.test(line) ? line.trimStart() : line.replace(MARKER_INDENT, "");
+  const isMarker = LIST_MARKER.test(marker) || HEADING.test(marker) ||
+    (options.inList && CHECKBOX.test(marker));
+  const text = isMarker ? marker : trimStartSpaces(line);
+  if (!/^[-*+_\d#>~=[|:$]/.test(text)) return line;
   const digits = LIST_MARKER.exec(text)?.[1]?.length ?? 0;
-  const isMisread = LIST_MARKER.test(text) || isRule(text) || isDelimiterRow(text) ||
-    /^(?:#{1,6}(?:[ \t]|$)|>|~~~|=+$|--+$|\[[^\]`\\]+\]:)/.test(text) ||
-    (options.inList && CHECKBOX.test(text)) || (options.belowTable && text.startsWith("|"));
+  const isMisread = isMarker || isRule(text) || isDelimiterRow(text) ||
+    /^(?:#{1,6}$|\$\$$|>|~~~|=+$|--+$|\[[^\]`\\]+\]:)/.test(text) ||
+    (options.belowTable && text.startsWith("|"));
   if (!isMisread) return line;
   const at = line.length - text.length + digits;
   return `${line.slice(0, at)}\\${line.slice(at)}`;

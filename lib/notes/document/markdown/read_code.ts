@@ -2,8 +2,7 @@
 import { textOf } from "../spans.ts";
 import { readInline } from "./read_inline.ts";
 import { withEntitiesRead } from "./read_target.ts";
-import { type Line, splitLine } from "./source_line.ts";
-import { HEADING, isRule, LIST_MARKER, trimEndSpaces, widthOf } from "./syntax.ts";
+import { HEADING, isRule, type Line, LIST_MARKER, splitLine, trimEndSpaces, widthOf } from "./syntax.ts";
 
 const CODE_INDENT = 4;
 const FENCE = /^(?:`{3,}(?!`)(?=[^`]*$)|~{3,})/;

@@ -4,7 +4,8 @@
  */
 import { type Embed, SOFT_BREAK, type Span } from "../model.ts";
 import { merged, plainSpans, textOf } from "../spans.ts";
-import { type Delimiter, type Effect, pair, pairDelimiters, type Part } from "./emphasis.ts";
+import { type Delimiter, type Mark, pair, pairDelimiters, type Part } from "./emphasis.ts";
+import { emphasisAt, FORMULA, isCall, isFormula, keepsBackslashes } from "./literal.ts";
 import { readTarget, unescaped, withEntitiesRead } from "./read_target.ts";
 import {
   ASCII_PUNCTUATION,
@@ -13,10 +14,9 @@ import {
   BARE_URL,
   EMAIL_AUTOLINK,
   ENTITY,
-  flanking,
 } from "./syntax.ts";
 
-const TAGS = new Map<string, Effect>([
+const TAGS = new Map<string, Mark>([
   ["b", "bold"],
   ["strong", "bold"],
   ["i", "italic"],
@@ -32,7 +32,15 @@ const TAGS = new Map<string, Effect>([
 ]);
 const CODE_TAG = /<(?:code|pre|kbd|samp|tt|CODE|PRE)(?: [^<>]{0,200})?>/;
 const MARKUP = new RegExp(
-  [BARE_URL, ENTITY, AUTOLINK, EMAIL_AUTOLINK, CODE_TAG, /<\/?[a-zA-Z]{1,6} ?\/?>|\*+|_+|~+|`+|!?\[|\]/]
+  [
+    FORMULA,
+    BARE_URL,
+    ENTITY,
+    AUTOLINK,
+    EMAIL_AUTOLINK,
+    CODE_TAG,
+    /<\/?[a-zA-Z]{1,6} ?\/?>|\*+|_+|~+|`+|!?\[|\]/,
+  ]
     .map(({ source }) => source).join("|") + `|\\\\${ASCII_PUNCTUATION.source}`,
   "g",
 );
@@ -59,6 +67,8 @@ class Scanner {
   private unclosedTags?: Set<string>;
   private lastLink = -1;
   private lastImage = -1;
+  /** The word that holds the last backslash. */
+  private word = { end: 0, keepsBackslashes: false };
   private at = 0;
 
   constructor(private line: string) {}
@@ -81,7 +91,8 @@ class Scanner {
     const part: Part = { text: found };
     const char = found.charAt(0);
     this.parts.push(part);
-    if (char === "\\" || char === "&") part.text = unescaped(found).replace(/[\r\n]/, SOFT_BREAK);
+    if (char === "$" || char === "\\") this.readFormulaOrEscape(part, start);
+    else if (char === "&") part.text = unescaped(found).replace(/[\r\n]/, SOFT_BREAK);
     else if (char === "`") this.readCode(part);
     else if (CODE_TAG.test(found)) this.readTaggedCode(part);
     else if (char === "<") this.readAngled(part);
@@ -89,10 +100,30 @@ class Scanner {
     else if (char === "[" || char === "!") {
       this.brackets.push({ part, at: start, delimiters: this.delimiters.length });
     } else if (char === "*" || char === "_" || found === "~~") {
-      const before = this.line.slice(Math.max(0, start - 2), start);
-      const { opens, closes } = flanking(char, before, this.line.slice(this.at, this.at + 2));
+      const { opens, closes } = emphasisAt(this.line, start, this.at);
       if (opens || closes) this.delimiters.push({ part, char, length: found.length, opens, closes });
     }
+  }
+
+  private readFormulaOrEscape(part: Part, start: number): void {
+    // Brackets are escaped in a link's label.
+    const isInLabel = this.brackets.length > 0 && part.text.startsWith("\\[");
+    if (part.text.length > 2 && !isInLabel && isFormula(part.text)) return;
+    const isEscape = part.text.startsWith("\\") && this.escapesAt(start);
+    part.text = this.line.charAt(isEscape ? start + 1 : start);
+    this.at = start + (isEscape ? 2 : 1);
+  }
+
+  private escapesAt(at: number): boolean {
+    const { line } = this;
+    if (at >= this.word.end) {
+      let [start, end] = [at, at];
+      while (line[start - 1]?.trim()) start--;
+      while (line[end]?.trim()) end++;
+      this.word = { end, keepsBackslashes: keepsBackslashes(line.slice(start, end)) };
+    }
+    // These would start a block without their backslash.
+    return !this.word.keepsBackslashes || (!line[at - 1]?.trim() && ">~[|".includes(line.charAt(at + 1)));
   }
 
   private readCode(part: Part): void {
@@ -129,10 +160,10 @@ class Scanner {
       return label(part, end, target, false);
     }
     const name = inside.replace(/[ /]/g, "").toLowerCase();
-    const effect = TAGS.get(name);
+    const mark = TAGS.get(name);
     if (name === "br") part.text = SOFT_BREAK;
     if (name === "hr") Object.assign(part, { text: "", embed: { kind: "divider" } });
-    if (!effect) return;
+    if (!mark) return;
     this.openTags ??= new Map();
     const open = this.openTags.get(name) ?? [];
     this.openTags.set(name, open);
@@ -140,7 +171,7 @@ class Scanner {
     const opener = open.pop();
     if (!opener) return;
     opener.text = part.text = "";
-    pair(opener, part, effect);
+    pair(opener, part, mark);
   }
 
   private readLink(part: Part): void {
@@ -149,6 +180,7 @@ class Scanner {
     const isImage = bracket.part.text === "![";
     // Only a link can hold something, and only an image.
     if (bracket.at < this.lastLink || (isImage && bracket.at < this.lastImage)) return;
+    if (!isImage && isCall(this.line, bracket.at, this.at)) return;
     const found = readTarget(this.line, this.at);
     if (!found) return;
     this.at = found.end;
@@ -179,9 +211,9 @@ function spansOf(parts: Part[]): Span[] {
   const labelStarts: number[] = [];
   const depths = { bold: 0, italic: 0, strike: 0, underline: 0, highlight: 0, super: 0, sub: 0 };
   for (const { text, code, embed, ends, begins, label } of parts) {
-    ends?.forEach((effect) => depths[effect]--);
+    ends?.forEach((mark) => depths[mark]--);
     if (text || embed) spans.push(marked(embed ? { text, embed } : code ? { text, code } : { text }, depths));
-    begins?.forEach((effect) => depths[effect]++);
+    begins?.forEach((mark) => depths[mark]++);
     if (label?.edge === "start") labelStarts.push(spans.length);
     if (label?.edge === "end") {
       const inside = spans.splice(labelStarts.pop() ?? 0);
@@ -202,7 +234,7 @@ function embedAt(target: string, isImage: boolean): Embed | undefined {
   return isImage ? { kind: "attachment", id, picture: true } : { kind: "attachment", id };
 }
 
-function marked(span: Span, depths: Record<Effect, number>): Span {
+function marked(span: Span, depths: Record<Mark, number>): Span {
   if (depths.bold) span.bold = true;
   if (depths.italic) span.italic = true;
   if (depths.strike) span.strike = true;

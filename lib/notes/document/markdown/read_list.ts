@@ -1,8 +1,7 @@
 import { checkNesting } from "../input.ts";
 import type { Paragraph } from "../model.ts";
 import { paragraph } from "../spans.ts";
-import type { Line } from "./source_line.ts";
-import { CHECKBOX, LIST_MARKER, widthOf } from "./syntax.ts";
+import { CHECKBOX, type Line, LIST_MARKER, widthOf } from "./syntax.ts";
 
 /** An item is nested when it is this much further in, so two, three or four spaces and tabs all work. */
 const STEP = 2;
@@ -56,7 +55,7 @@ export class ListReader {
     const box = number === undefined ? CHECKBOX.exec(text) : null;
     const style = box ? "checklist" : number === undefined ? "bullet" : "number";
     const item: Paragraph = { ...paragraph([], style), indent: this.levels.length - 1, typed };
-    if (box && box[1] !== " ") item.done = true;
+    if (box?.[1]?.trim()) item.done = true;
     if (number !== undefined && number !== previous && number !== (previous ?? 0) + 1) item.start = number;
     return { item, text: text.slice(box?.[0].length) };
   }

@@ -1,4 +1,5 @@
 /** What the Markdown reader takes for markup, and the writer must therefore escape. */
+import { checkNesting } from "../input.ts";
 
 export const ASCII_PUNCTUATION = /[!-/:-@[-`{-~]/;
 export const ENTITY = /&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z][a-zA-Z\d]{1,31});/;
@@ -8,9 +9,13 @@ export const EMAIL_AUTOLINK = /<[\w.+-]{1,64}@[a-zA-Z\d.-]{1,255}>/;
 export const BARE_URL = /https?:\/\/(?:[\w./:?#=%+@,-]|&(?!#?\w{1,32};)){0,2000}[a-zA-Z\d/]/;
 export const ATTACHMENT_SCHEME = "attachment:";
 
-export const HEADING = /^(#{1,6})[ \t]+/;
-export const LIST_MARKER = /^(?:[-*+]|(\d{1,9})[.)])(?:[ \t]+|$)/;
-export const CHECKBOX = /^\[([ xX])\](?:[ \t]+|$)/;
+// Pasted text has no-break and other spaces after its markers. After a plain space, they are the line's own text.
+const GAP = /(?:[ \t]+|\p{Zs}+)/u.source;
+export const HEADING = new RegExp(`^(#{1,6})${GAP}`, "u");
+export const LIST_MARKER = new RegExp(`^(?:[-*+]|(\\d{1,9})[.)])(?:${GAP}|$)`, "u");
+export const CHECKBOX = new RegExp(`^\\p{Zs}*\\[([\\p{Zs}xX])\\](?:${GAP}|$)`, "u");
+/** The spaces that can indent a marker. An em space stands for a note's own indentation. */
+export const MARKER_INDENT = /^[[\t\p{Zs}]--\u2003]*/v;
 
 const TAB_WIDTH = 4;
 
@@ -20,14 +25,35 @@ export function widthOf(text: string, column = 0): number {
   return column;
 }
 
+const QUOTE = /^[ \t]*> ?/;
+
+/** A line of Markdown, taken apart. */
+export interface Line {
+  quote: number;
+  indentation: string;
+  text: string;
+}
+
+/** Past `mostQuotes`, or where `marker` does not fit, a `>` is text. */
+export function splitLine(raw: string, mostQuotes = Infinity, marker = QUOTE): Line {
+  let quote = 0;
+  let rest = raw;
+  for (let found = marker.exec(rest); found && quote < mostQuotes; found = marker.exec(rest)) {
+    checkNesting(++quote, "quotes");
+    rest = rest.slice(found[0].length);
+  }
+  const text = trimStartSpaces(rest);
+  return { quote, indentation: rest.slice(0, rest.length - text.length), text };
+}
+
 export function isRule(text: string): boolean {
-  return /^[-*_]/.test(text) && /^(?:---+|\*\*\*+|___+)$/.test(text.replace(/[ \t]/g, ""));
+  return /^[-*_]/.test(text) && /^(?:---+|\*\*\*+|___+)$/.test(text.replace(/[\t\p{Zs}]/gu, ""));
 }
 
 /** The row of dashes under a table's header. */
 export function isDelimiterRow(text: string): boolean {
-  if (!/^[-|:][-|: \t]*$/.test(text) || !text.includes("|") || LIST_MARKER.test(text)) return false;
-  return text.replace(/^\||\|$/g, "").split("|").every(isDelimiterCell);
+  if (!/^[-|:][-|:\t\p{Zs}]*$/u.test(text) || !text.includes("|") || LIST_MARKER.test(text)) return false;
+  return text.trimEnd().replace(/^\||\|$/g, "").split("|").every(isDelimiterCell);
 }
 
 export function isDelimiterCell(text: string): boolean {
@@ -63,14 +89,31 @@ export interface Flanking {
   closes: boolean;
 }
 
-/** CommonMark's rule for whether a run of `*`, `_` or `~` between these texts can open or close emphasis. */
-export function flanking(marker: string, before: string, after: string): Flanking {
+/** Scripts that write no spaces between words, Korean, which joins its particles on, and their punctuation. */
+export const UNSPACED = new RegExp(
+  `[${
+    "Hani Hira Kana Bopo Hang Yiii Thai Laoo Khmr Mymr Tibt Java Bali Lana Tale Talu Tavt".split(" ")
+      .map((script) => `\\p{sc=${script}}`).join("")
+  }\\u3001-\\u30ff\\ufe10-\\ufe6f\\uff01-\\uffee\\p{Variation_Selector}]`,
+  "v",
+);
+
+/**
+ * CommonMark's rule for whether a run of `*`, `_` or `~` between these texts can open or close emphasis. It wants
+ * a space outside where punctuation is inside, which `anyScript` waives for the scripts that have none.
+ */
+export function flanking(run: string, before: string, after: string, anyScript = false): Flanking {
   const pair = before.codePointAt(before.length - 2) ?? 0;
-  const left = kindOf(pair > 0xffff ? pair : before.codePointAt(before.length - 1));
-  const right = kindOf(after.codePointAt(0));
+  const sides = [pair > 0xffff ? pair : before.codePointAt(before.length - 1), after.codePointAt(0)];
+  let [left, right] = sides.map(kindOf);
+  const isUnspaced = (side = 0): boolean => side > 127 && UNSPACED.test(String.fromCodePoint(side));
+  if (anyScript && run !== "_" && left !== right && sides.some(isUnspaced)) {
+    if (left === "word" && right === "punctuation") left = right;
+    if (left === "punctuation" && right === "word") right = left;
+  }
   const opens = right === "word" || (right === "punctuation" && left !== "word");
   const closes = left === "word" || (left === "punctuation" && right !== "word");
-  if (marker !== "_") return { opens, closes };
+  if (!run.startsWith("_")) return { opens, closes };
   return { opens: opens && left !== "word", closes: closes && right !== "word" };
 }
 

@@ -2,6 +2,7 @@
 import { LIMITS } from "../../../common/limits.ts";
 import type { Block, Cell, Paragraph, ParagraphStyle, Span, Table } from "../model.ts";
 import { EM_SPACE, isBlank, isListItem, NO_BREAK_SPACE, runsOf, textOf } from "../spans.ts";
+import { escapeLineStart } from "./escape.ts";
 
 export const HASHES: Partial<Record<ParagraphStyle, string>> = {
   title: "#",
@@ -70,5 +71,9 @@ export function listNumber(number: number): number {
 
 /** Indents with spaces that look alike, but that Markdown neither drops nor takes for code. */
 export function withFirmIndentation(line: string): string {
-  return line.replace(/^[ \t]+/, (all) => all.replaceAll(" ", NO_BREAK_SPACE).replaceAll("\t", EM_SPACE));
+  const firm = line.replace(
+    /^[ \t]+/,
+    (all) => all.replaceAll(" ", NO_BREAK_SPACE).replaceAll("\t", EM_SPACE),
+  );
+  return firm === line ? line : escapeLineStart(firm, {});
 }

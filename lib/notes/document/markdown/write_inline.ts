@@ -1,6 +1,7 @@
 import { SOFT_BREAK, type Span } from "../model.ts";
 import { merged, runsOf, textOf, without } from "../spans.ts";
-import { escapeTarget, joinEscaped, type Token } from "./escape.ts";
+import { escapeTarget, joinAllEscaped, joinEscaped, type Token } from "./escape.ts";
+import { readInline } from "./read_inline.ts";
 import { ATTACHMENT_SCHEME, AUTOLINK, flanking } from "./syntax.ts";
 
 interface Emphasis {
@@ -28,10 +29,25 @@ interface Piece {
   tokens: Token[];
 }
 
-/** The Markdown of one line's spans. `join` escapes the text. */
-export function writeInline(spans: readonly Span[], join = joinEscaped): string {
+/** The Markdown of one line's spans: the plainest form that our reader takes as it is meant. */
+export function writeInline(spans: readonly Span[]): string {
+  const tokens = inlineTokens(spans);
+  const usual = joinEscaped(tokens);
+  if (!/[*~$\\]/.test(usual)) return usual;
+  const tagged = tokens.map((token) => token.tag ? markup(token.tag) : token);
+  const safe = joinAllEscaped(tagged);
+  const meant = JSON.stringify(readInline(safe));
+  const isRight = (line: string): boolean => JSON.stringify(readInline(line)) === meant;
+  // Formulas and paths need no escapes.
+  const bare = textOf(tokens);
+  if (bare !== usual && /[$\\]/.test(bare) && isRight(bare)) return bare;
+  return isRight(usual) ? usual : [joinEscaped(tagged)].find(isRight) ?? safe;
+}
+
+/** One line's spans as markup and unescaped text, with markers where any CommonMark reader takes them. */
+export function inlineTokens(spans: readonly Span[]): Token[] {
   const shown = merged(spans.map(asShown));
-  if (shown.every(isPlain)) return join(textTokens(textOf(shown)));
+  if (shown.every(isPlain)) return textTokens(textOf(shown));
   const pieces: Piece[] = [];
   for (const run of runsOf(shown, (span) => span.link)) {
     if (run[0].link) pieces.push(linkPiece(run, run[0].link));
@@ -44,7 +60,7 @@ export function writeInline(spans: readonly Span[], join = joinEscaped): string 
     const safe = markersWork(group, before, groups[index + 1]?.[0]);
     for (const token of group) append(tokens, safe || !token.tag ? token : markup(token.tag));
   });
-  return join(tokens);
+  return tokens;
 }
 
 function isPlain(span: Span): boolean {
