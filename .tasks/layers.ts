@@ -1,4 +1,4 @@
-// Checks that the imports of lib/ run one way. docs/contributing.md shows the layers.
+// Checks that the imports of lib/ run one way, and never in a circle. docs/contributing.md shows the layers.
 import { dirname, join, relative } from "node:path";
 import { ROOT, runTask } from "./programs.ts";
 
@@ -23,14 +23,33 @@ const CONFINED = { "@modelcontextprotocol/sdk": "mcp/", "node:sqlite": "system/s
 
 const IMPORT = /(?:\bfrom|\bimport\(?)\s*"([^"\s]+)"/g;
 
+function importsIn(source: string): string[] {
+  return [...source.matchAll(IMPORT)].map(([, specifier = ""]) => specifier);
+}
+
 /** What is wrong with the imports of one file. `path` is relative to lib/. */
 export function wrongImports(path: string, source: string): string[] {
-  return [...source.matchAll(IMPORT)].flatMap(([, specifier = ""]) => {
+  return importsIn(source).flatMap((specifier) => {
     const problem = specifier.startsWith(".")
       ? layerProblem(path, join(dirname(path), specifier))
       : packageProblem(path, specifier);
     return problem ? [`lib/${path} imports ${specifier}: ${problem}.`] : [];
   });
+}
+
+/** The import cycles among these sources, by path. Imports of types count, and so do late ones. */
+export function importCycles(sources: Map<string, string>): string[] {
+  const cleared = new Set<string>();
+  const visit = (path: string, trail: string[]): string[] => {
+    if (trail.includes(path)) {
+      return [`Import cycle: ${[...trail.slice(trail.indexOf(path)), path].join(" → ")}`];
+    }
+    if (cleared.has(path)) return [];
+    cleared.add(path);
+    return [...new Set(importsIn(sources.get(path) ?? ""))].filter((specifier) => specifier.startsWith("."))
+      .flatMap((specifier) => visit(join(dirname(path), specifier), [...trail, path]));
+  };
+  return [...sources.keys()].flatMap((path) => visit(path, []));
 }
 
 function layerProblem(from: string, to: string): string | undefined {
@@ -69,10 +88,11 @@ function* sourceFiles(folder: string): Generator<string> {
 
 function checkLayers(): Promise<string> {
   const lib = join(ROOT, "lib");
-  const files = [...sourceFiles(lib)];
-  const wrong = files.flatMap((file) => wrongImports(relative(lib, file), Deno.readTextFileSync(file)));
+  const sources = new Map(sourceFiles(lib).map((file) => [relative(lib, file), Deno.readTextFileSync(file)]));
+  const wrong = [...sources].flatMap(([path, source]) => wrongImports(path, source));
+  importCycles(sources).forEach((cycle) => console.log(cycle));
   if (wrong.length > 0) return Promise.reject(new Error(wrong.join("\n")));
-  return Promise.resolve(`Checked the imports of ${files.length} files`);
+  return Promise.resolve(`Checked the imports of ${sources.size} files`);
 }
 
 if (import.meta.main) await runTask(checkLayers);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { wrongImports } from "../.tasks/layers.ts";
+import { importCycles, wrongImports } from "../.tasks/layers.ts";
 
 const isRefused = (path, specifier) =>
   [
@@ -22,4 +22,19 @@ Deno.test("an import that runs upwards or sideways fails the check, however it i
   ];
   for (const pair of wrong) assert.deepEqual(isRefused(...pair), [true, true, true], pair.join(" "));
   assert.deepEqual(isRefused("notes/read/get.ts", "../library/lookup.ts"), [false, false, false]);
+});
+
+Deno.test("an import cycle fails the check, through types too, and a shared import does not", () => {
+  const cyclesWith = (last) =>
+    importCycles(
+      new Map([
+        ["a.ts", 'import { b } from "./in/b.ts"; import { c } from "./c.ts";'],
+        ["in/b.ts", 'export { c } from "../c.ts";'],
+        ["c.ts", last],
+      ]),
+    );
+  assert.deepEqual(cyclesWith('import { z } from "zod";'), []);
+  for (const last of ['import type { A } from "./a.ts";', 'let a: import("./a.ts").A;', 'import "./a.ts";']) {
+    assert.deepEqual(cyclesWith(last), ["Import cycle: a.ts → in/b.ts → c.ts → a.ts"]);
+  }
 });
