@@ -1,5 +1,5 @@
 import { ToolError } from "./errors.ts";
-import { phraseFinder } from "./phrase.ts";
+import { LONG_NUMBER, numberFinder, phraseFinder } from "./phrase.ts";
 
 // What people type for characters that Unicode does not decompose.
 const TYPED_AS: Record<string, string> = {
@@ -11,26 +11,37 @@ const TYPED_AS: Record<string, string> = {
   "ł": "l",
   "ı": "i",
   "ς": "σ",
-  "‘": "'",
-  "’": "'",
-  "“": '"',
-  "”": '"',
-  "„": '"',
+  "ٱ": "ا",
+  "ى": "ي",
+  "ی": "ي",
+  "ک": "ك",
+  "ة": "ه",
+  "٫": ".",
+  "٬": ",",
   "\u2028": "\n",
   "\u2029": "\n",
+  ...Object.fromEntries([..."‘’‚‛`´ʹʻʼʽ′‵׳՚ꞌ❛❜"].map((sign) => [sign, "'"])),
+  ...Object.fromEntries([..."“”„‟״"].map((sign) => [sign, '"'])),
 };
-// Latin, Greek and Cyrillic accents, Hebrew and Arabic vowel marks, soft hyphens and emoji selectors.
-// Marks that make another letter, as in Japanese or Hindi, stay.
-const IGNORED = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u0652]|\ufe0f|\u00ad/g;
-const RESPELLED = new RegExp(`[${Object.keys(TYPED_AS).join("")}]`, "g");
-const NOT_ASCII = /[^\0-\x7f]+/g;
+/** The vowel and chant marks of Hebrew, Arabic and Syriac, hamza and the stroke that stretches a word. */
+const OPTIONAL_MARK =
+  /[[[\u0591-\u05c7\u0610-\u061a\u064b-\u065f\u0670\u06d6-\u06ed\u0730-\u074a\u08ca-\u08ff]&&\p{Mn}]\u0640]/gv;
+/** Latin, Greek and Cyrillic accents too. Marks that make another letter, as in Japanese, Thai or Hindi, stay. */
+const ACCENT = `[\\u0300-\\u036f${OPTIONAL_MARK.source}]`;
+/** The tag characters stay, since they tell one flag from another. */
+export const INVISIBLE = /[\p{Default_Ignorable_Code_Point}--[\u{e0020}-\u{e007f}]]/gv;
+const IGNORED = new RegExp(`[${ACCENT}${INVISIBLE.source}]`, "gv");
+const RESPELLED = new RegExp(`[${Object.keys(TYPED_AS).join("")}\\p{Dash}⁃]`, "gu");
+const OTHER_DIGIT = /[\p{Nd}--[0-9]]/gv;
+// The backtick is typed for an apostrophe.
+const NOT_PLAIN = /[^\0-_a-\x7f]+/g;
 // Unicode decomposes ™ to TM, ½ to 1⁄2, ≠ to = and ´ to a space, but a sign is not what it is drawn from.
 const SIGNS = /[\p{S}\p{P}\p{No}\p{Nl}\p{Lm}ªº\u2100-\u214f\ufc5e-\ufc63\ufe70-\ufe7f]/v;
-// These are only another shape of a character: the no-break hyphen, dots, CJK radicals and stops, and small or wide forms.
+// These only shape a character: the Arabic stroke, a no-break hyphen, dots, CJK radicals and stops, small or wide forms.
 const SHAPES =
-  /[\u2011\u2024-\u2026\u2e80-\u3011\ufe10-\ufe19\ufe30-\ufe48\ufe50-\ufe6b\uff01-\uffe2\uffe4-\uffee]/v;
+  /[\u0640\u2011\u2024-\u2026\u2e80-\u3011\ufe10-\ufe19\ufe30-\ufe48\ufe50-\ufe6b\uff01-\uffe2\uffe4-\uffee]/v;
 const SIGN = new RegExp(`([${SIGNS.source}--${SHAPES.source}])`, "v");
-const LONE_ACCENT = /(?:^|[\s"])[\u0300-\u036f\u0591-\u05bd\u064b-\u0652]+(?:$|[\s"])/;
+const LONE_ACCENT = new RegExp(`(?:^|[\\s"])${ACCENT}+(?:$|[\\s"])`, "v");
 const MANY_MARKS = /[\p{M}\uff9e\uff9f]{30}/gu;
 const LINE_BREAK = /[\n\u2028\u2029]/g;
 const SHORT_TEXT = 200;
@@ -39,11 +50,11 @@ const MARK_BARRIER = "\u034f";
 // Most runs are a single accented letter or quote.
 const foldedChars = new Map<string, string>();
 
-/** Text as a search sees it: without letter case, accents or typographic variants. Signs stay as they are. */
+/** Text as a search sees it: without letter case, accents, invisible characters or typographic variants. Signs stay as they are. */
 export function fold(text: string): string {
   return text
     .replace(
-      NOT_ASCII,
+      NOT_PLAIN,
       (run) => run.length === 1 ? foldedChars.getOrInsertComputed(run, foldRun) : foldRun(run),
     )
     .toLowerCase();
@@ -53,7 +64,32 @@ function foldRun(run: string): string {
   const folded = SIGN.test(run)
     ? normalized(run, "NFC").split(SIGN).map((part, index) => index % 2 ? part : foldLetters(part)).join("")
     : foldLetters(run);
-  return folded.replace(RESPELLED, (char) => TYPED_AS[char] ?? char);
+  return withPlainDigits(folded.replace(RESPELLED, (char) => TYPED_AS[char] ?? "-"));
+}
+
+function withPlainDigits(text: string): string {
+  return text.replace(OTHER_DIGIT, valueOf);
+}
+
+/** Unicode has each set of digits in a row, from 0 to 9. */
+function valueOf(digit: string): string {
+  const code = digit.codePointAt(0) ?? 0;
+  let before = 0;
+  while (/\p{Nd}/u.test(String.fromCodePoint(code - before - 1))) before++;
+  return String(before % 10);
+}
+
+/**
+ * Whether one name is the other as people type it: without vowel marks, or without the gaps in a long number, in
+ * digits of any kind. Two names that have different marks or gaps are not alike.
+ */
+export function isShortSpelling(short: string, full: string): boolean {
+  const unmarked = (name: string): string => normalized(name, "NFD").replace(OPTIONAL_MARK, "");
+  const closedUp = (name: string): string => name.replace(LONG_NUMBER, (number) => number.replace(/\W/g, ""));
+  const [wanted, plain] = [normalized(withPlainDigits(short), "NFD"), withPlainDigits(full)];
+  return [normalized(plain, "NFD"), unmarked(plain)].some((name) =>
+    name === wanted || closedUp(name) === wanted
+  );
 }
 
 function foldLetters(letters: string): string {
@@ -90,11 +126,28 @@ export interface Term {
   indexIn(folded: string): number;
 }
 
-/** A phrase matches across any white space, since lines wrap and Notes pads with no-break spaces. */
+/**
+ * A phrase matches across any white space, since lines wrap and Notes pads with no-break spaces. Filters choose
+ * what is changed or deleted by this, so a number with other gaps counts only if it is the whole number.
+ */
 export function phraseTerm(phrase: string): Term {
-  const words = foldQuery(phrase).trim().replace(/\s+/g, " ");
+  return termFor(foldQuery(phrase), "whole");
+}
+
+function termFor(folded: string, numbers: "whole" | "part"): Term {
+  const words = folded.trim().replace(/\s+/g, " ");
   if (words === "") throw nothingToSearchFor();
-  return { indexIn: phraseFinder(words) };
+  return either(phraseFinder(words), numberFinder(words, numbers));
+}
+
+function either(first: Term["indexIn"], second: Term["indexIn"] | undefined): Term {
+  if (!second) return { indexIn: first };
+  return {
+    indexIn(folded) {
+      const [one, other] = [first(folded), second(folded)];
+      return one < 0 || (other >= 0 && other < one) ? other : one;
+    },
+  };
 }
 
 /** The words and "quoted phrases" of a query, all of which must occur. */
@@ -109,8 +162,20 @@ export function quotedPhrases(query: string): Term[] {
 }
 
 function termsOf(query: string, textOf: (part: RegExpExecArray) => string): Term[] {
-  const parts = foldQuery(query).matchAll(/"([^"]*)"|[^\s"]+/g).map(textOf);
-  return [...new Set(parts)].filter((part) => part.trim()).map(phraseTerm);
+  const folded = foldQuery(query);
+  const numbers = [...folded.matchAll(LONG_NUMBER)];
+  const terms = new Map<string, Term>();
+  for (const part of folded.matchAll(/"([^"]*)"|[^\s"]+/g)) {
+    const text = textOf(part);
+    if (!text.trim() || terms.has(text)) continue;
+    // "0176 5550 1234" may be three words, or one number that the note groups another way.
+    const number = numbers.find(({ 0: { length }, index }) =>
+      index <= part.index + Number(text.startsWith("+")) && part.index + part[0].length <= index + length
+    )?.[0];
+    const whole = number?.includes(" ") ? numberFinder(number, "part") : undefined;
+    terms.set(text, either(termFor(text, "part").indexIn, whole));
+  }
+  return [...terms.values()];
 }
 
 /** Scores a folded title: 2 if it is the query, quoted or not; 1 if only signs set it apart; else 0. */

@@ -1,13 +1,11 @@
 import { type Candidate, ToolError } from "./errors.ts";
-import { fold, normalized } from "./fold.ts";
+import { fold, INVISIBLE, isShortSpelling, normalized } from "./fold.ts";
 import { LIMITS } from "./limits.ts";
 
 const MAX_AMBIGUOUS = 20;
 const MAX_NEAR = 5;
 const NEAR_ENOUGH = 0.4;
 
-// The tag characters stay, since they tell one flag from another.
-const INVISIBLE = /(?![\u{e0020}-\u{e007f}])\p{Default_Ignorable_Code_Point}/gu;
 const QUOTE = /[\p{Quotation_Mark}`´ʹʺʻʼʽ′″‵‶׳״❛❜❝❞｀]/gu;
 const DASH = /[\p{Dash}⁃]/gu;
 
@@ -40,26 +38,33 @@ export function allNamed<T>(items: readonly T[], name: string, names: Naming<T>[
   return exact.length > 0 ? exact : namedAlike(items, name, names);
 }
 
-/** The items with this name in any letter case or, if there are none, with its signs typed another way. */
+/** The items with this name in any letter case or, if there are none, with its signs or marks typed another way. */
 export function namedAlike<T>(items: readonly T[], name: string, names: Naming<T>["names"]): T[] {
-  const sameBy = (keyOf: (name: string) => string): T[] => {
-    const key = keyOf(name);
-    return items.filter((item) => names(item).some((other) => keyOf(other) === key));
-  };
-  const caseless = sameBy(caselessKey);
-  return caseless.length > 0 ? caseless : sameBy(nameKey);
+  for (const fits of testsFor(name)) {
+    const found = items.filter((item) => names(item).some(fits));
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
+/** Whether another name is this one, from the strictest test to the loosest. */
+function testsFor(name: string): ((other: string) => boolean)[] {
+  const [caseless, key] = [caselessKey(name), nameKey(name)];
+  return [
+    (other) => caselessKey(other) === caseless,
+    (other) => nameKey(other) === key,
+    (other) => isShortSpelling(key, nameKey(other)) || isShortSpelling(nameKey(other), key),
+  ];
 }
 
 /** Whether a tag is the wanted one, with or without its #. Other spellings count only if none in use is closer. */
 export function tagMatcher(wanted: string, inUse: Iterable<string>): (tag: string) => boolean {
   const bare = (tag: string): string => tag.replace(/^\s*[#＃﹟]/, "");
-  const isInUse = new Set(inUse).values().map((tag) => caselessKey(bare(tag))).toArray().includes(
-    caselessKey(bare(wanted)),
-  );
-  const keyOf = isInUse ? caselessKey : nameKey;
-  const key = keyOf(bare(wanted));
+  const used = [...new Set(inUse)].map(bare);
+  const tests = testsFor(bare(wanted));
+  const fits = tests.find((test) => used.some(test)) ?? ((tag) => tests.some((test) => test(tag)));
   const known = new Map<string, boolean>();
-  return (tag) => known.getOrInsertComputed(tag, () => keyOf(bare(tag)) === key);
+  return (tag) => known.getOrInsertComputed(tag, () => fits(bare(tag)));
 }
 
 /** The one item with this name. It never guesses: anything else is `ambiguous` or `not_found`. */

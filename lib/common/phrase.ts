@@ -1,5 +1,15 @@
 // The built-in searches can compare a whole phrase at every place in a text, so they get only so much of it.
 const LONGEST_HEAD = 32;
+const LONGEST_WITH_NUMBER = 100;
+
+const GAP = "[-/() ]{0,3}";
+// Without its gaps, 1/11/2026 would be 11/1/2026.
+const UNPADDED_DATE = /(?:\d[-/]\d\d?|\d\d[-/]\d)[-/]\d{4}\b|\d{4}[-/](?:\d[-/]\d\d?|\d\d[-/]\d)\b/;
+/** Six digits or more, such as a phone number, with any letters that they touch, as in an IBAN. */
+export const LONG_NUMBER = new RegExp(
+  `(?<![a-z\\d]|\\d[-/])(?!${UNPADDED_DATE.source})\\(?[a-z\\d]{0,34}\\d(?:${GAP}\\d){5,}[a-z\\d]*`,
+  "g",
+);
 
 /** Finds where `phrase` first occurs, or -1, in linear time. Its single spaces match any white space. */
 export function phraseFinder(phrase: string): (text: string) => number {
@@ -19,9 +29,25 @@ export function phraseFinder(phrase: string): (text: string) => number {
   };
 }
 
+/** Finds `phrase` with any gaps in its long numbers, as part of a longer number or not. Nothing if it has none. */
+export function numberFinder(phrase: string, as: "whole" | "part"): ((text: string) => number) | undefined {
+  if (phrase.length > LONGEST_WITH_NUMBER || phrase.search(LONG_NUMBER) < 0) return undefined;
+  const parts = phrase.split(new RegExp(`(${LONG_NUMBER.source})`)).map((part, index) => {
+    if (index % 2 === 0) return wordsPattern(part);
+    const number = `\\(?${[...part.replace(/\W/g, "")].join(GAP)}`;
+    return as === "whole" ? `(?<!\\d)${number}(?!\\d)` : number;
+  });
+  const pattern = new RegExp(parts.join(""));
+  return (text) => text.search(pattern);
+}
+
+function wordsPattern(phrase: string): string {
+  return phrase.split(" ").map((word) => RegExp.escape(word)).join("\\s+");
+}
+
 function shortFinder(phrase: string): (text: string) => number {
   if (!phrase.includes(" ")) return (text) => text.indexOf(phrase);
-  const pattern = new RegExp(phrase.split(" ").map((word) => RegExp.escape(word)).join("\\s+"));
+  const pattern = new RegExp(wordsPattern(phrase));
   return (text) => text.search(pattern);
 }
 

@@ -100,3 +100,75 @@ Deno.test("a folder that the store lacks gets no twin in another spelling, and t
   const made = notes.mac.folders().filter(({ role }) => !role).map(({ name }) => name);
   assert.deepEqual(made, ["Hawaiʻi", "« Dune »", flag("gbeng"), flag("gbsct")]);
 });
+
+Deno.test("text is found as people type it, and the snippet shows it as it is written", async () => {
+  const typedAs = {
+    "أَحْمَد": "احمد",
+    "مـــدرسة": "مدرسه",
+    "کتابی": "كتابي",
+    "שָׁלוֹם": "שלום",
+    "می\u200cخواهم": "میخواهم",
+    "in\u200bvis\u2060i\u200eble": "invisible",
+    "follow\u2011up": "follow-up",
+    "north–south": "north-south",
+    "Hawaiʻi": "hawai'i",
+    "Kim`s": "kim’s",
+    "٤٢٧": "427",
+    "९८१": "۹۸۱",
+    "0176 555\u201101234": "017655501234",
+    "(415) 555-0199": "4155550199",
+    "2125550188": "(212) 555-0188",
+    "030 1234 9876": "0301 23498 76",
+    "GB29 NWBK 6016 1331": "gb29nwbk60161331",
+  };
+  const filler = "é\u200b word ".repeat(40);
+  await using notes = await openNotes({
+    notes: Object.keys(typedAs).map((written, index) => `N${index}\n${filler}${written} ${filler}`),
+  });
+  for (const [index, [written, typed]] of Object.entries(typedAs).entries()) {
+    for (const query of [typed, `"${typed}"`, written]) {
+      const { results } = await notes.call("notes_search", { query });
+      assert.deepEqual(results.map(({ name }) => name), [`N${index}`], query);
+      assert.ok(results[0].snippet.includes(written), query);
+    }
+    assert.deepEqual(await notes.names("notes_query_where", { search: typed }), [`N${index}`], typed);
+    const { matches } = await notes.call("notes_get", { identifier: `N${index}`, find: typed });
+    assert.ok(matches[0].text.includes(written), typed);
+  }
+});
+
+Deno.test("another letter, date or number is not found", async () => {
+  const apart = {
+    "कुल": "कल",
+    "ป่า": "ปา",
+    "がき": "かき",
+    "11/1/2026": "1/11/2026",
+    "2026-1-15": "2026-11-5",
+    "12 34": "1234",
+    "777\n888": "777888",
+    "5555.666": "5555666",
+    "19 876 5432": "987654",
+  };
+  await using notes = await openNotes({ notes: Object.keys(apart).map((written) => `Note\n${written}`) });
+  for (const search of Object.values(apart)) {
+    assert.deepEqual(await notes.names("notes_query_where", { search }), [], search);
+  }
+});
+
+Deno.test("numbers side by side in a query are still words of their own", async () => {
+  await using notes = await openNotes({ notes: ["Both\n2024 and 2023", "One\n2023"] });
+  assert.deepEqual(await notes.found("2023 2024"), ["Both"]);
+});
+
+Deno.test("a name is found without its vowel marks or a number's gaps, but never with other ones", async () => {
+  await using notes = await openNotes({
+    notes: ["أحمد", "סֵפֶר", "Order 12-34567", "Room ٤٢", "עָלַם", "עֹלָם", ["Tagged", { tag: "أسرة" }]],
+  });
+  const typedAs = { "احمد": "أحمد", "ספר": "סֵפֶר", "order 1234567": "Order 12-34567", "Room 42": "Room ٤٢" };
+  for (const [typed, name] of Object.entries(typedAs)) assert.equal((await notes.get(typed)).name, name);
+  assert.deepEqual(await notes.names("notes_query_where", { tag: "اسرة" }), ["Tagged"]);
+  for (const identifier of ["סַפָּר", "Order 123-4567"]) {
+    await notes.refuses("notes_delete", { identifier }, "not_found");
+  }
+  await notes.refuses("notes_delete", { identifier: "עלם" }, "ambiguous");
+});
