@@ -1,6 +1,5 @@
 import { type Term, unfoldedIndex } from "../../common/fold.ts";
 import { cut } from "../../common/replies.ts";
-import { knownWords } from "../library/digests.ts";
 import type { Library } from "../library/library.ts";
 import type { Note } from "../model.ts";
 
@@ -9,7 +8,7 @@ const CHARS_BEFORE_MATCH = 50;
 
 /** The text around a match, as it is written. The name shows the title, so a match below it is preferred. */
 export function snippetFor(library: Library, note: Note, terms: Term[]): string {
-  const [words, digest] = [knownWords(library, note), library.digestOf(note)];
+  const [words, digest] = [library.wordsOf(note), library.digestOf(note)];
   const belowTitle = digest.body.indexOf("\n", digest.body.search(/\S/)) + 1 || digest.body.length;
   const places = [
     { text: words.body, folded: digest.body, from: belowTitle },
