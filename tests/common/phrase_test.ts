@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { phraseFinder } from "../../lib/common/phrase.ts";
+import { runs } from "../support/random.ts";
 
 Deno.test("a phrase of any length is found where a pattern finds it, across any white space", () => {
   const words = fc.array(fc.constantFrom("a", "a", "a", "a", "aa", "b"), { maxLength: 40, size: "max" });
@@ -12,7 +13,7 @@ Deno.test("a phrase of any length is found where a pattern finds it, across any 
         .map((word, at) => gaps[at % gaps.length] + word).join("");
       assert.equal(phraseFinder(phrase.join(" "))(text), text.search(phrase.join("\\s+")));
     }),
-    { seed: 1, numRuns: 2000 },
+    { seed: 1, numRuns: runs(2000) },
   );
 });
 

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { fold } from "../../lib/common/fold.ts";
 import { findSimilar } from "../../lib/common/similar/similar.ts";
+import { runs } from "../support/random.ts";
 
 /** Each text's first line is its title. */
 async function similar(query, among, found = []) {
@@ -108,7 +109,7 @@ Deno.test("signs in a query are never read as a pattern", async () => {
     fc.asyncProperty(fc.string({ unit, maxLength: 40 }), async (query) => {
       assert.deepEqual(await similar(query, ["milk (or .* brød)"]), []);
     }),
-    { seed: 1, numRuns: 500 },
+    { seed: 1, numRuns: runs(500) },
   );
 });
 

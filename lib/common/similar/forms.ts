@@ -1,6 +1,7 @@
 import { stemmer as dutch } from "@orama/stemmers/dutch";
 import { stemmer as english } from "@orama/stemmers/english";
 import { stemmer as german } from "@orama/stemmers/german";
+import { fold, normalized } from "../fold.ts";
 import { isFunctionWord } from "./words.ts";
 
 const SHORTEST_STEM = 3;
@@ -8,6 +9,10 @@ export const SHORTEST_PART = 4;
 const LONGEST_ENDING = 8;
 export const LONGEST_WORD = 64;
 const LIKENESS = { same: 1, otherForm: 0.8, compound: 0.5, inside: 0.2 };
+// In "Mauer", "neue" and "Quelle", the ue is none.
+const UMLAUT = /[äöü]|[ao]e|(?<![aeq])ue/g;
+// A shorter word is too often another one without its e: "poet", "boek".
+const SHORTEST_SURE = 6;
 
 // Nothing says which language a word is in, so each is tried.
 const STEMMERS: ((word: string) => string)[] = [
@@ -39,7 +44,7 @@ export function stemsOf(word: string): string[] {
   });
 }
 
-export function formsOf(word: string): Forms {
+function formsOf(word: string): Forms {
   const stems = stemsOf(word);
   const keys = stems.map(inOneSpelling);
   const pattern = patternOf([word, ...stems]);
@@ -70,6 +75,23 @@ export function formsOfAny(words: string[]): Forms {
   return {
     pattern: new RegExp(all.map(({ pattern }) => pattern.source).join("|"), "g"),
     likeness: (word) => known.getOrInsertComputed(word, best),
+  };
+}
+
+/**
+ * People type ä, ö and ü as ae, oe and ue too, in notes and in queries. For a folded word of the query, this gives
+ * the forms to look for: each only if those before it are found nowhere.
+ */
+export function formsInEitherSpelling(query: string): (word: string) => Forms[] {
+  const others = new Map<string, string>();
+  for (const [typed] of normalized(query, "NFC").toLowerCase().matchAll(/\p{L}+/gu)) {
+    const other = typed.replace(UMLAUT, (found) => found.length > 1 ? found.charAt(0) : `${found}e`);
+    if (other !== typed) others.set(fold(typed), fold(other));
+  }
+  return (word) => {
+    const other = others.get(word);
+    if (other === undefined || isFunctionWord(other)) return [formsOf(word)];
+    return other.length >= SHORTEST_SURE ? [formsOfAny([word, other])] : [formsOf(word), formsOf(other)];
   };
 }
 

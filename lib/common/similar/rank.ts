@@ -1,11 +1,10 @@
 import { fold, quotedPhrases, type Term } from "../fold.ts";
-import { type Forms, formsOfAny, isWholeWord, literal } from "./forms.ts";
+import { type Forms, formsInEitherSpelling, formsOfAny, isWholeWord, literal } from "./forms.ts";
 import { endsOf, guessesFor } from "./guesses.ts";
 import { type Finder, type Hit, Scan, type Scanned } from "./scan.ts";
 import type { Similar, SimilarRequest } from "./similar.ts";
-import { formsInEitherSpelling } from "./umlauts.ts";
 import { Vocabulary } from "./vocabulary.ts";
-import { eachWord, tellingWords, unspacedPairs } from "./words.ts";
+import { eachWord, keywords, unspacedPairs } from "./words.ts";
 
 // BM25's usual settings: how soon repeats stop counting, and how much a long text is held against an item.
 const K1 = 1.2;
@@ -24,10 +23,10 @@ interface Candidate<T> extends Scanned {
   score: number;
 }
 
-/** The items that hold any telling word of the query, best first, by BM25 over a scan of their texts. */
+/** The items that hold any keyword of the query, best first, by BM25 over a scan of their texts. */
 export async function rank<T>(request: SimilarRequest<T>, limit: number): Promise<Similar<T>[]> {
   const { query, found } = request;
-  const pause = nowAndThen(request.pause);
+  const pause = throttled(request.pause);
   const candidates = candidatesOf(request);
   const meanLength = candidates.reduce((sum, { length }) => sum + length, 0) / candidates.length;
   const scored: { forms: Forms; rarity: number }[] = [];
@@ -47,7 +46,7 @@ export async function rank<T>(request: SimilarRequest<T>, limit: number): Promis
   }
 
   const scan = new Scan(candidates);
-  const words = tellingWords(fold(query));
+  const words = keywords(fold(query));
   const all = words.length < MANY_WORDS ? scan : await Vocabulary.of(candidates, pause);
   const formsFor = formsInEitherSpelling(query);
   for (const word of words) {
@@ -74,7 +73,7 @@ export async function rank<T>(request: SimilarRequest<T>, limit: number): Promis
     .map(({ item }) => ({ item, terms }));
 }
 
-function nowAndThen(pause: () => Promise<void>): () => Promise<void> {
+function throttled(pause: () => Promise<void>): () => Promise<void> {
   let sliceEnd = performance.now() + SLICE_MS;
   return async () => {
     if (performance.now() < sliceEnd) return;
@@ -99,7 +98,7 @@ function plusLength(sum: number, text: string): number {
   return sum + text.length;
 }
 
-/** Finds the first of the likest forms. */
+/** Finds the first of the closest forms. */
 function termOf({ pattern, likeness }: Forms): Term {
   return {
     indexIn(folded) {

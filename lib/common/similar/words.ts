@@ -27,7 +27,7 @@ export function isFunctionWord(word: string): boolean {
 }
 
 /** The words of a folded query that say what it is about. */
-export function tellingWords(query: string): string[] {
+export function keywords(query: string): string[] {
   const words = (query.match(WORD) ?? [])
     .filter((word) => !isFunctionWord(word))
     .flatMap((word) => word.replace(/'(s|ll|re|ve)$/, "").split("'"))
