@@ -33,10 +33,17 @@ export class Journal implements AsyncDisposable {
       if (!file || !text) continue;
       const steps = text.split("\n").map(parseEntry).filter((step) => step?.type === "write");
       const last = steps.at(-1);
-      const items = steps.filter((step) => !step.outcomeUnknown || step === last).flatMap(({ items }) =>
-        items
+      const done = steps.filter((step) => !step.outcomeUnknown).map(({ items }) => items).reduce(
+        withStep,
+        [],
       );
-      if (last) await record({ ...last, items, outcomeUnknown: true });
+      if (last) {
+        await record({
+          ...last,
+          items: last.outcomeUnknown ? [...done, ...last.items] : done,
+          outcomeUnknown: true,
+        });
+      }
       await discard(file, path);
     }
   }
@@ -56,9 +63,10 @@ export class Journal implements AsyncDisposable {
     return this.#save({ ...this.entry, items: this.#expected, outcomeUnknown: true });
   }
 
+  /** An item takes the place of what earlier steps recorded under its id. */
   did(items: readonly Item[]): Promise<void> {
     this.#expected = [];
-    this.#done = this.#done.concat(items);
+    this.#done = withStep(this.#done, items);
     return this.#save({ ...this.entry, items: [...items] });
   }
 
@@ -77,6 +85,11 @@ export class Journal implements AsyncDisposable {
     await Deno.writeTextFile(this.path, `${JSON.stringify(step)}\n`, { append: true, create: false })
       .catch(() => {});
   }
+}
+
+function withStep(done: readonly Item[], step: readonly Item[]): Item[] {
+  const ids = new Set(step.map(({ id }) => id));
+  return [...done.filter(({ id }) => !ids.has(id)), ...step];
 }
 
 async function createLocked(dataDir: string, path: string): Promise<Deno.FsFile> {
