@@ -29,10 +29,10 @@ const OPTIONAL_MARK =
 /** Latin, Greek and Cyrillic accents too. Marks that make another letter, as in Japanese, Thai or Hindi, stay. */
 const ACCENT = `[\\u0300-\\u036f${OPTIONAL_MARK.source}]`;
 /** The tag characters stay, since they tell one flag from another. */
-export const INVISIBLE = /(?![\u{e0020}-\u{e007f}])\p{Default_Ignorable_Code_Point}/gu;
-const IGNORED = new RegExp(`${ACCENT}|${INVISIBLE.source}`, "gv");
-const RESPELLED = new RegExp(`[${Object.keys(TYPED_AS).join("")}\\p{Dash}⁃]`, "gu");
+export const INVISIBLE = new RegExp("[\\p{Default_Ignorable_Code_Point}--[\\u{e0020}-\\u{e007f}]]", "gv");
+const IGNORED = new RegExp(`[${ACCENT}${INVISIBLE.source}]`, "gv");
 const OTHER_DIGIT = /[^\P{Nd}0-9]/gu;
+const RESPELLED = new RegExp(`[${Object.keys(TYPED_AS).join("")}\\p{Dash}⁃${OTHER_DIGIT.source}]`, "gv");
 // The backtick is typed for an apostrophe.
 const NOT_PLAIN = /[^\0-_a-\x7f]+/g;
 // Unicode decomposes ™ to TM, ½ to 1⁄2, ≠ to = and ´ to a space, but a sign is not what it is drawn from.
@@ -64,7 +64,7 @@ function foldRun(run: string): string {
   const folded = SIGN.test(run)
     ? normalized(run, "NFC").split(SIGN).map((part, index) => index % 2 ? part : foldLetters(part)).join("")
     : foldLetters(run);
-  return withPlainDigits(folded.replace(RESPELLED, (char) => TYPED_AS[char] ?? "-"));
+  return folded.replace(RESPELLED, (char) => TYPED_AS[char] ?? (/\p{Nd}/u.test(char) ? valueOf(char) : "-"));
 }
 
 function withPlainDigits(text: string): string {

@@ -30,6 +30,12 @@ dist/**,lib/**
 /* a */ b /* c */
 /*a*/
 .*foo.*bar
+|a|*|b|*|c|
+user:*:1 and key:*
+foo_*_bar and baz_*
+*-dev and lib-*
+**kwargs and 2**n
+__post_init__
 COUNT(*) and SUM(*)
 use "*" or "*"
 f(*args, **kwargs) gives x*y

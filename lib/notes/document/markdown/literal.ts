@@ -7,17 +7,17 @@ import { ASCII_PUNCTUATION, type Flanking, flanking, UNSPACED } from "./syntax.t
 const LETTER = `[[\\p{L}\\p{N}]--${UNSPACED.source}]`;
 const ONE = "(?:\\*(?!\\*)|_(?!_))";
 const CODE_NAMES =
-  "all|call|class|dict|doc|enter|eq|exit|file|future|getattr|getitem|hash|init|iter|len|main|" +
+  "add|all|bool|call|class|contains|del|dict|doc|enter|eq|exit|file|future|getattr|getitem|hash|init|iter|len|main|" +
   "mocks|name|new|next|proto|pycache|repr|setattr|setitem|slots|str|tests|version|DEV|FILE|LINE";
 
 /** Each is tried at the start of a run of `*` or `_`. */
 const NEVER_OPENS = anyOf(
-  // a*b*c, (a+b)*c, x^*, .*, }_{, src/*; but *this*/*that*
-  `(?<=${LETTER}|[\\)\\]\\}^.=\\\\]|(?<![*_])/)${ONE}`,
+  // a*b*c, (a+b)*c, x^*, .*, }_{, src/*, key:*; but *this*/*that*
+  `(?<=${LETTER}|[\\)\\]\\}^.=\\|\\\\]|(?<![*_])[\\/:]|[a-z\\d]_\\*?)${ONE}`,
   // x**2, f**k; but un**believ**able
   "(?<=[a-zA-Z\\d\\)\\]\\}])(?!(?<=\\p{L}{2})\\*+\\p{L}+\\*|\\*+\\p{L}{2,}\\*)\\*+[!-\\)+-~]",
-  // *.ts, */5
-  `${ONE}(?:/|\\.(?!\\.))`,
+  // *.ts, */5, *-dev
+  `${ONE}(?:/|\\.(?!\\.)|-[a-z])`,
   // COUNT(*), dist/**, "*", /**/, -_-
   "[*_]+[,;\\)\\]\\}]",
   `(?<=(?<around>["'\\/\\-]))[*_]+\\k<around>`,
@@ -25,14 +25,14 @@ const NEVER_OPENS = anyOf(
   "\\*\\*/[^\\s*]*(?<=/)\\*",
   "[*_]+[\\-.\\/:][*_]+[\\-.\\/:\\d]",
   // __init__, a.__b__
-  `__(?:${CODE_NAMES})__|(?<=[.\\/])__`,
+  `__(?:${CODE_NAMES}|[a-z]+_[a-z]+)__|(?<=[.\\/])__`,
 );
 const NEVER_CLOSES = anyOf(
   // 2*3, a*(b+c), x^*, src/*
   `(?<!${UNSPACED.source})\\*(?:${LETTER}|\\()`,
   `(?<=[\\/^])${ONE}`,
-  // x**2, src/**/a
-  "(?<=[a-zA-Z\\d])\\*\\*\\d",
+  // x**2, 2**n, src/**/a
+  "(?<=[a-zA-Z\\d])\\*\\*\\d|(?<=\\d)\\*\\*[a-z]\\b",
   "(?<=/)\\*\\*/",
   // *test*.js, __a__.py, __a__()
   `(?:${ONE}|__)(?:[.\\/][a-z]|\\(\\))`,
