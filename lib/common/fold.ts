@@ -29,7 +29,10 @@ const OPTIONAL_MARK =
 /** Latin, Greek and Cyrillic accents too. Marks that make another letter, as in Japanese, Thai or Hindi, stay. */
 const ACCENT = `[\\u0300-\\u036f${OPTIONAL_MARK.source}]`;
 /** The tag characters stay, since they tell one flag from another. */
-export const INVISIBLE = new RegExp("[\\p{Default_Ignorable_Code_Point}--[\\u{e0020}-\\u{e007f}]]", "gv");
+export const INVISIBLE = new RegExp(
+  String.raw`[\p{Default_Ignorable_Code_Point}--[\u{e0020}-\u{e007f}]]`,
+  "gv",
+);
 const IGNORED = new RegExp(`[${ACCENT}${INVISIBLE.source}]`, "gv");
 const OTHER_DIGIT = /[^\P{Nd}0-9]/gu;
 const RESPELLED = new RegExp(`[${Object.keys(TYPED_AS).join("")}\\p{Dash}⁃${OTHER_DIGIT.source}]`, "gv");

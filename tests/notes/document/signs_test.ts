@@ -4,6 +4,8 @@ import { fromMarkdown } from "../../../lib/notes/document/from_markdown.ts";
 import { fromText } from "../../../lib/notes/document/from_text.ts";
 import { plainText } from "../../../lib/notes/document/plain_text.ts";
 import { toMarkdown } from "../../../lib/notes/document/to_markdown.ts";
+import { openNotes } from "../../support/notes.ts";
+import { LIBRARY, openSetUp } from "../writing/in_place/library.ts";
 import { check, doc } from "./samples.ts";
 
 const LITERAL = String.raw`$2*3*4$
@@ -157,3 +159,16 @@ Deno.test("a long line of formulas that never close is read as text", () => {
     assert.equal(plainText(fromMarkdown(toMarkdown(fromText(text)))), text);
   }
 });
+
+for (const [route, open] of [["script", () => openNotes(LIBRARY)], ["shortcut", () => openSetUp()]]) {
+  Deno.test(`a note that the ${route} writes holds those signs, and reads back with them`, async () => {
+    await using notes = await open();
+    await notes.append("Plain", [...LITERAL, "**时间：**周五"].join("\n"));
+    assert.equal(notes.mac.changes().length > 0, route === "script");
+    const lines = [...LITERAL, "时间：周五"];
+    const { text, paragraphs } = notes.mac.note("Plain");
+    assert.deepEqual(text.split("\n").slice(-lines.length), lines);
+    assert.equal(paragraphs.at(-1).spans[0].bold, true);
+    assert.ok(plainText(fromMarkdown(await notes.body("Plain"))).endsWith(lines.join("\n")));
+  });
+}
