@@ -2,7 +2,6 @@ import { fold, quotedPhrases, type Term } from "../fold.ts";
 import { type Forms, formsInEitherSpelling, formsOfAny, isWholeWord, literal } from "./forms.ts";
 import { endsOf, guessesFor } from "./guesses.ts";
 import { type Finder, type Hit, Scan, type Scanned } from "./scan.ts";
-import type { Similar, SimilarRequest } from "./similar.ts";
 import { Vocabulary } from "./vocabulary.ts";
 import { eachWord, keywords, unspacedPairs } from "./words.ts";
 
@@ -16,6 +15,24 @@ const SLICE_MS = 40;
 const GUESS_WEIGHT = 0.8;
 // From here on, listing every word once is quicker than the scans that it spares.
 const MANY_WORDS = 16;
+
+export interface SimilarRequest<T> {
+  query: string;
+  /** All that may be shown, in the order that settles ties. Spellings are corrected from these alone. */
+  among: readonly T[];
+  /** Those of them that hold every word. */
+  found: readonly T[];
+  /** An item's title, and then its other texts, all folded. */
+  textsOf(item: T): readonly string[];
+  /** Awaited now and then during a long search. It can let other work in, or throw to stop. */
+  pause(): Promise<void>;
+}
+
+export interface Similar<T> {
+  item: T;
+  /** What to look for in it for a snippet, the rarest first. It need not hold them all. */
+  terms: Term[];
+}
 
 interface Candidate<T> extends Scanned {
   item: T;
