@@ -1,6 +1,8 @@
 /**
- * CommonMark's inline syntax in linear time. `marked` 18.4.2 is quadratic where many `*a ` come before one
- * `b*` (7 s for 24,000 characters), and no limit on a line cures that, since a body can hold many such lines.
+ * Inline Markdown in linear time, which the libraries do not manage. On 24,000 characters, micromark 4.0.3 with its
+ * CJK extension takes 1.1 s for many `a* `, over three times as long as for half as many, and `marked` 18.4.2 takes
+ * 7 s for many `*a ` before a `b*`. This reads 1,000,000 of either in a second. A limit on lines would not help, as
+ * a body can hold many. On ordinary lines micromark is nine times slower, and it would need literal.ts all the same.
  */
 import { type Embed, SOFT_BREAK, type Span } from "../model.ts";
 import { merged, plainSpans, textOf } from "../spans.ts";
