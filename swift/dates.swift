@@ -2,6 +2,7 @@ import Foundation
 
 /// Converts due dates. Always Gregorian: EventKit aborts on the components of any other calendar.
 struct Dates {
+  static let floating = "floating"
   let zone: TimeZone
   private let calendar: Calendar
 
@@ -24,13 +25,14 @@ struct Dates {
   }
 
   /// A time carries its zone, or icloud.com shows it shifted. A day has neither.
-  func components(of due: Due) throws -> DateComponents {
+  func components(of due: Due, in zoneId: String?) throws -> DateComponents {
     switch due {
     case .instant(let unixMs):
-      var time = calendar.dateComponents(
-        [.year, .month, .day, .hour, .minute, .second], from: Date(unixMs: unixMs))
-      time.calendar = calendar
-      time.timeZone = zone
+      var own = calendar
+      if let id = zoneId, id != Dates.floating { own.timeZone = try required(TimeZone(identifier: id), "zone") }
+      var time = own.dateComponents([.year, .month, .day, .hour, .minute, .second], from: Date(unixMs: unixMs))
+      time.calendar = own
+      time.timeZone = zoneId == Dates.floating ? nil : own.timeZone
       return time
     case .day(let text):
       let numbers = text.split(separator: "-").compactMap { Int($0) }

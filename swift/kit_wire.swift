@@ -4,6 +4,7 @@ struct Edit: Decodable {
   var id: String?
   var listId: String?
   var parentId: String?
+  var afterId: String?
   var title: String?
   var flagged: Bool?
   var addTags: [String]?
@@ -23,10 +24,13 @@ struct Details: Encodable, Equatable {
   let id: String
   let listId: String
   let parentId: String?
+  let previousId: String?
   let subtaskIds: [String]?
   let flagged: Bool?
   let tags: [String]?
   let links: [String]?
+  let hourly: Bool?
+  let pictureCount: Int?
   let section: String?
 }
 
@@ -41,6 +45,7 @@ struct ListDetails: Encodable {
   let shared: Bool?
   let group: String?
   let sections: [String]?
+  let sortsItself: Bool?
   let can: Capabilities
 }
 

@@ -38,9 +38,6 @@ final class Library: @unchecked Sendable {
     case .removeList:
       try watching(listNames) { try store.removeCalendar(list(request.listId), commit: true) }
       return Outcome()
-    case .addSubtask:
-      let parent = try reminder(request.parentId).calendarItemIdentifier
-      return Outcome(createdId: try addSubtask(request.title, to: parent))
     case .inspect:
       return try ReminderKit().inspect(request.ids ?? [], listIds: request.listIds ?? [])
     case .setDetails:
@@ -49,6 +46,8 @@ final class Library: @unchecked Sendable {
       return try batch { try $0.addSubtask($1) }.saveTogether()
     case .nest:
       return try batch { try $0.nest($1) }.saveEach()
+    case .reorder:
+      return try batch { try $0.reorder($1) }.saveEach()
     case .moveFamily:
       return try batch { try $0.moveFamily($1) }.saveEach()
     case .restore:
@@ -57,17 +56,6 @@ final class Library: @unchecked Sendable {
       try removeSection(required(request.title, "title"), from: required(request.listId, "listId").uppercased())
       return Outcome()
     }
-  }
-
-  /// Without a notice before the save, which an older server would take for a fault.
-  private func addSubtask(_ title: String?, to parentId: String) throws -> String {
-    let edit = Edit(parentId: parentId, title: title)
-    let outcome = try Batch([edit], { try $0.addSubtask($1) }, until: .distantFuture, beforeSave: {}).saveEach()
-    if let failure = outcome.failures.first { throw failure }
-    guard let made = outcome.edited?.first?.after, made.parentId == parentId.uppercased() else {
-      throw Failure(.unknown, "The subtask was saved, but could not be read back under its parent.")
-    }
-    return made.id
   }
 
   private func removeSection(_ name: String, from listId: String) throws {

@@ -91,9 +91,10 @@ struct Object: Argument {
     try answer(object(selector).value as? Value, to: selector)
   }
 
-  /// Of an NSArray or an NSSet.
+  /// Of an NSArray, an NSSet or an NSOrderedSet.
   func elements() throws -> [Object] {
-    let all = (value as? NSSet)?.allObjects as? [NSObject] ?? value as? [NSObject]
+    let members = (value as? NSOrderedSet)?.array ?? (value as? NSSet)?.allObjects
+    let all = members as? [NSObject] ?? value as? [NSObject]
     return try answer(all, to: "a request for several things").map { Object($0) }
   }
 

@@ -13,8 +13,8 @@ extension ListRecord {
       id: list.calendarIdentifier,
       name: list.title,
       account: list.source?.title ?? "",
-      accountId: list.source?.sourceIdentifier,
-      accountKind: list.source.map(kind),
+      accountId: list.source?.sourceIdentifier ?? "",
+      accountKind: list.source.map(kind) ?? "other",
       isDefault: list.calendarIdentifier == defaultId,
       readOnly: !list.allowsContentModifications,
       immutable: list.isImmutable)
@@ -31,7 +31,10 @@ private func kind(of source: EKSource) -> String {
 extension ReminderRecord {
   init(_ reminder: EKReminder, _ dates: Dates) {
     let alarms: [Alarm]? = reminder.alarms?.map { Alarm($0) }
-    let rule: Rule? = reminder.recurrenceRules?.first.map { Rule($0) }
+    let rules = reminder.recurrenceRules ?? []
+    let isRicher = rules.count > 1 || rules.contains { ($0.weeksOfTheYear ?? []) + ($0.daysOfTheYear ?? []) != [] }
+    let components = reminder.dueDateComponents
+    let (due, start) = (components.flatMap(dates.due), reminder.startDateComponents.flatMap(dates.due))
     self.init(
       id: reminder.calendarItemIdentifier,
       listId: reminder.calendar?.calendarIdentifier ?? "",
@@ -42,9 +45,12 @@ extension ReminderRecord {
       completed: reminder.isCompleted,
       completedAt: reminder.completionDate?.unixMs,
       modifiedAt: reminder.lastModifiedDate?.unixMs,
-      due: reminder.dueDateComponents.flatMap(dates.due),
+      due: due,
+      dueZone: components?.hour == nil ? nil : components?.timeZone?.identifier ?? Dates.floating,
+      start: start == due ? nil : start,
       alarms: alarms,
-      rule: rule)
+      rule: rules.first.map { Rule($0) },
+      hasRicherRule: isRicher ? true : nil)
   }
 }
 

@@ -13,11 +13,13 @@ final class ReminderKit {
   static let undelete = "undeleteReminderWithID:usingUndo:"
   private static let fetchEvenDeleted = "fetchReminderIncludingMarkedForDeleteWithObjectID:error:"
   private static let noSuchObject = -3000
+  private static let hourly = 4
 
   let store: Object
   private var fetched: [String: Object] = [:]
   private var detailsById: [String: Details] = [:]
   private var sectionsByList: [String: [Section]] = [:]
+  private var orderByList: [String: [String]] = [:]
 
   init() throws { store = try Object.make("REMStore", "init") }
 
@@ -53,18 +55,39 @@ final class ReminderKit {
       id: try reminder.id(),
       listId: try reminder.object("listID").uuid(),
       parentId: try reminder.optional("parentReminderID")?.uuid(),
+      previousId: try? previousId(of: reminder),
       subtaskIds: try? subtaskIds(of: reminder),
       flagged: try? reminder.integer("flagged") != 0,
       tags: try? tags(of: reminder).map { $0.name }.sorted(),
       links: try? links(of: reminder),
+      hourly: try? isHourly(reminder),
+      pictureCount: try? pictureCount(of: reminder),
       section: try? sectionName(of: reminder))
     return detailsById[id]
   }
 
-  /// Completed ones too.
+  /// In the app's order, completed ones too.
   func subtaskIds(of reminder: Object) throws -> [String] {
     let parents = Object(array: [try reminder.object("remObjectID")])
-    return try all("fetchRemindersWithParentReminderIDs:error:", parents).map { try $0.id() }.sorted()
+    let ids = try all("fetchRemindersWithParentReminderIDs:error:", parents).map { try $0.id() }
+    if ids.count < 2 { return ids }
+    let ordered = try order(around: reminder).filter(Set(ids).contains)
+    return ordered + ids.filter { !ordered.contains($0) }
+  }
+
+  /// The manual order of the reminder's list, which ids can be missing from.
+  func order(around reminder: Object) throws -> [String] {
+    let id = try reminder.object("listID").uuid()
+    if let known = orderByList[id] { return known }
+    let order = try get(.list, id).optional("reminderIDsOrdering")?.elements().map { try $0.uuid() } ?? []
+    orderByList[id] = order
+    return order
+  }
+
+  /// Whether the other is in the same list, under the same parent or like it under none.
+  func isSibling(_ reminder: Object, _ otherId: String) throws -> Bool {
+    guard let other = try find(.reminder, otherId) else { return false }
+    return try ["listID", "parentReminderID"].allSatisfy { try other.optional($0)?.uuid() == reminder.optional($0)?.uuid() }
   }
 
   func tags(of reminder: Object) throws -> [(name: String, object: Object)] {
@@ -91,6 +114,22 @@ final class ReminderKit {
     try? owner.object("account").object("capabilities").bool("supports" + capability)
   }
 
+  private func previousId(of reminder: Object) throws -> String? {
+    let order = try self.order(around: reminder)
+    guard let place = try order.firstIndex(of: reminder.id()) else { return nil }
+    return try order[..<place].last { try isSibling(reminder, $0) } ?? ""
+  }
+
+  private func isHourly(_ reminder: Object) throws -> Bool {
+    let rules = try reminder.optional("recurrenceRules")?.elements() ?? []
+    return try rules.contains { try $0.integer("frequency") == ReminderKit.hourly }
+  }
+
+  private func pictureCount(of reminder: Object) throws -> Int {
+    let all = try reminder.optional("attachmentContext")?.optional("attachments")?.elements() ?? []
+    return try all.count - links(of: reminder).count
+  }
+
   private func isInRecentlyDeleted(_ id: String) throws -> Bool {
     try (try? store.require(ReminderKit.fetchEvenDeleted)) != nil && findEvenDeleted(id) != nil
   }
@@ -104,6 +143,7 @@ final class ReminderKit {
       shared: try? list.bool("isShared"),
       group: groupId.flatMap { try? get(.list, $0).read("name", as: String.self) },
       sections: can("Sections") ? (try? sections(ofList: id).map { $0.name }) : [],
+      sortsItself: try? list.bool("shouldCategorizeGroceryItems"),
       can: Capabilities(
         flags: can("Flagged"), tags: can("Hashtags"), links: can("Attachments"), subtasks: can("Subtasks"),
         sections: can("Sections"), restore: can("RecentlyDeletedList") && (try? requireRestoring(list)) != nil))
@@ -114,6 +154,7 @@ final class ReminderKit {
     try SaveRequest(self).item(.list, list.id()).require(ReminderKit.undelete)
   }
 
+  /// Only from macOS 27 on.
   private func sectionName(of reminder: Object) throws -> String {
     let view = try Object.make("REMListSectionsDataView", "initWithStore:", store)
     do {

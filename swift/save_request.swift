@@ -10,6 +10,8 @@ final class SaveRequest {
   private var addedTags: Set<[String]> = []
   private var addedSections: [String: [ReminderKit.Section]] = [:]
   private var memberships: [String: [Object]] = [:]
+  /// By parent.
+  private var lastAdded: [String: Object] = [:]
   /// What must exist after the save, by id.
   private(set) var touched: [String: ReminderKit.Entity] = [:]
 
@@ -38,10 +40,13 @@ final class SaveRequest {
   }
 
   func addSubtask(_ edit: Edit) throws -> String {
-    let id = try request.object(
-      "addReminderWithTitle:toReminderSubtaskContextChangeItem:", required(edit.title, "title"),
-      subtaskContext(of: details(edit.parentId))
-    ).id()
+    let parent = try details(edit.parentId)
+    let context = try subtaskContext(of: parent)
+    let added = try request.object(
+      "addReminderWithTitle:toReminderSubtaskContextChangeItem:", required(edit.title, "title"), context)
+    try place(added, after: lastAdded[parent.id] ?? subtaskIds(of: parent).last.map { try item(.reminder, $0) }, context)
+    lastAdded[parent.id] = added
+    let id = try added.id()
     try touch(.reminder, id)
     return id
   }
@@ -62,8 +67,28 @@ final class SaveRequest {
       throw Failure(.invalid, "The reminder has subtasks of its own, and Reminders has one level.")
     }
     if let oldParentId = child.parentId { try touch(.reminder, oldParentId) }
-    try add(child.id, to: subtaskContext(of: parent))
+    let context = try subtaskContext(of: parent)
+    try add(child.id, to: context)
+    try place(item(.reminder, child.id), after: subtaskIds(of: parent).last.map { try item(.reminder, $0) }, context)
     return child.id
+  }
+
+  func reorder(_ edit: Edit) throws -> String {
+    let (old, afterId) = (try details(edit.id), edit.afterId?.uppercased() ?? "")
+    if old.previousId == afterId { return old.id }
+    let reminder = try kit.get(.reminder, old.id)
+    func isSibling(_ id: String) throws -> Bool { try id != old.id && kit.isSibling(reminder, id) }
+    let container = try old.parentId.map { try subtaskContext(of: details($0)) } ?? item(.list, old.listId)
+    if !afterId.isEmpty {
+      guard try isSibling(afterId) else { throw Failure(.missing, "The reminder that it should follow is not beside it.") }
+      try place(item(.reminder, old.id), after: item(.reminder, afterId), container)
+    } else if old.parentId == nil, let first = try kit.order(around: reminder).first(where: isSibling) {
+      try container.send(
+        "insertReminderChangeItem:beforeReminderChangeItem:", item(.reminder, old.id), item(.reminder, first))
+    } else {
+      try add(old.id, to: container)
+    }
+    return old.id
   }
 
   func moveFamily(_ edit: Edit) throws -> String {
@@ -77,7 +102,13 @@ final class SaveRequest {
     // The accounts without subtasks are those in which a move has to be a copy.
     try require("Subtasks", "subtasks", of: to)
     try add(parent.id, to: item(.list, to.id()))
-    for id in try kit.subtaskIds(of: kit.get(.reminder, parent.id)) { try add(id, to: subtaskContext(of: parent)) }
+    var previous: Object?
+    for id in try subtaskIds(of: parent) {
+      let context = try subtaskContext(of: parent)
+      try add(id, to: context)
+      try place(item(.reminder, id), after: previous, context)
+      previous = try item(.reminder, id)
+    }
     return parent.id
   }
 
@@ -137,14 +168,18 @@ final class SaveRequest {
   private func assign(_ reminder: Details, to name: String) throws {
     try require("Sections", "sections", of: kit.get(.list, reminder.listId))
     let context = try item(.list, reminder.listId).object("sectionsContextChangeItem")
-    let sectionId = try section(named: name, inList: reminder.listId, context)
-    try touch(.section, sectionId.uuid())
+    // A membership without a section takes the reminder out of its own.
+    var group: Argument = 0
+    if !name.isEmpty {
+      let sectionId = try section(named: name, inList: reminder.listId, context)
+      try touch(.section, sectionId.uuid())
+      group = try sectionId.object("uuid")
+    }
     try touch(.reminder, reminder.id)
     // Two NSUUIDs. Elsewhere, the wrong kind of id has reported success and deleted list, section and reminder.
     let membership = try Object.make(
       "REMMembership", "initWithMemberIdentifier:groupIdentifier:isObsolete:modifiedOn:",
-      kit.get(.reminder, reminder.id).object("remObjectID").object("uuid"), sectionId.object("uuid"), false,
-      Object(NSDate()))
+      kit.get(.reminder, reminder.id).object("remObjectID").object("uuid"), group, false, Object(NSDate()))
     // The setter replaces what this request gave it before.
     let changed = memberships[reminder.listId, default: []] + [membership]
     memberships[reminder.listId] = changed
@@ -186,6 +221,16 @@ final class SaveRequest {
 
   private func add(_ id: String, to container: Object) throws {
     try container.send("addReminderChangeItem:", item(.reminder, id))
+  }
+
+  private func subtaskIds(of parent: Details) throws -> [String] {
+    try kit.subtaskIds(of: kit.get(.reminder, parent.id))
+  }
+
+  /// A subtask that is only added goes first.
+  private func place(_ reminder: Object, after previous: Object?, _ container: Object) throws {
+    guard let previous = previous else { return }
+    try container.send("insertReminderChangeItem:afterReminderChangeItem:", reminder, previous)
   }
 
   private func context(_ name: String, of id: String, needs capability: String, _ noun: String) throws -> Object {

@@ -3,8 +3,8 @@ import Foundation
 
 struct Request: Decodable {
   enum Operation: String, Decodable {
-    case lists, fetch, create, update, remove, createList, renameList, removeList, addSubtask
-    case inspect, setDetails, addSubtasks, nest, moveFamily, restore, removeSection
+    case lists, fetch, create, update, remove, createList, renameList, removeList
+    case inspect, setDetails, addSubtasks, nest, reorder, moveFamily, restore, removeSection
   }
   let op: Operation
   /// Sent every time, because a long-lived process can keep a stale system zone.
@@ -15,7 +15,6 @@ struct Request: Decodable {
   let openOnly: Bool?
   let changes: [Change]?
   let title: String?
-  let parentId: String?
   let listIds: [String]?
   let edits: [Edit]?
   /// How long ReminderKit may go on starting saves.
@@ -34,7 +33,6 @@ struct Outcome: Encodable {
   var lists: [ListRecord] = []
   var reminders: [ReminderRecord] = []
   var failures: [Failure] = []
-  var createdId: String?
   var inspection: Inspection?
   var edited: [Edited]?
 }
@@ -76,8 +74,8 @@ struct ListRecord: Encodable {
   let id: String
   let name: String
   let account: String
-  let accountId: String?
-  let accountKind: String?
+  let accountId: String
+  let accountKind: String
   let isDefault: Bool
   let readOnly: Bool
   let immutable: Bool
@@ -94,8 +92,11 @@ struct ReminderRecord: Encodable {
   let completedAt: Int?
   let modifiedAt: Int?
   let due: Due?
+  let dueZone: String?
+  let start: Due?
   let alarms: [Alarm]?
   let rule: Rule?
+  let hasRicherRule: Bool?
 }
 
 /// What to change in one reminder. Whatever is absent stays; an empty `notes` or `url` clears it.
@@ -109,6 +110,8 @@ struct Change: Decodable {
   let completed: Bool?
   let completedAt: Int?
   let due: Due?
+  let dueZone: String?
+  let start: Due?
   let clearDue: Bool?
   let rule: Rule?
   let clearRule: Bool?
@@ -117,7 +120,7 @@ struct Change: Decodable {
 }
 
 /// "2027-01-16" for a whole day, or Unix milliseconds, like every other instant.
-enum Due: Codable {
+enum Due: Codable, Equatable {
   case day(String)
   case instant(Int)
 

@@ -15,11 +15,11 @@ extension Change {
       for old in reminder.recurrenceRules ?? [] { reminder.removeRecurrenceRule(old) }
     }
     if clearDue == true || due != nil {
-      let components = try due.map(dates.components)
+      let components = try due.map { try dates.components(of: $0, in: dueZone) }
       // EventKit does not move the start with the due date, and fails a save when it is later.
       // Either setter can turn all-day on, so the due date goes last.
       reminder.timeZone = components?.timeZone
-      reminder.startDateComponents = components
+      reminder.startDateComponents = try start.map { try dates.components(of: $0, in: dueZone) } ?? components
       reminder.dueDateComponents = components
       // Again, because a reminder ignores its zone for as long as it is all-day.
       reminder.timeZone = components?.timeZone

@@ -6,10 +6,9 @@ export const listSchema = z.object({
   id: z.string(),
   name: z.string(),
   account: z.string(),
-  /** Absent from an older daemon, like `accountKind`. */
-  accountId: z.string().optional(),
+  accountId: z.string(),
   /** An iCloud account that the user has renamed reads as "caldav". */
-  accountKind: z.enum(["icloud", "local", "caldav", "exchange", "other"]).optional(),
+  accountKind: z.enum(["icloud", "local", "caldav", "exchange", "other"]),
   isDefault: z.boolean(),
   /** Its reminders cannot be changed. */
   readOnly: z.boolean(),
@@ -43,6 +42,9 @@ const ruleSchema = z.object({
   setPositions: z.array(z.number()).optional(),
 });
 
+// Not a union, which builds an error for every value of its second type.
+const dueSchema = z.custom<Due>((due) => typeof due === "number" || typeof due === "string");
+
 export const recordSchema = z.object({
   id: z.string(),
   listId: z.string(),
@@ -53,10 +55,15 @@ export const recordSchema = z.object({
   completed: z.boolean(),
   completedAt: z.number().optional(),
   modifiedAt: z.number().optional(),
-  // Not a union, which builds an error for every value of its second type.
-  due: z.custom<Due>((due) => typeof due === "number" || typeof due === "string").optional(),
+  due: dueSchema.optional(),
+  /** Of a due date with a time: the id of its zone, or "floating". */
+  dueZone: z.string().optional(),
+  /** Only where it differs from the due date. */
+  start: dueSchema.optional(),
   alarms: z.array(alarmSchema).optional(),
   rule: ruleSchema.optional(),
+  /** `rule` is only a part: there are several, or it names weeks or days of the year. */
+  hasRicherRule: z.literal(true).optional(),
 });
 
 export type List = z.infer<typeof listSchema>;
@@ -74,6 +81,15 @@ export interface Extras {
   tags?: string[];
   /** The links that the app shows. One that equals the reminder's `url` is ours; any other is the user's. */
   links?: string[];
+  /** Whether its rule counts hours. EventKit reads such a rule as daily. */
+  hourly?: boolean;
+  /** Pictures and files. One that the database has not seen yet has neither id nor name. */
+  pictures?: { id?: string; filename?: string }[];
+  assignee?: string | null;
+  /** The app's own Early Reminders, which are no alarms. A negative count is before the due date. */
+  earlyReminders?: { unit: "minutes" | "hours" | "days" | "weeks" | "months"; count: number }[];
+  /** Its place in the list's manual order. Those without one come last. */
+  position?: number;
 }
 
 /** The same for a list. */
@@ -81,6 +97,8 @@ export interface ListExtras {
   group?: string;
   sections?: string[];
   shared?: boolean;
+  /** It puts new reminders into sections by itself, as a grocery list does. */
+  sortsItself?: boolean;
 }
 
 export interface Reminder extends ReminderRecord {
@@ -170,8 +188,8 @@ export function idKey(id: string): string {
 }
 
 /** Two accounts can have one name. */
-export function accountKey({ accountId, account }: List): string {
-  return accountId ?? account;
+export function accountKey({ accountId }: List): string {
+  return accountId;
 }
 
 export function dueOf(when: When): Due {
@@ -223,8 +241,11 @@ export function inList(
     completedAt,
     modifiedAt,
     due,
+    dueZone: record.dueZone,
+    start: record.start,
     alarms,
     rule,
+    hasRicherRule: record.hasRicherRule,
     listName,
     extras,
   };

@@ -69,8 +69,8 @@ test(
       { memberID: id.toLowerCase(), groupID: "NEW", modifiedOn: 2 },
       { memberID: id, groupID: "OLD", modifiedOn: 1 },
       { memberID: id, groupID: "OLD", modifiedOn: 3, isObsolete: true },
-      { memberID: id, groupID: "UNKNOWN", modifiedOn: 4 },
-      { memberID: id, modifiedOn: 5 },
+      { memberID: id, groupID: "UNKNOWN", modifiedOn: 0 },
+      { memberID: id, modifiedOn: 0 },
     ];
     sql(
       world,

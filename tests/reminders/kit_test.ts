@@ -7,7 +7,7 @@ const GONE = "00000000-1111-4222-8333-444444444444";
 
 kitTest(
   "reminders and lists are read from ReminderKit, without the database",
-  { database: "missing" },
+  { database: "missing", generation: 27 },
   async (s) => {
     const { ids } = s;
     const { reminders, lists, deletedIds } = await s.kit.inspect({
@@ -15,10 +15,23 @@ kitTest(
       listIds: [ids.Job, ids.Shared, ids.Grouped, GONE],
     }, s.call);
     const listId = ids.Home;
-    const [subtaskIds, links] = [[ids.Pack, ids.Book].sort(), ["https://example.com/train"]];
+    const [subtaskIds, links] = [[ids.Pack, ids.Book], ["https://example.com/train"]];
+    const plain = { hourly: false, pictureCount: 0 };
     assert.deepEqual(reminders, [
-      { id: ids.Trip, listId, subtaskIds, flagged: true, tags: ["Travel"], links: [], section: "Soon" },
       {
+        ...plain,
+        previousId: "",
+        id: ids.Trip,
+        listId,
+        subtaskIds,
+        flagged: true,
+        tags: ["Travel"],
+        links: [],
+        section: "Soon",
+      },
+      {
+        ...plain,
+        previousId: ids.Pack,
         id: ids.Book,
         listId,
         parentId: ids.Trip,
@@ -38,7 +51,13 @@ kitTest(
       sections: able,
       restore: able,
     });
-    assert.deepEqual(list("Home"), { id: listId, shared: false, sections: ["Soon"], can: can(true) });
+    assert.deepEqual(list("Home"), {
+      id: listId,
+      shared: false,
+      sections: ["Soon"],
+      sortsItself: false,
+      can: can(true),
+    });
     assert.deepEqual([list("Job").can, list("Shared").shared, list("Grouped").group], [
       can(false),
       true,
@@ -49,36 +68,44 @@ kitTest(
   },
 );
 
-kitTest("flags, tags and sections are saved at once, and a section is made once", {}, async (s) => {
-  const { ids, world } = s;
-  const [trip, plain, spare] = await s.kit.setDetails([
-    {
-      id: ids.Trip,
-      flagged: false,
-      addTags: ["Zoë", "ZOË"],
-      removeTags: ["travel", "absent"],
-      section: "Later",
-    },
-    { id: ids.Plain, flagged: true, section: "later" },
-    { id: ids.Spare, section: "Größe 👕" },
-    { id: ids.Pack, addTags: ["BAGS"] },
-    { id: ids.Away, section: "Later" },
-  ], s.call);
-  assert.deepEqual([trip.before.flagged, trip.before.tags, trip.before.section], [true, ["Travel"], "Soon"]);
-  assert.deepEqual([trip.after.flagged, trip.after.tags, trip.after.section], [false, ["Zoë"], "Later"]);
-  assert.deepEqual([plain.after.flagged, plain.after.section, spare.after.section], [
-    true,
-    "Later",
-    "Größe 👕",
-  ]);
-  assert.deepEqual([world.reminder("Pack").tags, world.reminder("Trip").tags], [["bags"], ["Zoë"]]);
-  const { lists, commits } = world.state();
-  assert.deepEqual([lists[0].sections, lists[1].sections, commits], [
-    ["Soon", "Later", "Größe 👕"],
-    ["Later"],
-    1,
-  ]);
-});
+kitTest(
+  "flags, tags and sections are saved at once, and a section is made once",
+  { generation: 27 },
+  async (s) => {
+    const { ids, world } = s;
+    const [trip, plain, spare] = await s.kit.setDetails([
+      {
+        id: ids.Trip,
+        flagged: false,
+        addTags: ["Zoë", "ZOË"],
+        removeTags: ["travel", "absent"],
+        section: "Later",
+      },
+      { id: ids.Plain, flagged: true, section: "later" },
+      { id: ids.Spare, section: "Größe 👕" },
+      { id: ids.Pack, addTags: ["BAGS"] },
+      { id: ids.Away, section: "Later" },
+    ], s.call);
+    assert.deepEqual([trip.before.flagged, trip.before.tags, trip.before.section], [
+      true,
+      ["Travel"],
+      "Soon",
+    ]);
+    assert.deepEqual([trip.after.flagged, trip.after.tags, trip.after.section], [false, ["Zoë"], "Later"]);
+    assert.deepEqual([plain.after.flagged, plain.after.section, spare.after.section], [
+      true,
+      "Later",
+      "Größe 👕",
+    ]);
+    assert.deepEqual([world.reminder("Pack").tags, world.reminder("Trip").tags], [["bags"], ["Zoë"]]);
+    const { lists, commits } = world.state();
+    assert.deepEqual([lists[0].sections, lists[1].sections, commits], [
+      ["Soon", "Later", "Größe 👕"],
+      ["Later"],
+      1,
+    ]);
+  },
+);
 
 kitTest("an edit that fails changes nothing of its reminder, and stops no other", {}, async (s) => {
   const { ids, world } = s;
@@ -132,8 +159,6 @@ kitTest("subtasks are made in one save, and never on a second level", {}, async 
     [{ parentId: ids.Pack, title: "x" }, "invalid_argument", /one level/],
     [{ parentId: ids.Task, title: "x" }, "unsupported", /no subtasks/],
   );
-  const { createdId } = await s.eventKit({ op: "addSubtask", parentId: ids.Spare, title: "Single" });
-  assert.deepEqual([world.reminder("Single").id, world.reminder("Single").parentId], [createdId, ids.Spare]);
 });
 
 kitTest("a reminder is nested, given another parent and un-nested under its own id", {}, async (s) => {
@@ -158,22 +183,26 @@ kitTest("a reminder is nested, given another parent and un-nested under its own 
   );
 });
 
-kitTest("a family moves in one save, under its ids, and only where that is possible", {}, async (s) => {
-  const { ids, world } = s;
-  await s.refuses(
-    "moveFamily",
-    [{ id: ids.Trip, listId: ids.Shared }, "unsupported", /shared list/],
-    [{ id: ids.Ours, listId: ids.Home }, "unsupported", /shared list/],
-    [{ id: ids.Trip, listId: ids.Twin }, "unsupported", /another account/],
-    [{ id: ids.Trip, listId: ids.Fixed }, "unsupported", /read-only/],
-    [{ id: ids.Trip, listId: GONE }, "not_found", /list is gone/],
-  );
-  const late = world.user.addSubtask("Trip", "Added a moment ago");
-  const [{ before, after }] = await s.kit.moveFamily([{ id: ids.Trip, listId: ids.Other }], s.call);
-  assert.deepEqual(after, { ...before, listId: ids.Other, section: "" });
-  const moved = world.state().reminders.filter(({ listId }) => listId === ids.Other).map(({ id }) => id);
-  assert.deepEqual([moved, world.state().commits], [[ids.Trip, ids.Pack, ids.Book, ids.Away, late], 1]);
-});
+kitTest(
+  "a family moves in one save, under its ids, and only where that is possible",
+  { generation: 27 },
+  async (s) => {
+    const { ids, world } = s;
+    await s.refuses(
+      "moveFamily",
+      [{ id: ids.Trip, listId: ids.Shared }, "unsupported", /shared list/],
+      [{ id: ids.Ours, listId: ids.Home }, "unsupported", /shared list/],
+      [{ id: ids.Trip, listId: ids.Twin }, "unsupported", /another account/],
+      [{ id: ids.Trip, listId: ids.Fixed }, "unsupported", /read-only/],
+      [{ id: ids.Trip, listId: GONE }, "not_found", /list is gone/],
+    );
+    const late = world.user.addSubtask("Trip", "Added a moment ago");
+    const [{ before, after }] = await s.kit.moveFamily([{ id: ids.Trip, listId: ids.Other }], s.call);
+    assert.deepEqual(after, { ...before, previousId: ids.Away, listId: ids.Other, section: "" });
+    const moved = world.state().reminders.filter(({ listId }) => listId === ids.Other).map(({ id }) => id);
+    assert.deepEqual([moved, world.state().commits], [[ids.Trip, ids.Pack, ids.Book, ids.Away, late], 1]);
+  },
+);
 
 kitTest("a deleted family comes back under its ids, where the account keeps it", {}, async (s) => {
   const { ids, world } = s;
@@ -189,7 +218,7 @@ kitTest("a deleted family comes back under its ids, where the account keeps it",
     [ids.Trip, ids.Pack].map((id) => ({ id, listId: ids.Home })),
     s.call,
   );
-  assert.deepEqual([trip.before, trip.after.subtaskIds], [undefined, [ids.Pack, ids.Book].sort()]);
+  assert.deepEqual([trip.before, trip.after.subtaskIds], [undefined, [ids.Book, ids.Pack]]);
   assert.deepEqual([trip.after.flagged, pack.after.parentId, pack.after.tags], [true, ids.Trip, ["bags"]]);
   world.user.emptyRecentlyDeleted();
   await s.refuses("restore", [{ id: ids.Plain, listId: ids.Home }, "not_found", /not in Recently Deleted/]);

@@ -2,7 +2,6 @@
 import assert from "node:assert/strict";
 import { Connection } from "../../lib/reminders/app/connection.ts";
 import { explain } from "../../lib/reminders/app/failures.ts";
-import { parseReply } from "../../lib/reminders/app/protocol.ts";
 import { testOnBoth } from "./support.ts";
 
 function onBoth(name, library, body) {
@@ -40,12 +39,6 @@ onBoth("a list tells the identifier and the kind of its account", ACCOUNTS, asyn
     job: "exchange",
     mac: "local",
   });
-});
-
-Deno.test("the lists of an older daemon, which tells neither, are still read", () => {
-  const list = { id: "1", name: "A", account: "iCloud", isDefault: true, readOnly: false, immutable: false };
-  const reply = { id: 1, result: { lists: [list], reminders: [], failures: [] } };
-  assert.deepEqual(parseReply(JSON.stringify(reply)), reply);
 });
 
 onBoth("a move to another account copies a parent alone, and deletes its family", ACCOUNTS, async (s) => {

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
-import { connect } from "../support/client.ts";
-import { ACCOUNTS, test, testOnBoth, unrecorded } from "./support.ts";
+import { ACCOUNTS, testOnBoth, unrecorded } from "./support.ts";
 
 testOnBoth(
   "a subtask is a real one, made by a daemon that is gone afterwards",
@@ -53,20 +52,3 @@ testOnBoth("a subtask is completed only under its own parent", {}, async ({ call
   assert.equal(world.reminder("Walking shoes").completed, true);
   await fails(...complete(world.reminder("Lemons").id), "not_found", /subtask of "Pack for Porto"/);
 });
-
-test(
-  "a daemon that knows only the first ReminderKit request still adds a subtask",
-  {},
-  async ({ args, world }) => {
-    const older = `${world.daemonPath}-older`;
-    const script =
-      `#!/bin/sh\nwhile IFS= read -r line; do printf '%s\\n' "$line" | sed s/addSubtasks/unknown/; done | '${world.daemonPath}'\n`;
-    Deno.writeTextFileSync(older, script, { mode: 0o755 });
-    await using server = await connect(args.map((word) => word === world.daemonPath ? older : word));
-    const { id } = await server.call("reminders_add_subtask", { parent: "Lemons", name: "Ripe" });
-    assert.deepEqual([world.reminder("Ripe").id, world.reminder("Ripe").parentId], [
-      id,
-      world.reminder("Lemons").id,
-    ]);
-  },
-);

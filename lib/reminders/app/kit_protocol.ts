@@ -6,13 +6,18 @@ const details = z.object({
   id: z.string(),
   listId: z.string(),
   parentId: z.string().optional(),
-  /** Completed ones too. Sorted, like `tags`. */
+  /** The sibling above it in the manual order. Empty if it is first, and absent if that order lacks it. */
+  previousId: z.string().optional(),
+  /** In the app's order, completed ones too. */
   subtaskIds: z.array(z.string()).optional(),
   flagged: z.boolean().optional(),
   tags: z.array(z.string()).optional(),
   /** The links that the app shows, which are not EventKit's `url`. */
   links: z.array(z.string()).optional(),
-  /** Empty if it is in none. */
+  hourly: z.boolean().optional(),
+  /** Its attachments that are no links. */
+  pictureCount: z.number().optional(),
+  /** Empty if it is in none. Before macOS 27, only the database tells. */
   section: z.string().optional(),
 });
 
@@ -21,6 +26,7 @@ const listDetails = z.object({
   shared: z.boolean().optional(),
   group: z.string().optional(),
   sections: z.array(z.string()).optional(),
+  sortsItself: z.boolean().optional(),
   /** What its account has. `restore` means that a reminder deleted from it can be brought back. */
   can: z.record(z.enum(["flags", "tags", "links", "subtasks", "sections", "restore"]), z.boolean()),
 });
@@ -51,19 +57,31 @@ export interface DetailsEdit {
   /** Empty clears it. A conflict if the reminder has any link but `ownLink`, unless this one is there already. */
   link?: string;
   ownLink?: string;
-  /** Made if it is missing. */
+  /** Made if it is missing. Empty takes the reminder out of its section. */
   section?: string;
 }
 
+/** The signs that Reminders would silently drop from a tag: white space, and most punctuation. */
+export function signsLostFromTag(tag: string): string[] {
+  return [...new Set(tag.match(/[^\p{L}\p{M}\p{N}\p{S}\p{Pd}\p{Pc}\p{Ps}\p{Pe}\p{Cf}]/gu))];
+}
+
+/** It comes last among its parent's subtasks. */
 export interface NewSubtask {
   parentId: string;
   title: string;
 }
 
-/** Without `parentId`, the reminder stops being a subtask. */
+/** It comes last among the subtasks. Without `parentId`, the reminder stops being a subtask. */
 export interface Nesting {
   id: string;
   parentId?: string;
+}
+
+export interface Ordering {
+  id: string;
+  /** The sibling that it follows. Empty or absent, it comes first. */
+  afterId?: string;
 }
 
 export interface Placing {
@@ -82,4 +100,5 @@ export type KitWrite =
   | { op: "addSubtasks"; edits: NewSubtask[] }
   /** One save for each, in order. */
   | { op: "nest"; edits: Nesting[] }
+  | { op: "reorder"; edits: Ordering[] }
   | { op: "moveFamily" | "restore"; edits: Placing[] };

@@ -29,7 +29,6 @@ const outcome = z.object({
   lists: z.array(listSchema),
   reminders: z.array(recordSchema),
   failures: z.array(failure),
-  createdId: z.string().optional(),
   inspection: inspection.optional(),
   edited: z.array(edited).optional(),
 });
@@ -64,6 +63,10 @@ export interface Patch {
   /** For one that is completed, in place of the present time. */
   completedAt?: number;
   due?: Due;
+  /** With a timed `due`: the id of its zone, or "floating". By default the user's zone. */
+  dueZone?: string;
+  /** With `due` or `clearDue`. By default the due date. */
+  start?: Due;
   clearDue?: boolean;
   rule?: Rule;
   clearRule?: boolean;
@@ -91,6 +94,4 @@ export type WriteRequest =
   | { op: "removeList"; listId: string }
   /** Through ReminderKit. Its reminders stay. */
   | { op: "removeSection"; listId: string; title: string }
-  /** All that an older daemon knows of ReminderKit. */
-  | { op: "addSubtask"; parentId: string; title: string }
   | KitWrite;

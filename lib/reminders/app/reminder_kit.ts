@@ -11,6 +11,7 @@ import type {
   KitWrite,
   Nesting,
   NewSubtask,
+  Ordering,
   Placing,
 } from "./kit_protocol.ts";
 import type { Outcome } from "./protocol.ts";
@@ -41,7 +42,7 @@ export class ReminderKit {
   /** Needs no Full Disk Access, and does not lag. Throws if ReminderKit cannot be asked. */
   async inspect(wanted: Inspected, call: Call): Promise<Inspection> {
     const { inspection } = await this.#ask((daemon) => daemon.read({ op: "inspect", ...wanted }, call));
-    if (!inspection) throw new TooOld();
+    if (!inspection) throw new ToolError("unavailable", "The Reminders daemon gave no answer. Run doctor.");
     return inspection;
   }
 
@@ -66,14 +67,10 @@ export class ReminderKit {
     return this.#write({ op: "addSubtasks", edits }, call, showsParent);
   }
 
-  /** Gives the new id, and works with an older daemon too. */
   async addSubtask(edit: NewSubtask, call: Call): Promise<string> {
     const [result] = await this.addSubtasks([edit], call);
-    if (result?.after) return result.after.id;
-    if (!(result?.error instanceof TooOld)) throw result?.error;
-    const { createdId } = await this.#ask((daemon) => daemon.write({ op: "addSubtask", ...edit }, call));
-    if (!createdId) throw notAsAsked();
-    return createdId;
+    if (!result?.after) throw result?.error;
+    return result.after.id;
   }
 
   /** Within one list. */
@@ -81,19 +78,29 @@ export class ReminderKit {
     return this.#write({ op: "nest", edits }, call, showsParent);
   }
 
-  /** With its subtasks and under their ids, between unshared lists of one account. */
+  /** Among the subtasks of its parent, or among the reminders of its list that have none. */
+  reorder(edits: Ordering[], call: Call): Promise<KitResult[]> {
+    return this.#write(
+      { op: "reorder", edits },
+      call,
+      ({ afterId = "" }, after) => same(afterId, after.previousId),
+    );
+  }
+
+  /** With its subtasks, in their order and under their ids, between unshared lists of one account. */
   moveFamily(edits: Placing[], call: Call): Promise<KitResult[]> {
     return this.#write(
       { op: "moveFamily", edits },
       call,
       ({ listId }, after, before) =>
-        same(listId, after.listId) && isDeepStrictEqual(after.subtaskIds, before?.subtaskIds),
+        same(listId, after.listId) &&
+        isDeepStrictEqual(new Set(after.subtaskIds), new Set(before?.subtaskIds)),
     );
   }
 
   /**
    * Give the list that it was deleted from, and parents before their subtasks. One that exists is left as it
-   * is. Its section, and the parent of a subtask, may not come back: compare `after`.
+   * is. Its section, the order of its subtasks and the parent of a subtask may not come back: compare `after`.
    */
   restore(edits: Placing[], call: Call): Promise<KitResult[]> {
     return this.#write(
@@ -143,9 +150,6 @@ export class ReminderKit {
     this.#running.add(daemon);
     try {
       return await ask(daemon);
-    } catch (error) {
-      // An invalid edit fails alone, so this is a daemon that does not know the request.
-      throw error instanceof ToolError && error.code === "invalid_argument" ? new TooOld() : error;
     } finally {
       await daemon.close();
       this.#running.delete(daemon);
@@ -180,13 +184,4 @@ function ignored(): ToolError {
 
 function notAsAsked(): ToolError {
   return outcomeUnknown("Reminders", "What was saved does not read back as it was written.");
-}
-
-class TooOld extends ToolError {
-  constructor() {
-    super(
-      "unsupported",
-      "This Reminders daemon is too old for that. Leave out --reminders-daemon.",
-    );
-  }
 }

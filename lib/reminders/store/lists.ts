@@ -1,10 +1,12 @@
 import { z } from "zod";
-import { asBytes, asText, type Row, type Value } from "../../system/sqlite.ts";
+import { asText, type Row, type Value } from "../../system/sqlite.ts";
 import { idKey, type ListExtras } from "../model.ts";
-import { identifierOf, type Tables } from "./tables.ts";
+import { type Tables, textOf, uuidOf } from "./tables.ts";
 
 const MEMBERSHIPS = "ZMEMBERSHIPSOFREMINDERSINSECTIONSASDATA";
-const ORDERING = "ZSECTIONIDSORDERINGASDATA";
+const SECTION_ORDER = "ZSECTIONIDSORDERINGASDATA";
+const REMINDER_ORDER = "ZREMINDERIDSMERGEABLEORDERING_V2_JSON";
+const SORTING = ["ZSHOULDCATEGORIZEGROCERYITEMS", "ZSHOULDAUTOCATEGORIZEITEMS"];
 
 const membershipList = z.object({
   memberships: z.array(z.object({
@@ -19,7 +21,9 @@ interface StoredList {
   key?: string;
   extras: ListExtras;
   /** Section names by the reminder's `idKey`. It can still name reminders that have left the list. */
-  sectionOf: Map<string, string>;
+  sectionOf: Map<string, string | undefined>;
+  /** Places in the manual order, by `idKey`. */
+  positions: Map<string | undefined, number>;
 }
 
 /** By the list's Z_PK. */
@@ -27,21 +31,33 @@ export function readLists(tables: Tables): Map<Value, StoredList> | undefined {
   // macOS 13 has no sections, and keeps its lists in another table.
   if (!tables.exists("ZREMCDBASESECTION")) return new Map();
   const sections = tables.select("ZREMCDBASESECTION", ["ZDISPLAYNAME", "ZLIST"], ["ID"]);
-  const optional = ["ID", "ZNAME", "ZPARENTLIST", "ZSHARINGSTATUS", ORDERING];
+  const optional = [
+    "ID",
+    "ZNAME",
+    "ZPARENTLIST",
+    "ZSHARINGSTATUS",
+    SECTION_ORDER,
+    REMINDER_ORDER,
+    ...SORTING,
+  ];
   const lists = tables.select("ZREMCDBASELIST", ["Z_PK", MEMBERSHIPS], optional);
   if (!sections || !lists || !tables.has("ZREMCDREMINDER", "ZLIST")) return undefined;
-  const byId = new Map(sections.map((row) => [identifierOf(row), row]));
   const byList = Map.groupBy(sections, (row) => row.ZLIST);
   const names = new Map(lists.map((list) => [list.Z_PK, asText(list.ZNAME)]));
-  const stored = (list: Row): StoredList => ({
-    key: identifierOf(list),
-    extras: {
-      group: names.get(list.ZPARENTLIST),
-      sections: namesInOrder(byList.get(list.Z_PK) ?? [], list),
-      shared: Boolean(list.ZSHARINGSTATUS),
-    },
-    sectionOf: sectionsIn(list, byId),
-  });
+  const stored = (list: Row): StoredList => {
+    const own = byList.get(list.Z_PK) ?? [];
+    return {
+      key: uuidOf(list.ID),
+      extras: {
+        group: names.get(list.ZPARENTLIST),
+        sections: namesInOrder(own, positionsIn(list[SECTION_ORDER])),
+        shared: Boolean(list.ZSHARINGSTATUS),
+        sortsItself: SORTING.some((column) => list[column]),
+      },
+      sectionOf: sectionsIn(list, own),
+      positions: positionsIn(list[REMINDER_ORDER]),
+    };
+  };
   try {
     return new Map(lists.map((list) => [list.Z_PK, stored(list)]));
   } catch {
@@ -50,25 +66,26 @@ export function readLists(tables: Tables): Map<Value, StoredList> | undefined {
   }
 }
 
-/** The list's ordering is JSON that names sections by id. Those that it leaves out come last. */
-function namesInOrder(sections: Row[], list: Row): string[] {
-  const ordering = new TextDecoder().decode(asBytes(list[ORDERING])).toUpperCase();
-  const place = (row: Row): number => ordering.indexOf(`"${identifierOf(row)}"`) + 1 || ordering.length;
+/** An ordering is JSON that holds ids, in a shape that differs between orderings. */
+function positionsIn(ordering: Value): Map<string | undefined, number> {
+  const ids = textOf(ordering).toUpperCase().match(/[\dA-F-]{36}/g) ?? [];
+  return new Map(ids.map((id, index) => [id, index]));
+}
+
+/** Those that the ordering leaves out come last. */
+function namesInOrder(sections: Row[], positions: Map<string | undefined, number>): string[] {
+  const place = (row: Row): number => positions.get(uuidOf(row.ID)) ?? Number.MAX_SAFE_INTEGER;
   return sections.toSorted((a, b) => place(a) - place(b)).flatMap((row) => asText(row.ZDISPLAYNAME) ?? []);
 }
 
-function sectionsIn(list: Row, sections: Map<string | undefined, Row>): Map<string, string> {
-  const names = new Map<string, string>();
-  const memberships = membershipsIn(asBytes(list[MEMBERSHIPS]));
-  // Where a reminder has several, the newest wins.
-  for (const entry of memberships.sort((a, b) => (a.modifiedOn ?? 0) - (b.modifiedOn ?? 0))) {
-    const section = entry.groupID && !entry.isObsolete ? sections.get(idKey(entry.groupID)) : undefined;
-    const name = section?.ZLIST === list.Z_PK ? asText(section?.ZDISPLAYNAME) : undefined;
-    if (name) names.set(idKey(entry.memberID), name);
-  }
-  return names;
-}
-
-function membershipsIn(blob: Uint8Array | undefined): z.infer<typeof membershipList>["memberships"] {
-  return blob?.length ? membershipList.parse(JSON.parse(new TextDecoder().decode(blob))).memberships : [];
+/** Where a reminder has several memberships, the newest counts, even if it names no section. */
+function sectionsIn(list: Row, sections: Row[]): Map<string, string | undefined> {
+  const names = new Map(sections.map((row) => [uuidOf(row.ID), asText(row.ZDISPLAYNAME)]));
+  const json = textOf(list[MEMBERSHIPS]);
+  const memberships = json ? membershipList.parse(JSON.parse(json)).memberships : [];
+  return new Map(
+    memberships.filter(({ isObsolete }) => !isObsolete)
+      .sort((a, b) => (a.modifiedOn ?? 0) - (b.modifiedOn ?? 0))
+      .map(({ memberID, groupID }) => [idKey(memberID), names.get(idKey(groupID ?? ""))]),
+  );
 }

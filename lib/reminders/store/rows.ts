@@ -1,8 +1,19 @@
+import { z } from "zod";
 import { asEpochMs } from "../../system/core_data.ts";
-import { asNumber, asText, type Database, type Value } from "../../system/sqlite.ts";
+import { asNumber, asText, type Database, type Row, type Value } from "../../system/sqlite.ts";
 import type { Extras, ListExtras } from "../model.ts";
 import { readLists } from "./lists.ts";
-import { identifierOf, Tables } from "./tables.ts";
+import { Tables, textOf, uuidOf } from "./tables.ts";
+
+const ALERTS = "ZDUEDATEDELTAALERTSDATA";
+const ALERT_TABLE = "ZREMCDDUEDATEDELTAALERT";
+const UNITS = ["minutes", "hours", "days", "weeks", "months"] as const;
+/** Frequencies 0 to 3 are EventKit's, from daily to yearly. */
+const YEARLY = 3;
+
+const alertList = z.object({
+  dueDateDeltaAlerts: z.array(z.object({ dueDateDeltaUnit: z.number(), dueDateDeltaCount: z.number() })),
+});
 
 export interface StoredExtras {
   extras: Extras;
@@ -25,14 +36,21 @@ export interface StoreFile {
 /** Scans each table once: joins on ZREMCDOBJECT have taken a minute. */
 export function readStoreFile(db: Database): StoreFile {
   const tables = new Tables(db);
-  const properties = ["Z_PK", "ID", "ZLASTMODIFIEDDATE", "ZFLAGGED", "ZPARENTREMINDER", "ZLIST"];
+  const properties = ["Z_PK", "ID", "ZLASTMODIFIEDDATE", "ZFLAGGED", "ZPARENTREMINDER", "ZLIST", ALERTS];
   const reminders = tables.select("ZREMCDREMINDER", [], properties);
   if (!reminders) return { rows: new Map(), lists: new Map(), modifiedAt: 0, missing: tables.missing };
   const hasFlags = tables.has("ZREMCDREMINDER", "ZFLAGGED");
   const hasParents = tables.has("ZREMCDREMINDER", "ZPARENTREMINDER");
-  const ids = new Map<Value, string | undefined>(reminders.map((row) => [row.Z_PK, identifierOf(row)]));
+  const ids = new Map<Value, string | undefined>(reminders.map((row) => [row.Z_PK, uuidOf(row.ID)]));
   const tags = readTags(tables);
-  const links = readLinks(tables);
+  const links = objectsOf(tables, ["REMCDURLAttachment"], ["ZURL"]);
+  const pictures = objectsOf(tables, ["REMCDImageAttachment", "REMCDFileAttachment"], [], [
+    "ID",
+    "ZFILENAME",
+  ]);
+  const rules = objectsOf(tables, ["REMCDRecurrenceRule"], [], ["ZFREQUENCY"]);
+  const assignees = readAssignees(tables);
+  const earlyRemindersOf = readEarlyReminders(tables);
   const lists = readLists(tables);
 
   const rows = new Map<string, StoredExtras>();
@@ -40,12 +58,22 @@ export function readStoreFile(db: Database): StoreFile {
     const id = ids.get(row.Z_PK);
     if (!id) continue;
     const list = lists?.get(row.ZLIST);
+    const frequencies = rules?.get(row.Z_PK)?.flatMap((rule) => asNumber(rule.ZFREQUENCY) ?? []);
     const extras: Extras = {
       flagged: hasFlags ? Boolean(row.ZFLAGGED) : undefined,
       parentId: hasParents ? ids.get(row.ZPARENTREMINDER) ?? null : undefined,
       section: lists && (list?.sectionOf.get(id) ?? null),
       tags: tags && (tags.get(row.Z_PK) ?? []),
-      links: links && (links.get(row.Z_PK) ?? []),
+      links: links && (links.get(row.Z_PK) ?? []).flatMap((link) => asText(link.ZURL) ?? []),
+      hourly: frequencies?.length ? frequencies.some((frequency) => frequency > YEARLY) : undefined,
+      pictures: pictures &&
+        (pictures.get(row.Z_PK) ?? []).map(({ ID, ZFILENAME }) => ({
+          id: uuidOf(ID),
+          filename: asText(ZFILENAME),
+        })),
+      assignee: assignees && (assignees.get(row.Z_PK) ?? null),
+      earlyReminders: earlyRemindersOf(id, row),
+      position: list?.positions.get(id),
     };
     rows.set(id, { extras, modifiedAt: asEpochMs(row.ZLASTMODIFIEDDATE) ?? 0, listKey: list?.key });
   }
@@ -57,29 +85,68 @@ export function readStoreFile(db: Database): StoreFile {
   };
 }
 
-/** By the reminder's Z_PK. */
-function readTags(tables: Tables): Map<Value, string[]> | undefined {
-  const labels = tables.select("ZREMCDHASHTAGLABEL", ["Z_PK", "ZNAME"]);
-  const uses = tables.select("ZREMCDOBJECT", ["ZHASHTAGLABEL", "ZREMINDER"], [], "REMCDHashtag");
-  if (!labels || !uses) return undefined;
-  const names = new Map<Value, string | undefined>(labels.map((row) => [row.Z_PK, asText(row.ZNAME)]));
-  const tags = new Map<Value, string[]>();
-  for (const use of uses) {
-    const name = names.get(use.ZHASHTAGLABEL);
-    const own = tags.getOrInsert(asNumber(use.ZREMINDER), []);
-    if (name && !own.includes(name)) own.push(name);
-  }
-  return tags;
+/** The rows of these entities, by the Z_PK of the reminder that they belong to. */
+function objectsOf(
+  tables: Tables,
+  entities: string[],
+  needed: string[],
+  optional: string[] = [],
+): Map<Value, Row[]> | undefined {
+  const found = entities.map((entity) =>
+    tables.select("ZREMCDOBJECT", [...needed, "ZREMINDER"], optional, entity)
+  );
+  return found.every((rows) => rows !== undefined)
+    ? Map.groupBy(found.flat(), (row) => row.ZREMINDER)
+    : undefined;
 }
 
 /** By the reminder's Z_PK. */
-function readLinks(tables: Tables): Map<Value, string[]> | undefined {
-  const rows = tables.select("ZREMCDOBJECT", ["ZURL", "ZREMINDER"], [], "REMCDURLAttachment");
-  if (!rows) return undefined;
-  const links = new Map<Value, string[]>();
-  for (const row of rows) {
-    const url = asText(row.ZURL);
-    if (url) links.getOrInsert(asNumber(row.ZREMINDER), []).push(url);
-  }
-  return links;
+function readTags(tables: Tables): Map<Value, string[]> | undefined {
+  const labels = tables.select("ZREMCDHASHTAGLABEL", ["Z_PK", "ZNAME"]);
+  const uses = objectsOf(tables, ["REMCDHashtag"], ["ZHASHTAGLABEL"]);
+  if (!labels || !uses) return undefined;
+  const names = new Map(labels.map((row) => [row.Z_PK, asText(row.ZNAME)]));
+  const namesOf = (
+    rows: Row[],
+  ): string[] => [...new Set(rows.flatMap((row) => names.get(row.ZHASHTAGLABEL) || []))];
+  return new Map(uses.entries().map(([key, rows]) => [key, namesOf(rows)]));
+}
+
+/** By the reminder's Z_PK. */
+function readAssignees(tables: Tables): Map<Value, string> | undefined {
+  const assignments = objectsOf(tables, ["REMCDAssignment"], [], ["ZASSIGNEE"]);
+  const sharees = tables.select(
+    "ZREMCDOBJECT",
+    [],
+    ["Z_PK", "ZFIRSTNAME", "ZLASTNAME", "ZADDRESS1"],
+    "REMCDSharee",
+  );
+  const nameOf = (assignment?: Row): string => {
+    const { ZFIRSTNAME, ZLASTNAME, ZADDRESS1 } =
+      sharees?.find(({ Z_PK }) => Z_PK === assignment?.ZASSIGNEE) ?? {};
+    return [ZFIRSTNAME, ZLASTNAME].filter(Boolean).join(" ") || asText(ZADDRESS1) || "someone";
+  };
+  return assignments && new Map(assignments.entries().map(([key, rows]) => [key, nameOf(rows.at(-1))]));
+}
+
+/** They are JSON in the reminder's row, and sometimes only in a table of their own. */
+function readEarlyReminders(tables: Tables): (id: string, reminder: Row) => Extras["earlyReminders"] {
+  const columns = ["ZREMINDERIDENTIFIER", "ZDUEDATEDELTAUNIT", "ZDUEDATEDELTACOUNT"];
+  const rows = tables.exists(ALERT_TABLE) ? tables.select(ALERT_TABLE, [], columns) : [];
+  const byId = Map.groupBy(rows ?? [], (row) => uuidOf(row.ZREMINDERIDENTIFIER));
+  const alertOf = (unit = 0, count = 0) => ({ unit: UNITS[unit] ?? "minutes", count });
+  return (id, reminder) => {
+    try {
+      const alerts = reminder[ALERTS]
+        ? alertList.parse(JSON.parse(textOf(reminder[ALERTS]))).dueDateDeltaAlerts
+        : [];
+      return alerts.length > 0
+        ? alerts.map((alert) => alertOf(alert.dueDateDeltaUnit, alert.dueDateDeltaCount))
+        : (byId.get(id) ?? []).map((row) =>
+          alertOf(asNumber(row.ZDUEDATEDELTAUNIT), asNumber(row.ZDUEDATEDELTACOUNT))
+        );
+    } catch {
+      return undefined;
+    }
+  };
 }

@@ -1,5 +1,5 @@
 import { entityNumbers, propertySql } from "../../system/core_data.ts";
-import { asBytes, asText, type Database, type Row } from "../../system/sqlite.ts";
+import { asBytes, asText, type Database, type Row, type Value } from "../../system/sqlite.ts";
 
 /** Reads tables by the names of their properties, and notes what a release does not have. */
 export class Tables {
@@ -40,7 +40,12 @@ function columnSql(columns: string[], name: string): string {
   })`;
 }
 
-export function identifierOf({ ID }: Row): string | undefined {
-  const text = asText(ID) ?? asBytes(ID)?.toHex().replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+export function uuidOf(value: Value): string | undefined {
+  const text = asText(value) ?? asBytes(value)?.toHex().replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
   return text?.toUpperCase();
+}
+
+/** JSON is kept as text or as a blob. */
+export function textOf(value: Value): string {
+  return asText(value) ?? new TextDecoder().decode(asBytes(value));
 }

@@ -27,6 +27,7 @@ export async function misbehave(step) {
   const file = join(folder, `fault-${step}`);
   if (!existsSync(file)) return;
   const fault = Deno.readTextFileSync(file);
+  if (fault.startsWith("-")) return Deno.writeTextFileSync(file, fault.slice(1));
   Deno.removeSync(file);
   if (fault === "error") throw refusal(5);
   if (fault === "hang") await sleep(3_600_000);

@@ -96,14 +96,28 @@ const OPERATIONS = {
 
 function changed(
   old,
-  { due, clearDue, rule, clearRule, addAlarms, removeAlarms, completed, completedAt, ...plain },
+  {
+    due,
+    dueZone,
+    start = due,
+    clearDue,
+    rule,
+    clearRule,
+    addAlarms,
+    removeAlarms,
+    completed,
+    completedAt,
+    ...plain
+  },
   zone,
 ) {
   const row = { ...old, ...plain };
   if (rule && !isValid(rule)) throw new Failure("invalid", "The rule is not valid.");
   for (const field of ["notes", "url"]) row[field] ||= undefined;
   if (rule || clearRule) row.rule = rule;
-  if (due !== undefined || clearDue) row.start = row.due = componentsOf(due, zone);
+  if (due !== undefined || clearDue) {
+    [row.start, row.due] = [start, due].map((date) => componentsOf(date, dueZone ?? zone, zone));
+  }
   if (addAlarms || removeAlarms) {
     const kept = old.alarms?.filter((alarm) =>
       !removeAlarms?.some((other) => isDeepStrictEqual(alarm, other))
@@ -126,21 +140,45 @@ function isValid({ frequency, interval, count = 1, weekdays = [], monthDays, mon
     within(monthDays, -31, 31) && within(months, 1, 12) && within(setPositions, -366, 366);
 }
 
-function componentsOf(due, zone) {
+function componentsOf(due, dueZone, usersZone) {
   if (due === undefined) return undefined;
+  const zone = dueZone === "floating" ? undefined : dueZone;
   const timed = typeof due === "number";
   const { year, month, day, hour, minute, second } = timed
-    ? Temporal.Instant.fromEpochMilliseconds(due).toZonedDateTimeISO(zone)
+    ? Temporal.Instant.fromEpochMilliseconds(due).toZonedDateTimeISO(zone ?? usersZone)
     : Temporal.PlainDate.from(due);
   return timed ? { year, month, day, hour, minute, second, zone } : { year, month, day };
 }
 
 function recordOf(row, zone) {
   const { id, listId, title, notes, url, priority = 0, completed = false, completedAt, modifiedAt } = row;
-  const due = row.due &&
-    (row.due.hour === undefined ? Temporal.PlainDate.from(row.due).toString() : instantOf(row.due, zone));
-  const { alarms, rule } = row;
-  return { id, listId, title, notes, url, priority, completed, completedAt, modifiedAt, due, alarms, rule };
+  const [start, due] = [row.start, row.due].map((date) =>
+    date && (date.hour === undefined ? Temporal.PlainDate.from(date).toString() : instantOf(date, zone))
+  );
+  // EventKit knows no hours.
+  const { weeksOfYear, ...rule } = {
+    ...row.rule,
+    ...row.rule?.frequency === "hourly" && { frequency: "daily" },
+  };
+  return {
+    ...{
+      id,
+      listId,
+      title,
+      notes,
+      url,
+      priority,
+      completed,
+      completedAt,
+      modifiedAt,
+      due,
+      alarms: row.alarms,
+    },
+    dueZone: typeof due === "number" ? row.due.zone ?? "floating" : undefined,
+    start: start === due ? undefined : start,
+    rule: row.rule && rule,
+    hasRicherRule: weeksOfYear && true,
+  };
 }
 
 function listRecords(state, lists) {

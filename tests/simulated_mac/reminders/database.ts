@@ -1,4 +1,4 @@
-// The Reminders database as it is described for macOS 13 and for 26. No real one was at hand.
+// The Reminders database as it is described for macOS 13 and for later releases. No real one was at hand.
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { newId, sectionsOf } from "./state.ts";
@@ -6,10 +6,26 @@ import { newId, sectionsOf } from "./state.ts";
 export const LIVE_FILE = "Data-7C1B2E54-30AA-4F0D-9B6E-5D2A81C4F913.sqlite";
 
 // Entity numbers and numbered columns shift between releases.
-const GENERATIONS = {
-  13: { hashtag: 32, link: 33, alarm: 15, tagged: "ZREMINDER2", linked: "ZREMINDER1", hasSections: false },
-  26: { hashtag: 33, link: 32, alarm: 16, tagged: "ZREMINDER3", linked: "ZREMINDER2", hasSections: true },
+const schemaOf = (generation) =>
+  generation < 14
+    ? { hashtag: 32, link: 33, alarm: 15, rule: 34, tagged: "ZREMINDER2", linked: "ZREMINDER1" }
+    : {
+      hashtag: 33,
+      link: 32,
+      alarm: 16,
+      rule: 35,
+      tagged: "ZREMINDER3",
+      linked: "ZREMINDER2",
+      hasSections: true,
+    };
+const ENTITIES = {
+  REMCDList: 3,
+  REMCDAssignment: 21,
+  REMCDFileAttachment: 24,
+  REMCDImageAttachment: 25,
+  REMCDSharee: 36,
 };
+const FREQUENCIES = ["daily", "weekly", "monthly", "yearly", "hourly"];
 const COMMON = "Z_PK INTEGER PRIMARY KEY, Z_ENT INTEGER, ZMARKEDFORDELETION INTEGER DEFAULT 0, " +
   "ZCKIDENTIFIER VARCHAR, ZIDENTIFIER BLOB";
 
@@ -18,14 +34,19 @@ export function openDatabase(path, generation) {
   db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;
     CREATE TABLE IF NOT EXISTS Z_PRIMARYKEY (Z_ENT INTEGER PRIMARY KEY, Z_NAME VARCHAR);
     CREATE TABLE IF NOT EXISTS ZREMCDREMINDER (${COMMON}, ZTITLE VARCHAR, ZNOTES VARCHAR, ZFLAGGED INTEGER,
-      ZCOMPLETED INTEGER, ZLIST INTEGER, ZPARENTREMINDER INTEGER, ZLASTMODIFIEDDATE TIMESTAMP);
+      ZCOMPLETED INTEGER, ZLIST INTEGER, ZPARENTREMINDER INTEGER, ZLASTMODIFIEDDATE TIMESTAMP,
+      ZDUEDATEDELTAALERTSDATA BLOB);
     CREATE TABLE IF NOT EXISTS ZREMCDHASHTAGLABEL (Z_PK INTEGER PRIMARY KEY, ZNAME VARCHAR, ZCANONICALNAME VARCHAR);
     CREATE TABLE IF NOT EXISTS ZREMCDOBJECT (${COMMON}, ZNAME VARCHAR, ZHASHTAGLABEL INTEGER, ZURL VARCHAR,
+      ZFREQUENCY INTEGER, ZFILENAME VARCHAR, ZASSIGNEE INTEGER, ZFIRSTNAME VARCHAR, ZLASTNAME VARCHAR, ZADDRESS1 VARCHAR,
       ZREMINDER INTEGER, ZREMINDER1 INTEGER, ZREMINDER2 INTEGER, ZREMINDER3 INTEGER, ZREMINDER4 INTEGER);`);
-  if (!GENERATIONS[generation].hasSections) return db;
+  if (!schemaOf(generation).hasSections) return db;
   db.exec(`CREATE TABLE IF NOT EXISTS ZREMCDBASELIST (${COMMON}, ZNAME VARCHAR, ZISGROUP INTEGER,
       ZPARENTLIST INTEGER, ZPARENTLIST1 INTEGER, ZSHARINGSTATUS INTEGER, ZSMARTLISTTYPE VARCHAR,
-      ZMEMBERSHIPSOFREMINDERSINSECTIONSASDATA BLOB);
+      ZMEMBERSHIPSOFREMINDERSINSECTIONSASDATA BLOB, ZREMINDERIDSMERGEABLEORDERING_V2_JSON BLOB,
+      ZSHOULDCATEGORIZEGROCERYITEMS INTEGER);
+    CREATE TABLE IF NOT EXISTS ZREMCDDUEDATEDELTAALERT (Z_PK INTEGER PRIMARY KEY, ZREMINDERIDENTIFIER BLOB,
+      ZDUEDATEDELTAUNIT INTEGER, ZDUEDATEDELTACOUNT INTEGER);
     CREATE TABLE IF NOT EXISTS ZREMCDBASESECTION (${COMMON}, ZDISPLAYNAME VARCHAR, ZLIST INTEGER, ZSMARTLIST INTEGER);`);
   return db;
 }
@@ -36,8 +57,11 @@ export function saveDatabase(folder, state) {
   db.close();
 }
 
-export function fillDatabase(db, { generation, lists, reminders, deleted = [], removedTags = [] }) {
-  const { hashtag, link, alarm, tagged, linked, hasSections } = GENERATIONS[generation];
+export function fillDatabase(db, state) {
+  const { generation, lists, reminders, deleted = [], removedTags = [], formerSections = [], order = [] } =
+    state;
+  const { hashtag, link, alarm, rule, tagged, linked, hasSections } = schemaOf(generation);
+  const asJson = (value) => new TextEncoder().encode(JSON.stringify(value));
   const statements = new Map();
   function insert(table, row) {
     const sql = `INSERT INTO ${table} (${Object.keys(row)}) VALUES (${Object.keys(row).map(() => "?")})`;
@@ -50,7 +74,13 @@ export function fillDatabase(db, { generation, lists, reminders, deleted = [], r
   for (const { name } of db.prepare("SELECT name FROM sqlite_master WHERE type = 'table'").all()) {
     db.exec(`DELETE FROM ${name}`);
   }
-  const entities = { REMCDList: 3, REMCDAlarm: alarm, REMCDHashtag: hashtag, REMCDURLAttachment: link };
+  const entities = {
+    ...ENTITIES,
+    REMCDRecurrenceRule: rule,
+    REMCDAlarm: alarm,
+    REMCDHashtag: hashtag,
+    REMCDURLAttachment: link,
+  };
   for (const [Z_NAME, Z_ENT] of Object.entries(entities)) insert("Z_PRIMARYKEY", { Z_ENT, Z_NAME });
 
   const groups = hasSections ? [...new Set(lists.flatMap(({ group }) => group ?? []))] : [];
@@ -59,7 +89,7 @@ export function fillDatabase(db, { generation, lists, reminders, deleted = [], r
     return [ZNAME, insert("ZREMCDBASELIST", row)];
   }));
   const listKeys = new Map(lists.map((list, index) => {
-    const { id, title, group, shared } = list;
+    const { id, title, group, shared, grocery } = list;
     const row = { Z_PK: index + 1, Z_ENT: 3, ...identity(id), ZNAME: title };
     if (!hasSections) return [id, insert("ZREMCDOBJECT", row)];
     Object.assign(row, { ZISGROUP: 0, ZPARENTLIST: groupKeys.get(group), ZSHARINGSTATUS: shared ? 1 : 0 });
@@ -70,12 +100,26 @@ export function fillDatabase(db, { generation, lists, reminders, deleted = [], r
         return [ZDISPLAYNAME, sectionId];
       }),
     );
-    const memberships = reminders.filter(({ listId, section }) => listId === id && section).map((
-      { id: memberID, section },
-    ) => ({ memberID, modifiedOn: 800021991.15, groupID: sections.get(section) }));
-    const json = new TextEncoder().encode(JSON.stringify({ minimumSupportedVersion: 20230430, memberships }));
-    const blob = memberships.length > 0 ? json : null;
-    return [id, insert("ZREMCDBASELIST", { ...row, ZMEMBERSHIPSOFREMINDERSINSECTIONSASDATA: blob })];
+    const members = new Map(reminders.filter(({ listId }) => listId === id).map((one) => [one.id, one]));
+    const older = formerSections.filter((one) => members.has(one.id));
+    const membership = (memberID, name, modifiedOn) => ({
+      memberID,
+      modifiedOn,
+      groupID: sections.get(name),
+    });
+    const memberships = [
+      ...members.values().filter((one) => one.section || older.some(({ id }) => id === one.id))
+        .map((one) => membership(one.id, one.section, 800021991.15)),
+      ...older.map((one) => membership(one.id, one.name, 800000000)),
+    ];
+    Object.assign(row, {
+      ZMEMBERSHIPSOFREMINDERSINSECTIONSASDATA: memberships.length > 0
+        ? asJson({ minimumSupportedVersion: 20230430, memberships })
+        : null,
+      ZREMINDERIDSMERGEABLEORDERING_V2_JSON: asJson(order.filter((one) => members.has(one))),
+      ZSHOULDCATEGORIZEGROCERYITEMS: grocery ? 1 : 0,
+    });
+    return [id, insert("ZREMCDBASELIST", row)];
   }));
 
   const rows = [...reminders, ...deleted];
@@ -90,6 +134,10 @@ export function fillDatabase(db, { generation, lists, reminders, deleted = [], r
   }
   for (const { id, name } of removedTags) insertTag(keys.get(id), name, 1);
   for (const reminder of rows) {
+    const dueDateDeltaAlerts = reminder.earlyReminders?.map(({ unit, count }) => ({
+      dueDateDeltaUnit: unit,
+      dueDateDeltaCount: count,
+    }));
     const key = insert("ZREMCDREMINDER", {
       Z_PK: keys.get(reminder.id),
       ...identity(reminder.id),
@@ -101,12 +149,27 @@ export function fillDatabase(db, { generation, lists, reminders, deleted = [], r
       ZLIST: reminder.deletedFrom ? null : listKeys.get(reminder.listId),
       ZPARENTREMINDER: keys.get(reminder.parentId),
       ZLASTMODIFIEDDATE: reminder.modifiedAt / 1000 - 978_307_200,
+      ZDUEDATEDELTAALERTSDATA: dueDateDeltaAlerts && asJson({ dueDateDeltaAlerts }),
     });
     for (const name of reminder.tags ?? []) insertTag(key, name, 0);
     for (const ZURL of [reminder.link ?? [], reminder.moreLinks ?? []].flat()) {
       insert("ZREMCDOBJECT", { Z_ENT: link, ZURL, [linked]: key });
     }
     for (const _ of reminder.alarms ?? []) insert("ZREMCDOBJECT", { Z_ENT: alarm, ZREMINDER: key });
+    if (reminder.rule) {
+      const ZFREQUENCY = FREQUENCIES.indexOf(reminder.rule.frequency);
+      insert("ZREMCDOBJECT", { Z_ENT: rule, ZFREQUENCY, ZREMINDER4: key });
+    }
+    for (const [index, ZFILENAME] of (reminder.pictures ?? []).entries()) {
+      const Z_ENT = ZFILENAME.endsWith(".pdf") ? ENTITIES.REMCDFileAttachment : ENTITIES.REMCDImageAttachment;
+      const id = index.toString().padStart(8, "0") + reminder.id.slice(8);
+      insert("ZREMCDOBJECT", { Z_ENT, ...identity(id), ZFILENAME, [linked]: key });
+    }
+    if (reminder.assignee) {
+      const [ZFIRSTNAME, ZLASTNAME] = reminder.assignee.split(" ");
+      const ZASSIGNEE = insert("ZREMCDOBJECT", { Z_ENT: ENTITIES.REMCDSharee, ZFIRSTNAME, ZLASTNAME });
+      insert("ZREMCDOBJECT", { Z_ENT: ENTITIES.REMCDAssignment, ZASSIGNEE, ZREMINDER1: key });
+    }
   }
   db.exec("COMMIT");
 }

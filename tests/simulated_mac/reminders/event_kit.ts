@@ -1,5 +1,5 @@
 // What EventKit does on a save, for the TypeScript daemon. swift/event_kit_store.swift is its twin.
-import { discard, newId } from "./state.ts";
+import { discard, newId, placeLast, sectionOnArrival } from "./state.ts";
 
 const UNITS = { daily: "days", weekly: "weeks", monthly: "months", yearly: "years" };
 
@@ -54,9 +54,16 @@ export function save(state, row, old) {
         tags: undefined,
         link: undefined,
         moreLinks: undefined,
+        pictures: undefined,
+        earlyReminders: undefined,
+        assignee: undefined,
       });
       remove(state, old);
     }
+  }
+  if (!old || oldList !== list) {
+    row.section = sectionOnArrival(list);
+    placeLast(state, row.id);
   }
   const next = row.completed && !old?.completed && advanced(row);
   if (old) state.reminders = state.reminders.filter(({ id }) => id !== old.id);
@@ -74,7 +81,7 @@ export function instantOf(components, floatingZone) {
     .epochMilliseconds;
 }
 
-function nextDay(today, { frequency, interval, weekdays, monthDays }) {
+function nextDay(today, { frequency, interval, weekdays, monthDays, setPositions }) {
   const isMonthly = frequency === "monthly" && (weekdays || monthDays);
   if (!isMonthly && !(frequency === "weekly" && weekdays)) return today.add({ [UNITS[frequency]]: interval });
   const fits = ({ year, month, day, dayOfWeek, daysInMonth }) => {
@@ -83,14 +90,23 @@ function nextDay(today, { frequency, interval, weekdays, monthDays }) {
       (monthDays?.some((wanted) => wanted === day || wanted === day - daysInMonth - 1) ||
         weekdays?.some((wanted) => wanted.day === dayOfWeek % 7 + 1 && weeks.includes(wanted.week)));
   };
-  return Array.from({ length: 1500 }, (_, index) => today.add({ days: index + 1 })).find(fits);
+  const isPicked = (date) => {
+    const all = Array.from({ length: date.daysInMonth }, (_, index) => date.with({ day: index + 1 })).filter(
+      fits,
+    );
+    return setPositions.some((position) => all.at(position > 0 ? position - 1 : position)?.equals(date));
+  };
+  return Array.from({ length: 1500 }, (_, index) => today.add({ days: index + 1 }))
+    .find((date) => fits(date) && (!setPositions || isPicked(date)));
 }
 
 function advanced(row) {
   const { rule, due } = row;
   if (!rule || rule.count === 1) return undefined;
-  const { year, month, day } = nextDay(Temporal.PlainDate.from(due), rule);
-  const next = { ...due, year, month, day };
+  const { year, month, day, hour = due.hour } = rule.frequency === "hourly"
+    ? Temporal.PlainDateTime.from(due).add({ hours: rule.interval })
+    : nextDay(Temporal.PlainDate.from(due), rule);
+  const next = { ...due, year, month, day, hour };
   if (instantOf(next, "UTC") > rule.until) return undefined;
   const count = rule.count && rule.count - 1;
   return {

@@ -1,7 +1,18 @@
 // The ReminderKit requests, for the TypeScript daemon. swift/reminder_kit_*.swift are its twins.
 import { commit, failureOf, folder } from "./commit.ts";
 import { failedValidation, Failure, listOf, refusal, reminderOf } from "./event_kit.ts";
-import { can, discard, loadState, newId, sectionsOf } from "./state.ts";
+import {
+  can,
+  discard,
+  loadState,
+  newId,
+  placeAfter,
+  placeLast,
+  sectionOnArrival,
+  sectionsOf,
+  setSection,
+  subtasksOf,
+} from "./state.ts";
 
 const RESTORING = [
   "supportsRecentlyDeletedList",
@@ -9,6 +20,7 @@ const RESTORING = [
   "undeleteReminderWithID:usingUndo:",
 ];
 const SUBTASKS = "fetchRemindersWithParentReminderIDs:error:";
+const INSERT = "insertReminderChangeItem:afterReminderChangeItem:";
 const SAVING = ["REMSaveRequest", "initWithStore:", "saveSynchronouslyWithError:"];
 
 /** Each checks an edit, and returns its reminder's id and a function that makes it, unless nothing is to do. */
@@ -28,7 +40,7 @@ const EDITS = {
       );
       if (added.length > 0) need(state, "tags", row, "addHashtagWithType:name:");
       const kept = row.tags?.filter((tag) => !removed.includes(tag)) ?? [];
-      if (added.length + removed.length > 0) fields.tags = [...kept, ...added];
+      if (added.length + removed.length > 0) fields.tags = [...kept, ...added.map(storedTag)];
     }
     if (link !== undefined) need(state, "links", row, "attachmentContext", "urlAttachments");
     if (link !== undefined && !linksOf(row).includes(link)) {
@@ -50,7 +62,11 @@ const EDITS = {
     const parent = reminderOf(state, parentId.toUpperCase());
     needParent(state, parent, "addReminderWithTitle:toReminderSubtaskContextChangeItem:");
     const row = { id: newId(), listId: parent.listId, title, parentId: parent.id };
-    return [row.id, () => state.reminders.push(change(row, {})), parent.listId];
+    const place = placing(state, row, parent);
+    return [row.id, () => {
+      state.reminders.push(change(row, {}));
+      place();
+    }, parent.listId];
   },
 
   nest(state, { id, parentId }) {
@@ -66,7 +82,26 @@ const EDITS = {
       throw new Failure("invalid", "The reminder has subtasks of its own, and Reminders has one level.");
     }
     if (parent) needParent(state, parent);
-    return [row.id, () => change(row, { parentId: parent?.id })];
+    const place = parent && placing(state, row, parent);
+    return [row.id, () => {
+      change(row, { parentId: parent?.id });
+      if (place) place();
+      else placeLast(state, row.id);
+    }];
+  },
+
+  reorder(state, edit) {
+    const [row, afterId] = [reminderOf(state, edit.id.toUpperCase()), edit.afterId?.toUpperCase() ?? ""];
+    if (previousOf(state, row) === afterId) return [row.id];
+    if (afterId && (afterId === row.id || !isSibling(row, find(state, afterId)))) {
+      throw new Failure("missing", "The reminder that it should follow is not beside it.");
+    }
+    needSelectors(state, INSERT);
+    return [row.id, () => {
+      change(row, {});
+      if (afterId || row.parentId) placeAfter(state, row.id, afterId || row.parentId);
+      else state.order = [row.id, ...state.order.filter((id) => id !== row.id)];
+    }];
   },
 
   moveFamily(state, { id, listId }) {
@@ -79,14 +114,16 @@ const EDITS = {
     if (from.sourceId !== to.sourceId) throw new Failure("unsupported", "That list is in another account.");
     need(state, "subtasks", row, "isShared", "updateList:", "addReminderChangeItem:", SUBTASKS);
     const subtasks = subtasksOf(state, row);
-    if (subtasks.length > 0) needParent(state, row);
+    if (subtasks.length > 0) needParent(state, row, subtasks.length > 1 && INSERT);
     return [row.id, () => {
       change(row, { parentId: undefined });
       for (const member of [row, ...subtasks]) change(member, { listId: to.id, section: undefined });
+      row.section = sectionOnArrival(to);
+      placeLast(state, row.id);
     }, to.id];
   },
 
-  /** The worse cases: only the original list brings the family back, and a subtask alone loses its parent. */
+  /** The family comes back in another order. The worse cases: only into its own list, and a subtask alone loses its parent. */
   restore(state, edit) {
     const id = edit.id.toUpperCase();
     if (find(state, id)) return [id];
@@ -106,6 +143,8 @@ const EDITS = {
       for (const row of family.reverse()) {
         state.reminders.push(change(row, { listId: list.id, deletedFrom: undefined }));
       }
+      placeLast(state, id);
+      for (const row of subtasksOf(state, head)) placeAfter(state, row.id, id);
     }, list.id];
   },
 };
@@ -124,15 +163,6 @@ export const KIT_OPERATIONS = {
     ]);
     const lists = state.lists.filter(({ id }) => wanted.has(id)).map((list) => listDetailsOf(state, list));
     return { inspection: { reminders, deletedIds, lists } };
-  },
-
-  async addSubtask(state, { parentId, title }) {
-    const { edited, failures: [failure] } = await run(state, {
-      op: "addSubtasks",
-      edits: [{ parentId, title }],
-    });
-    if (failure) throw new Failure(failure.kind, failure.message, failure);
-    return { createdId: edited[0].after.id };
   },
 
   async removeSection(state, { listId, title }) {
@@ -169,7 +199,11 @@ async function run(state, { op, edits, workMs = Infinity }, announce = () => {})
   const fail = (index, error) => outcome.failures.push({ ...failureOf(error), index });
   const all = [...edits.keys()];
   for (const indices of ["setDetails", "addSubtasks"].includes(op) ? [all] : all.map((index) => [index])) {
-    const [made, old] = [[], { ...state, reminders: state.reminders.map((row) => ({ ...row })) }];
+    const [made, old] = [[], {
+      ...state,
+      order: [...state.order],
+      reminders: state.reminders.map((row) => ({ ...row })),
+    }];
     for (const index of indices) {
       try {
         if (performance.now() >= deadline) throw new Failure("late", "The time ran out.");
@@ -177,7 +211,7 @@ async function run(state, { op, edits, workMs = Infinity }, announce = () => {})
         const [id, make, listId = find(state, id).listId] = EDITS[op](state, edits[index]);
         if (make && listOf(state, listId).readOnly) throw failedValidation("The list is read-only");
         make?.();
-        made.push({ index, id, isChange: Boolean(make) });
+        made.push({ index, id, isChange: Boolean(make), section: edits[index].section });
       } catch (error) {
         fail(index, error);
       }
@@ -204,8 +238,27 @@ async function save(state, made, announce) {
   else await commit(state);
   if (reminderKit === "crashes_after_save") Deno.exit(134);
   const gone = made.find(({ id }) => !find(state, id));
-  if (!gone) return state;
-  throw new Failure("unknown", `After the save, the reminder ${gone.id} is not there. See Recently Deleted.`);
+  const notThere = (what) =>
+    new Failure("unknown", `After the save, the ${what} is not there. See Recently Deleted.`);
+  if (gone) throw notThere(`reminder ${gone.id}`);
+  const sectionsAround = (id) => sectionsOf(state, listOf(state, find(state, id).listId));
+  if (made.some(({ id, section }) => section && !sectionsAround(id).some(named(section)))) {
+    throw notThere("section");
+  }
+  return state;
+}
+
+/** The daemon puts a new subtask after the last one. */
+function placing(state, row, parent) {
+  needSelectors(state, SUBTASKS, subtasksOf(state, parent).length > 0 && INSERT);
+  return () =>
+    placeAfter(state, row.id, (subtasksOf(state, parent).findLast((one) => one !== row) ?? parent).id);
+}
+
+function previousOf(state, row) {
+  const place = state.order.indexOf(row.id);
+  if (place < 0) return undefined;
+  return state.order.slice(0, place).findLast((id) => isSibling(row, find(state, id))) ?? "";
 }
 
 function assignment(state, row, name) {
@@ -215,6 +268,7 @@ function assignment(state, row, name) {
     "fetchListSectionsWithListObjectID:error:",
     "setUnsavedMembershipsOfRemindersInSections:",
   );
+  if (name === "") return () => setSection(state, row, undefined);
   const list = listOf(state, row.listId);
   const all = sectionsOf(state, list);
   const fitting = all.filter(all.includes(name) ? (other) => other === name : named(name));
@@ -228,7 +282,7 @@ function assignment(state, row, name) {
   // A membership belongs to the list, so the reminder's modification date stays.
   return () => {
     if (fitting.length === 0) list.sections = [...all, name];
-    row.section = fitting[0] ?? name;
+    setSection(state, row, fitting[0] ?? name);
   };
 }
 
@@ -239,11 +293,14 @@ function detailsOf(state, id) {
     id,
     listId: row.listId,
     parentId: row.parentId,
-    subtaskIds: ifHas(SUBTASKS, subtasksOf(state, row).map(({ id }) => id).sort()),
+    previousId: previousOf(state, row),
+    subtaskIds: ifHas(SUBTASKS, subtasksOf(state, row).map(({ id }) => id)),
     flagged: ifHas("flagged", Boolean(row.flagged)),
     tags: ifHas("hashtags", row.tags?.toSorted() ?? []),
     links: ifHas("urlAttachments", linksOf(row)),
-    section: state.generation < 14
+    hourly: ifHas("recurrenceRules", row.rule?.frequency === "hourly"),
+    pictureCount: ifHas("attachments", ifHas("urlAttachments", row.pictures?.length ?? 0)),
+    section: state.generation < 27
       ? undefined
       : ifHas("REMListSectionsDataView", ifHas("fetchListSectionWithReminderID:error:", row.section ?? "")),
   };
@@ -254,7 +311,8 @@ function listDetailsOf(state, list) {
   const able = Object.fromEntries(names.map((name) => [name, can(state, name, list.id)]));
   able.restore &&= RESTORING.every((selector) => has(state, selector));
   const sections = able.sections ? sectionsOf(state, list) : [];
-  return { id: list.id, shared: Boolean(list.shared), group: list.group, sections, can: able };
+  const sortsItself = able.sections && Boolean(list.grocery);
+  return { id: list.id, shared: Boolean(list.shared), group: list.group, sections, sortsItself, can: able };
 }
 
 function load(state) {
@@ -288,7 +346,9 @@ function needSelectors(state, ...selectors) {
 
 const has = (state, selector) => !state.withoutSelectors?.includes(selector);
 const find = (state, id) => state.reminders.find((row) => row.id === id);
-const subtasksOf = (state, { id }) => state.reminders.filter(({ parentId }) => parentId === id);
+/** Quotation marks go too, which is the worse reading. */
+const storedTag = (name) => name.replace(/[\s\p{Po}\p{Pi}\p{Pf}]/gu, "");
+const isSibling = (row, other) => other?.listId === row.listId && other.parentId === row.parentId;
 const linksOf = ({ link, moreLinks = [] }) => link ? [link, ...moreLinks] : moreLinks;
 const named = (name) => (other) => other.toLowerCase() === name.toLowerCase();
 const change = (row, fields) => Object.assign(row, fields, { modifiedAt: Date.now() });

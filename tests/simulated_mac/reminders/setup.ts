@@ -10,7 +10,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import sample from "../../../fixtures/reminders/library.json" with { type: "json" };
 import { LIVE_FILE, openDatabase, saveDatabase } from "./database.ts";
-import { folderIn, loadState, saveState, stateOf } from "./state.ts";
+import { folderIn, loadState, saveState, stateOf, subtasksOf } from "./state.ts";
 import { userOf } from "./user.ts";
 
 const TYPESCRIPT_DAEMON = [
@@ -30,8 +30,8 @@ export function installReminders(home, {
   access = "granted",
   /** "readable", "missing", "garbage", or "forbidden" (which does not stop root). */
   database = "readable",
-  /** The database's schema: 13 or 26. */
-  generation = 26,
+  /** The macOS release: 13, 14 (sections), 15 (Recently Deleted), 26 or 27 (ReminderKit tells a section). */
+  generation = 27,
   /** The database changes only on `flush()`. What the Swift daemon writes always waits for that. */
   lagging = false,
   withoutReminderKit = false,
@@ -92,12 +92,22 @@ export function installReminders(home, {
     /** The library's true state, as a copy. */
     state: () => loadState(folder),
     reminder: (title) => loadState(folder).reminders.find((reminder) => reminder.title === title),
+    /** The titles, in the app's order. The parent is named by its id or its title. */
+    subtasks(name) {
+      const current = loadState(folder);
+      const parent = current.reminders.find(({ id, title }) => id === name || title === name);
+      return subtasksOf(current, parent).map(({ title }) => title);
+    },
     /** A change made in the app, or on another device. */
     edit,
     user: userOf(edit),
     flush: () => saveDatabase(storesDir, loadState(folder)),
-    /** Once, at "fetch", before a "commit" or when "committed": "crash", "hang", "garbage" or "error". */
-    fault: (step, kind) => Deno.writeTextFileSync(join(folder, `fault-${step}`), kind),
+    /**
+     * Once, at "fetch", before a "commit" or when "committed": "crash", "hang", "garbage" or "error". The
+     * TypeScript daemon can let that step pass `skip` times first.
+     */
+    fault: (step, kind, skip = 0) =>
+      Deno.writeTextFileSync(join(folder, `fault-${step}`), "-".repeat(skip) + kind),
     hasStruck: (step) => !existsSync(join(folder, `fault-${step}`)),
     /** The `op` of each. */
     requests: () => Deno.readTextFileSync(requestsPath).trim().split("\n").map((line) => JSON.parse(line).op),

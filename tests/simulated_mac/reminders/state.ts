@@ -31,7 +31,9 @@ export function saveState(folder, state) {
 /**
  * A library from a spec such as fixtures/reminders/library.json. A list or reminder may be just its title, and
  * the first list is the default. `due` is "2027-01-16", "2027-01-16T09:00" (floating) or that with "[zone]".
- * A list can have `group`, `shared` and `sections`; a source `kind`, and `without`, the capabilities it lacks.
+ * A list can have `group`, `shared`, `sections` and `grocery`; a source `kind`, and `without`, the capabilities it
+ * lacks. A reminder can have what EventKit does not show: `pictures` (file names), an `assignee`, `earlyReminders`
+ * (`unit` 0 to 4, and `count`) and an "hourly" rule. `order` is the app's manual order, which ids can be missing from.
  */
 export function stateOf(spec, now) {
   const titled = (item) => typeof item === "string" ? { title: item } : item;
@@ -67,6 +69,7 @@ export function stateOf(spec, now) {
     sources: [...sources, ...spec.sources ?? []].map((source) => ({ kind: kindOf(source), ...source })),
     lists,
     reminders,
+    order: reminders.map(({ id }) => id),
   };
 }
 
@@ -79,6 +82,7 @@ export function can(state, capability, listId) {
     without,
     withoutSubtasks && "subtasks",
     state.generation < 14 && "sections",
+    state.generation < 15 && "restore",
   ];
   return kind === "icloud" && !lacking.flat().includes(capability);
 }
@@ -88,6 +92,34 @@ export function sectionsOf({ reminders }, { id, sections = [] }) {
     section
   );
   return [...sections, ...new Set(used).difference(new Set(sections))];
+}
+
+/** The list keeps the older membership beside the newer. */
+export function setSection(state, row, section) {
+  if (row.section) (state.formerSections ??= []).push({ id: row.id, name: row.section });
+  row.section = section;
+}
+
+/** A grocery list puts whatever arrives into a section. */
+export function sectionOnArrival({ grocery }) {
+  return grocery ? "Other Items" : undefined;
+}
+
+/** In the app's order. */
+export function subtasksOf({ reminders, order }, { id }) {
+  const place = (row) => order.indexOf(row.id) + 1 || order.length + 1;
+  return reminders.filter(({ parentId }) => parentId === id).sort((a, b) => place(a) - place(b));
+}
+
+export function placeLast(state, id) {
+  state.order = [...state.order.filter((one) => one !== id), id];
+}
+
+/** Puts a reminder directly after another in the manual order. */
+export function placeAfter(state, id, otherId) {
+  state.order = state.order.filter((one) => one !== id);
+  if (!state.order.includes(otherId)) state.order.push(otherId);
+  state.order.splice(state.order.indexOf(otherId) + 1, 0, id);
 }
 
 /** Deletes a reminder with its subtasks, into `state.deleted` if the account has Recently Deleted. */

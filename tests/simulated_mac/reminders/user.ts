@@ -1,5 +1,5 @@
 // What a person does in Reminders.app. A reminder is named by its id or its title.
-import { componentsOf, discard, newId } from "./state.ts";
+import { componentsOf, discard, newId, setSection } from "./state.ts";
 
 export function userOf(edit) {
   function withReminder(name, work) {
@@ -26,12 +26,14 @@ export function userOf(edit) {
     link: (name, url) =>
       change(name, ({ link, moreLinks = [] }) => link ? { moreLinks: [...moreLinks, url] } : { link: url }),
     /** Like a new subtask, this leaves the reminder's modification date. */
-    section: (name, section) => withReminder(name, (row) => void (row.section = section)),
+    section: (name, section) => withReminder(name, (row, state) => setSection(state, row, section)),
     /** Returns its id. */
     addSubtask: (name, title) =>
-      withReminder(name, ({ id: parentId, listId }, { reminders }) => {
-        reminders.push({ id: newId(), listId, title, parentId, modifiedAt: Date.now() });
-        return reminders.at(-1).id;
+      withReminder(name, ({ id: parentId, listId }, { reminders, order }) => {
+        const id = newId();
+        reminders.push({ id, listId, title, parentId, modifiedAt: Date.now() });
+        order.push(id);
+        return id;
       }),
     remove: (name) => withReminder(name, ({ id }, state) => discard(state, id)),
     emptyRecentlyDeleted: () => edit((state) => state.deleted = []),

@@ -225,7 +225,8 @@ open class EKRecurrenceRule: EKObject {
       setPositions: setPositions?.map(\.intValue))
   }
 
-  open var frequency: EKRecurrenceFrequency { .init(rawValue: Self.names.firstIndex(of: row.frequency)!)! }
+  /// An hourly rule reads as daily.
+  open var frequency: EKRecurrenceFrequency { .init(rawValue: Self.names.firstIndex(of: row.frequency) ?? 0)! }
   open var interval: Int { row.interval }
   open var recurrenceEnd: EKRecurrenceEnd? {
     row.count.map { EKRecurrenceEnd(occurrenceCount: $0) } ?? date(row.until).map { EKRecurrenceEnd(end: $0) }
@@ -235,5 +236,7 @@ open class EKRecurrenceRule: EKObject {
   }
   open var daysOfTheMonth: [NSNumber]? { row.monthDays?.map { NSNumber(value: $0) } }
   open var monthsOfTheYear: [NSNumber]? { row.months?.map { NSNumber(value: $0) } }
+  open var weeksOfTheYear: [NSNumber]? { row.weeksOfYear?.map { NSNumber(value: $0) } }
+  open var daysOfTheYear: [NSNumber]? { nil }
   open var setPositions: [NSNumber]? { row.setPositions?.map { NSNumber(value: $0) } }
 }

@@ -11,9 +11,11 @@ struct State: Codable {
   }
   struct List: Codable {
     var id, title, sourceId: String
-    var readOnly, immutable, shared: Bool?
+    var readOnly, immutable, shared, grocery: Bool?
     var group: String?
     var sections: [String]?
+    /// A grocery list puts whatever arrives into a section.
+    var sectionOnArrival: String? { grocery == true ? "Other Items" : nil }
   }
   struct Components: Codable {
     var year, month, day, hour, minute, second: Int?
@@ -36,20 +38,22 @@ struct State: Codable {
     var count: Int?
     var until: Double?
     var weekdays: [Weekday]?
-    var monthDays, months, setPositions: [Int]?
+    var monthDays, months, setPositions, weeksOfYear: [Int]?
   }
+  struct EarlyReminder: Codable { var unit, count: Int }
   struct Reminder: Codable {
     var id, listId, title: String
-    var notes, url, parentId, section, link, deletedFrom: String?
+    var notes, url, parentId, section, link, assignee, deletedFrom: String?
     var priority: Int?
     var completed, flagged: Bool?
     var completedAt, modifiedAt: Double?
     var start, due: Components?
     var alarms: [Alarm]?
     var rule: Rule?
-    var tags, moreLinks: [String]?
+    var tags, moreLinks, pictures: [String]?
+    var earlyReminders: [EarlyReminder]?
   }
-  struct RemovedTag: Codable { var id, name: String }
+  struct Former: Codable { var id, name: String }
   var access: String
   var withoutReminderKit, lagging: Bool?
   var generation, commits: Int
@@ -58,7 +62,8 @@ struct State: Codable {
   var lists: [List]
   var reminders: [Reminder]
   var deleted: [Reminder]?
-  var removedTags: [RemovedTag]?
+  var removedTags, formerSections: [Former]?
+  var order: [String]
   var reminderKit: String?
   var withoutSelectors, withoutCapabilities: [String]?
 
@@ -133,11 +138,11 @@ extension State.Reminder {
   var advanced: State.Reminder? {
     guard let rule = rule, let due = due, rule.count != 1 else { return nil }
     let calendar = due.calendar
-    let units: [String: Calendar.Component] = ["daily": .day, "weekly": .weekOfYear, "monthly": .month]
+    let units: [String: Calendar.Component] = ["hourly": .hour, "daily": .day, "weekly": .weekOfYear, "monthly": .month]
     var next = calendar.date(byAdding: units[rule.frequency] ?? .year, value: rule.interval, to: due.instant)!
     let isMonthly = rule.frequency == "monthly" && (rule.weekdays != nil || rule.monthDays != nil)
     if isMonthly || (rule.frequency == "weekly" && rule.weekdays != nil) {
-      next = (1...1500).lazy.map { calendar.date(byAdding: .day, value: $0, to: due.instant)! }.first { date in
+      func fits(_ date: Date) -> Bool {
         let parts = calendar.dateComponents([.year, .month, .day, .weekday], from: date)
         let (day, last) = (parts.day!, calendar.range(of: .day, in: .month, for: date)!.count)
         let weeks = [0, (day + 6) / 7, -((last - day + 7) / 7)]
@@ -145,13 +150,25 @@ extension State.Reminder {
         if isMonthly && months % rule.interval != 0 { return false }
         if rule.monthDays?.contains(where: { $0 == day || $0 == day - last - 1 }) == true { return true }
         return rule.weekdays?.contains { $0.day == parts.weekday && weeks.contains($0.week) } == true
-      }!
+      }
+      func isPicked(_ date: Date) -> Bool {
+        guard let positions = rule.setPositions else { return true }
+        let day = calendar.component(.day, from: date)
+        let all = calendar.range(of: .day, in: .month, for: date)!.filter {
+          fits(calendar.date(byAdding: .day, value: $0 - day, to: date)!)
+        }
+        let index = all.firstIndex(of: day)!
+        return positions.contains(index + 1) || positions.contains(index - all.count)
+      }
+      next = (1...1500).lazy.map { calendar.date(byAdding: .day, value: $0, to: due.instant)! }
+        .first { fits($0) && isPicked($0) }!
     }
     if let until = date(rule.until), next > until { return nil }
     var moved = self
     moved.due?.year = calendar.component(.year, from: next)
     moved.due?.month = calendar.component(.month, from: next)
     moved.due?.day = calendar.component(.day, from: next)
+    if rule.frequency == "hourly" { moved.due?.hour = calendar.component(.hour, from: next) }
     moved.start = start == nil ? nil : moved.due
     moved.rule?.count = rule.count.map { $0 - 1 }
     moved.completed = false

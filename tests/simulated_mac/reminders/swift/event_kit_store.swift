@@ -94,7 +94,10 @@ open class EKEventStore: NSObject {
       if isParent && !copies { throw failedValidation("A subtask is not in the list of its parent") }
       (row.parentId, row.section) = (nil, nil)
       if copies { (row.id, row.flagged, row.tags, row.link, row.moreLinks) = (UUID().uuidString, nil, nil, nil, nil) }
+      if copies { (row.pictures, row.earlyReminders, row.assignee) = (nil, nil, nil) }
     }
+    let arrives = old == nil || oldList !== list
+    if arrives { row.section = list.row.sectionOnArrival }
     var rows = [row]
     if row.completed == true, old?.completed != true, let next = row.advanced {
       (rows[0].id, rows[0].rule) = (UUID().uuidString, nil)
@@ -104,6 +107,7 @@ open class EKEventStore: NSObject {
       if let old = old, old.id != row.id { state.delete(old.id) }
       if let old = old { state.reminders.removeAll { $0.id == old.id } }
       state.reminders += rows
+      if arrives { state.placeLast(row.id) }
     }
     reminder.row = row
   }

@@ -31,8 +31,10 @@ func payload<Value>(_ argument: Any?) -> Value { (argument as! Instance).payload
 
 private let absent: Set<String> = {
   let state = State.load()
-  let since14 = ["supportsSections", "sectionsContextChangeItem", "REMListSectionsDataView", "REMMembership"]
-  return Set((state.withoutSelectors ?? []) + (state.generation < 14 ? since14 : []))
+  let since14 = ["supportsSections", "sectionsContextChangeItem", "REMListSectionsDataView", "REMMembership",
+    "shouldCategorizeGroceryItems"]
+  let since = [14: since14, 15: ["supportsRecentlyDeletedList"], 27: ["fetchListSectionWithReminderID:error:"]]
+  return Set((state.withoutSelectors ?? []) + since.filter { state.generation < $0.key }.flatMap(\.value))
 }()
 private var isLoaded = false
 private var selectors: [String] = []
@@ -89,7 +91,7 @@ private func argument(_ word: Int, as parameter: String, of selector: String) ->
   switch parameter {
   case "NSInteger" where !isAddress(word): return word
   case "BOOL" where word == 0 || word == 1: return word == 1
-  case "nil" where word == 0, "error" where isAddress(word) && found == nil: return nil
+  case _ where parameter.hasSuffix("nil") && word == 0, "error" where isAddress(word) && found == nil: return nil
   default:
     if let array = found as? NSArray, parameter.hasPrefix("[") {
       let all = array.map { $0 as? Instance }

@@ -25,6 +25,7 @@ final class Changes {
         let listId = self.seen.reminders.first { $0.id == parentId }!.listId
         let row = State.Reminder(id: UUID().uuidString, listId: listId, title: text(arguments[0]), parentId: parentId)
         self.steps.append { $0.reminders.append(row) }
+        self.steps.append { $0.place(row.id, after: parentId) }
         self.edit(row.id) { _ in }
         return self.item(row)
       }
@@ -52,11 +53,15 @@ final class Changes {
     }
     let tags = Instance("HashtagContext")
       .on("addHashtagWithType:name:", "NSInteger", "NSString") { arguments in
-        self.edit(id) { $0.tags = ($0.tags ?? []) + [text(arguments[1])] }
+        // Quotation marks go too, which is the worse reading.
+        let lost: [Unicode.GeneralCategory] = [.otherPunctuation, .initialPunctuation, .finalPunctuation]
+        var name = text(arguments[1])
+        name.unicodeScalars.removeAll { $0.properties.isWhitespace || lost.contains($0.properties.generalCategory) }
+        return self.edit(id) { $0.tags = ($0.tags ?? []) + [name] }
       }
       .on("removeHashtag:", "REMHashtag") { arguments in
         let name: String = payload(arguments[0])
-        self.steps.append { $0.removedTags = ($0.removedTags ?? []) + [State.RemovedTag(id: id, name: name)] }
+        self.steps.append { $0.removedTags = ($0.removedTags ?? []) + [State.Former(id: id, name: name)] }
         return self.edit(id) { $0.tags?.removeAll { $0 == name } }
       }
     let links = Instance("AttachmentContext")
@@ -66,6 +71,11 @@ final class Changes {
       .on("removeURLAttachments") { _ in self.edit(id) { ($0.link, $0.moreLinks) = (nil, nil) } }
     let subtasks = Instance("SubtaskContext", Item(owner: self, id: id))
       .on("addReminderChangeItem:", "REMReminderChangeItem") { self.place(self.own($0[0]), under: id) }
+      .on("insertReminderChangeItem:afterReminderChangeItem:", "REMReminderChangeItem", "REMReminderChangeItem") {
+        let (subtaskId, previousId) = (self.own($0[0]), self.own($0[1]))
+        self.place(subtaskId, under: id)
+        return self.steps.append { $0.place(subtaskId, after: previousId) }
+      }
     let unlist: Instance.Body = { _ in _ = self.listless.insert(id); return () }
     return Instance("REMReminderChangeItem", Item(owner: self, id: id))
       .has("remObjectID", objectId("REMCDReminder", id))
@@ -94,6 +104,19 @@ final class Changes {
     return Instance("REMListChangeItem")
       .has("sectionsContextChangeItem", self.seen.can("sections", in: id) ? sections : nil)
       .on("addReminderChangeItem:", "REMReminderChangeItem") { self.place(self.own($0[0]), in: id) }
+      .on("insertReminderChangeItem:afterReminderChangeItem:", "REMReminderChangeItem", "REMReminderChangeItem") {
+        let (movedId, previousId) = (self.own($0[0]), self.own($0[1]))
+        self.place(movedId, in: id)
+        return self.steps.append { $0.place(movedId, after: previousId) }
+      }
+      .on("insertReminderChangeItem:beforeReminderChangeItem:", "REMReminderChangeItem", "REMReminderChangeItem") {
+        let (movedId, nextId) = (self.own($0[0]), self.own($0[1]))
+        self.place(movedId, in: id)
+        return self.steps.append { state in
+          state.place(movedId, after: nextId)
+          state.place(nextId, after: movedId)
+        }
+      }
       .on("undeleteReminderWithID:usingUndo:", "REMObjectID", "nil") { arguments in
         self.steps.append { try $0.undelete((payload(arguments[0]) as ObjectId).uuid, into: id) }
       }
@@ -135,12 +158,15 @@ final class Changes {
     steps.append { state in
       let index = try state.index(of: id)
       let (from, to) = try (state.reminders[index].listId, listId ?? state.reminders[state.index(of: parentId!)].listId)
+      // A subtask goes first.
+      if let parentId = parentId { state.place(id, after: parentId) } else { state.placeLast(id) }
       if from == to { return }
       let lists = state.lists.filter { $0.id == from || $0.id == to }
       if lists.contains(where: { $0.shared == true }) || Set(lists.map(\.sourceId)).count > 1 {
         throw failedValidation("Moving between these lists is unsupported")
       }
-      (state.reminders[index].listId, state.reminders[index].section) = (to, nil)
+      (state.reminders[index].listId, state.reminders[index].section) =
+        (to, parentId == nil ? lists.first { $0.id == to }?.sectionOnArrival : nil)
     }
   }
 
@@ -166,14 +192,20 @@ final class Changes {
   /// A membership belongs to the list, so the reminder's modification date stays.
   private func assign(_ all: [Membership], in listId: String, _ state: inout State) throws {
     let sections = state.sections(of: listId)
+    // A section outlasts the reminders in it.
+    if let list = state.lists.firstIndex(where: { $0.id == listId }) { state.lists[list].sections = sections.map(\.name) }
     for membership in all {
-      guard let member = membership.member as? NSUUID, let group = membership.group as? NSUUID else {
+      guard let member = membership.member as? NSUUID, membership.group == nil || membership.group is NSUUID else {
         for row in state.reminders where row.listId == listId { state.delete(row.id) }
         return state.lists.removeAll { $0.id == listId }
       }
       let index = try state.index(of: member.uuidString.uppercased())
       touched.insert(state.reminders[index].id)
-      state.reminders[index].section = sections.first { $0.id == group.uuidString.uppercased() }?.name
+      if let name = state.reminders[index].section {
+        state.formerSections = (state.formerSections ?? []) + [State.Former(id: state.reminders[index].id, name: name)]
+      }
+      let groupId = (membership.group as? NSUUID)?.uuidString.uppercased()
+      state.reminders[index].section = sections.first { $0.id == groupId }?.name
     }
   }
 
@@ -196,7 +228,7 @@ extension State {
     return index
   }
 
-  /// The worse cases: only the original list brings the family back, and a subtask alone loses its parent.
+  /// The family comes back in another order. The worse cases: only into its own list, and a subtask alone loses its parent.
   fileprivate mutating func undelete(_ id: String, into listId: String) throws {
     guard let head = deleted?.first(where: { $0.id == id }), head.deletedFrom == source(of: listId).id else {
       throw failedValidation("Nothing to undelete")
@@ -208,5 +240,7 @@ extension State {
       if row.id == id { row.parentId = nil }
       reminders.append(row)
     }
+    placeLast(id)
+    for subtaskId in order.filter({ one in family.contains { $0.id == one && $0.id != id } }) { place(subtaskId, after: id) }
   }
 }

@@ -3,7 +3,10 @@ import Foundation
 
 struct ObjectId { let entity, uuid: String }
 /// The two are NSUUIDs, unless the caller has mixed them up with REMObjectIDs.
-struct Membership { let member, group: AnyObject }
+struct Membership {
+  let member: AnyObject
+  let group: AnyObject?
+}
 
 func reminderKitClass(_ name: String) -> Instance? {
   let blank = Instance(name)
@@ -22,8 +25,8 @@ func reminderKitClass(_ name: String) -> Instance? {
     blank.on("initWithStore:", "REMStore") { (payload($0[0]) as Snapshot).sectionsView }
   case "REMMembership":
     let either = "NSUUID|REMObjectID"
-    blank.on("initWithMemberIdentifier:groupIdentifier:isObsolete:modifiedOn:", either, either, "BOOL", "NSDate") {
-      Instance(name, Membership(member: $0[0] as! NSObject, group: $0[1] as! NSObject))
+    blank.on("initWithMemberIdentifier:groupIdentifier:isObsolete:modifiedOn:", either, either + "|nil", "BOOL", "NSDate") {
+      Instance(name, Membership(member: $0[0] as! NSObject, group: $0[1] as? NSObject))
     }
   case "REMMemberships":
     blank.on("initWithMemberships:", "[REMMembership]") { Instance(name, $0[0] as! [Instance?]) }
@@ -96,12 +99,18 @@ final class Snapshot {
       Instance("REMURLAttachment").has("url", NSURL(string: $0))
     }
     let attachments = Instance("REMReminderAttachmentContext").has("urlAttachments", NSArray(array: links))
+      .has("attachments", NSArray(array: links + (row.pictures ?? []).map { _ in Instance("REMImageAttachment") }))
+    let rules = row.rule.map {
+      let frequency = ["daily", "weekly", "monthly", "yearly", "hourly"].firstIndex(of: $0.frequency)!
+      return NSArray(array: [Instance("REMRecurrenceRule").has("frequency", frequency)])
+    }
     return Instance("REMReminder", row)
       .has("remObjectID", objectId("REMCDReminder", row.id))
       .has("listID", isDeleted ? nil : objectId("REMCDList", row.listId))
       .has("parentReminderID", isDeleted ? nil : row.parentId.map { objectId("REMCDReminder", $0) })
       .has("account", self.account(row.deletedFrom ?? self.state.source(of: row.listId).id))
       .has("flagged", row.flagged == true ? 1 : 0)
+      .has("recurrenceRules", rules)
       .has("hashtags", tags.isEmpty ? nil : NSSet(array: tags))
       .has("attachmentContext", !isDeleted && self.state.can("links", in: row.listId) ? attachments : nil)
   }
@@ -116,6 +125,10 @@ final class Snapshot {
       .has("remObjectID", objectId("REMCDList", id))
       .has("name", NSString(string: row.title))
       .has("isShared", row.shared == true)
+      .has("shouldCategorizeGroceryItems", row.grocery == true)
+      .has(
+        "reminderIDsOrdering",
+        NSOrderedSet(array: self.state.order.filter { self.rows[$0]?.listId == id }.map { objectId("REMCDReminder", $0) }))
       .has("parentListID", groupId.map { objectId("REMCDList", $0) })
       .has("account", self.account(row.sourceId))
   }
@@ -157,6 +170,7 @@ extension State {
   func can(_ capability: String, _ source: Source) -> Bool {
     let lacking = (withoutCapabilities ?? []) + (source.without ?? [])
       + (source.withoutSubtasks == true ? ["subtasks"] : []) + (generation < 14 ? ["sections"] : [])
+    if generation < 15 && capability == "restore" { return false }
     return (source.kind ?? "icloud") == "icloud" && !lacking.contains(capability)
   }
 
@@ -170,6 +184,15 @@ extension State {
   }
 
   func sectionId(_ listId: String, _ index: Int) -> String { listId.dropLast(4) + String(format: "%04X", index) }
+
+  mutating func placeLast(_ id: String) { order = order.filter { $0 != id } + [id] }
+
+  /// Puts a reminder directly after another in the manual order.
+  mutating func place(_ id: String, after otherId: String) {
+    order.removeAll { $0 == id }
+    if !order.contains(otherId) { order.append(otherId) }
+    order.insert(id, at: order.firstIndex(of: otherId)! + 1)
+  }
 
   /// Takes its subtasks along.
   mutating func delete(_ id: String) {
