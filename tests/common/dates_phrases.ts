@@ -52,6 +52,9 @@ export const MEANINGS = {
   "2026-12-23T17:00":
     "5p|around 5pm|5pm sharp|five o'clock pm|1700 hours|at 1700|17:00h|17.00 h|today 17|heute 17h|" +
     "gegen 17 Uhr|rond 17 uur|siebzehn Uhr|by 5pm",
+  "2026-12-23T16:30":
+    "4:30 tonight|tonight at 4:30|4:30pm tonight|16:30 tonight|430 tonight|four thirty tonight|half past four tonight|" +
+    "tonight by 4:30|4.30 tonight|4:30 this evening|Wednesday night at 4:30|vanavond om half vijf",
   "2026-12-23T18:00": "this evening|heute Abend|vanavond",
   "2026-12-23T20:00": "tonight|tonight at 8|8 tonight|8 Uhr abends|8 uur 's avonds|Wednesday 8pm",
   "2026-12-23T20:25":
@@ -152,7 +155,7 @@ export const REFUSALS = {
   "midnight starts a day and ends it": "tomorrow at midnight|Freitag Mitternacht",
   "a time or a date": "10.12|9.30",
   "which hour of which day":
-    "quarter to 12am|tonight at 1am|tonight at 12|heute Nacht|vannacht om 2 uur|tomorrow morning at 5pm",
+    "quarter to 12am|tonight at 1am|tonight at 3|04:30 tonight|4:30 at night|last night at 4|tonight at 12|heute Nacht|vannacht om 2 uur|tomorrow morning at 5pm",
   "not in the calendar":
     "31.02.2027|2027-02-30|2027-02-30T09:00Z|Feb 30|Feb 29 2027|13/13/2027|12.25.2027|0.1.|" +
     "the 32nd|fifth Monday of February 2027",

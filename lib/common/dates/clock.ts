@@ -8,7 +8,7 @@ export interface Clock {
   second: number;
 }
 
-/** The hours that a part of the day covers, and the one that it stands for alone. */
+/** The hours that a bare number can mean in a part of the day, and the one that it stands for alone. */
 interface DayPart {
   first: number;
   last: number;
@@ -18,10 +18,12 @@ interface DayPart {
 // The small hours are in no part: "Friday night at 1" may be on Friday or on Saturday.
 const DAY_PARTS: Record<string, DayPart> = {
   morning: { first: 1, last: 11, usual: 9 },
-  noon: { first: 11, last: 14, usual: 12 },
-  afternoon: { first: 12, last: 18, usual: 15 },
-  evening: { first: 16, last: 23, usual: 18 },
-  night: { first: 18, last: 23, usual: 20 },
+  noon: { first: 11, last: 16, usual: 12 },
+  afternoon: { first: 12, last: 19, usual: 15 },
+  evening: { first: 15, last: 23, usual: 18 },
+  night: { first: 16, last: 23, usual: 20 },
+  // "4:30 tonight" is before dinner, but "4:30 at night" and "last night at 4:30" are before dawn.
+  overnight: { first: 18, last: 23, usual: 20 },
   nacht: { first: 21, last: 23 },
 };
 const DAY_PART = new RegExp(`(?<!\\S)(?:at )?(${Object.keys(DAY_PARTS).join("|")})(?!\\S)`);
@@ -51,8 +53,14 @@ const CLOCKS = [
   // A dotted time needs a day beside it, and minutes that cannot be a month.
   `(?!^\\S+$)${HOUR}\\.(?!0[1-9]|1[0-2])${MINUTE}\\.?`,
 ].map((pattern) => new RegExp(`(?<!\\S)(?:at )?${pattern}(?!\\S)`));
-// Beside a part of the day a bare number is the hour, unless a month could claim it.
-const BARE_HOUR = /(?<=^|(?:day|tag|dag|morrow) )(?<hour>\d\d?)(?=$| today$| tomorrow$)/;
+// Beside a part of the day, bare figures are the time, unless a month could claim them.
+const BARE_TIMES = [
+  /(?<=^|(?:day|tag|dag|morrow) )(?<hour>\d\d?)(?=$| today$| tomorrow$)/,
+  /(?<=^|(?:day|tag|dag|morrow) )(?:at )?(?<hour>[1-9]|1[0-2])(?: ?(?<minute>[0-5]\d))?(?=$| [a-z]+(?:day|tag|dag|morrow)$)/,
+  /^(?<hour>\d\d?)\.(?<minute>\d\d)(?= today$| tomorrow$)/,
+];
+// The figures in "Friday 15 evening" may be the day of the month.
+const WEEKDAY_AND_DATE = new RegExp(`(?:(?<!to|ter)day|tag|dag) (?:1[3-9]|2\\d) ${DAY_PART.source}`);
 
 /** Takes the time of day out of plain words. What is left should name a day, or be empty. */
 export function takeClock(words: string): { clock?: Clock; rest: string } {
@@ -72,7 +80,7 @@ export function takeClock(words: string): { clock?: Clock; rest: string } {
   }
   const part = DAY_PARTS[DAY_PART.exec(words)?.[1] ?? ""];
   const rest = without(words, DAY_PART);
-  for (const pattern of part ? [...CLOCKS, BARE_HOUR] : CLOCKS) {
+  for (const pattern of part && !WEEKDAY_AND_DATE.test(words) ? [...BARE_TIMES, ...CLOCKS] : CLOCKS) {
     const written = pattern.exec(rest)?.groups;
     // "Tomorrow 2h" is more likely a length than a time in the night.
     if (
@@ -100,17 +108,24 @@ function readClock(written: Partial<Record<string, string>>, part: DayPart | und
   let hours = hour >= 1 && hour <= 12 ? [hour % 12, hour % 12 + 12] : [hour];
   if (twelveHour) hours = [hour % 12 + (mark === "pm" ? 12 : 0)];
   else if (!part && !shift && onFullDial(digits, written.minute !== undefined, mark)) hours = [hour];
+  else if (part === DAY_PARTS.night && /^0[1-5]/.test(digits)) hours = [hour];
+  const { first, last } = hours.length === 1 && part ? halfOf(part) : part ?? { first: 0, last: 24 };
   // "Halb zwölf" is 11:30 or 23:30, but "quarter to 12am" is on another day than the one named.
   const [only, other] = hours.map((hour) => hour * 60 + Number(minute) + shift)
     .map((minutes) => minutes < 0 && hours.length > 1 ? minutes + DAY_MINUTES : minutes)
     .map((minutes) => ({ hour: Math.floor(minutes / 60), minute: minutes % 60, second: Number(second) }))
-    .filter(({ hour }) => hour >= (part?.first ?? 0) && hour <= (part?.last ?? 24));
+    .filter(({ hour }) => hour >= first && hour <= last);
 
   if (!only) throw outsidePart();
   if (!other) return only;
   const [early, late] = [only, other].map((clock) => Temporal.PlainTime.from(clock).toString().slice(0, 5))
     .sort();
   throw new Unreadable("reads two ways: before or after noon", `the time as "${early}" or "${late}"`);
+}
+
+/** A time that is clear by itself need only be on the right side of noon. */
+function halfOf({ first, last }: DayPart): DayPart {
+  return last < 12 ? { first: 0, last } : { first: Math.min(first, 12), last: first < 12 ? last : 23 };
 }
 
 /** The minutes by which a spoken time lies after its hour. "Halb neun" is half an hour before nine. */

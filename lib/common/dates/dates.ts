@@ -2,12 +2,10 @@ import { ToolError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { cut, formatInstant } from "../replies.ts";
 import { type Clock, takeClock } from "./clock.ts";
-import { readDay } from "./day.ts";
-import { readIso } from "./iso.ts";
+import { directionOf, type Purpose, readDay } from "./day.ts";
 import { countsTime, readSpan } from "./span.ts";
 import { EXAMPLES, Unreadable, whyUnread } from "./unreadable.ts";
-import { directionOf, type Purpose } from "./viewpoint.ts";
-import { plainWords, tidy } from "./wording.ts";
+import { standardWords, tidy } from "./wording.ts";
 import { takeZone } from "./zone.ts";
 
 /** A whole day, or a moment in the zone of the clock that it was read against. */
@@ -21,6 +19,13 @@ const DASH_BEFORE_TIME =
   /(?<=\d{4}|[a-z]{3}(?<!day|tag|dag|row) \d\d?|day|tag|dag|morrow) [-–] (?=\d\d?(?::\d\d| ?(?:[ap]m|uhr|uur)))/;
 const MINUTES_TO = /\b(?:quarter|min[a-z]*|five|ten|twenty) (?:to|till) /;
 const THIS_TIME = /\b(?:this time|diese (?:uhr)?zeit|deze tijd|dit tijdstip)\b/;
+
+const DATE = "(?<date>\\d{4}-\\d\\d-\\d\\d|\\d{8})";
+const TIME = "(?<time>(?:t| (?=\\d\\d:))(?:[01]\\d|2[0-3])(?::?\\d\\d){0,2}(?:[.,]\\d{1,9})?)";
+const OFFSET = "(?<offset>z|utc|gmt|[+-]\\d\\d(?::?\\d\\d)?)(?:\\[[\\w/+-]+\\])?";
+const ISO = new RegExp(`^${DATE}(?:${TIME}(?: ?${OFFSET})?)?$`);
+// Valid with an offset of minus ten hours, but far more likely an hour in the morning.
+const HOURS_RANGE = / \d\d:\d\d ?-\d\d:\d\d$/;
 
 /** A date with no year, a bare weekday or a bare time is the next such one. */
 export function parseDue(text: string, now: Temporal.ZonedDateTime, field: string): When {
@@ -69,6 +74,21 @@ function read(text: string, now: Temporal.ZonedDateTime, purpose: Purpose): When
   return found instanceof Temporal.PlainDateTime ? inZone(found, now.timeZoneId) : found;
 }
 
+/** ISO 8601 in tidy text: a day, a wall time or, with an offset, an instant. */
+function readIso(
+  text: string,
+): Temporal.PlainDate | Temporal.PlainDateTime | Temporal.Instant | undefined {
+  const { date, time, offset } = ISO.exec(text)?.groups ?? {};
+  if (!date || HOURS_RANGE.test(text)) return undefined;
+  try {
+    if (!time) return Temporal.PlainDate.from(date);
+    if (!offset) return Temporal.PlainDateTime.from(date + time);
+    return Temporal.Instant.from(date + time + offset.replace(/utc|gmt/, "z"));
+  } catch {
+    throw new Unreadable("is not in the calendar: there is no such day or time", EXAMPLES);
+  }
+}
+
 function readWords(
   text: string,
   now: Temporal.ZonedDateTime,
@@ -76,7 +96,7 @@ function readWords(
 ): Temporal.PlainDate | Temporal.Instant {
   const { zone, rest: local } = takeZone(text.replace(DASH_BEFORE_TIME, " "));
   if (RANGE.test(local.replace(MINUTES_TO, ""))) throw new Unreadable("looks like a range", EXAMPLES);
-  const words = plainWords(local.replace(THIS_TIME, () => spokenTime(now)));
+  const words = standardWords(local.replace(THIS_TIME, () => spokenTime(now)));
   if (words === "") throw new Unreadable("names no day or time", EXAMPLES);
   if (words === "now") return now.toInstant();
   const span = zone ? undefined : readSpan(words, directionOf({ purpose }));

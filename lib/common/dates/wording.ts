@@ -23,8 +23,11 @@ const WORDS: [pattern: string, plain: string][] = [
   [`(${DAY}|am) morgen`, "$1 morning"],
   ["tonight (?:at )?midnight|midnight tonight", "midnight"],
   ["tonight|tonite", "today night"],
-  ["last night", "yesterday night"],
+  ["last night", "yesterday overnight"],
+  ["at night", "overnight"],
+  ["(this|tomorrow) eve", "$1 evening"],
   ["this (morning|afternoon|evening)", "today $1"],
+  ["(?<=(?:morning|noon|evening|night) )by(?= \\d)", "at"],
   ["(?:'?s )?(?:morgens|ochtends?)|vormittags?|voormiddag|frue?h|vroeg", "morning"],
   ["mittags?|midday", "noon"],
   ["(?:'?s )?(?:na)?middags?|nachmittags?", "afternoon"],
@@ -112,7 +115,7 @@ export function tidy(text: string): string {
 }
 
 /** Tidy text in the one small English vocabulary that the readers know. Other words stay as they are. */
-export function plainWords(text: string): string {
+export function standardWords(text: string): string {
   const spaced = text
     .replace(/(?<=[\d ])([ap])\.m\b\.?/g, "$1m")
     .replace(/(?<=[a-z])\.|(?<!\d),|,(?!\d\d? ?(?:h|st|u))/g, " ")
