@@ -5,16 +5,16 @@ import type { LongBodies } from "./library/long_bodies.ts";
 import type { PendingWrites } from "./library/pending.ts";
 import type { LibrarySource } from "./library/source.ts";
 import type { Reminder } from "./model.ts";
-import type { templateShelf } from "./saved/templates.ts";
-import type { viewShelf } from "./saved/views.ts";
+import type { Templates } from "./saved/templates.ts";
+import type { Views } from "./saved/views.ts";
 
 /** What one call works with. */
 export interface ReadContext {
   call: Call;
   source: LibrarySource;
   longBodies: LongBodies;
-  templates: ReturnType<typeof templateShelf>;
-  views: ReturnType<typeof viewShelf>;
+  templates: Templates;
+  views: Views;
   warnings: readonly string[];
   /** Adds to the reply's warnings. `false` is skipped, for `condition && "text"`. */
   warn(...warnings: (string | false)[]): void;

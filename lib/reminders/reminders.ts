@@ -17,9 +17,8 @@ import { PendingWrites } from "./library/pending.ts";
 import type { State } from "./library/recorded.ts";
 import { LibrarySource } from "./library/source.ts";
 import { checkReminders } from "./read/checks.ts";
-import { screenFor } from "./saved/hidden.ts";
-import { templateShelf } from "./saved/templates.ts";
-import { viewShelf } from "./saved/views.ts";
+import { Templates } from "./saved/templates.ts";
+import { Views } from "./saved/views.ts";
 import { Stores } from "./store/stores.ts";
 import { presentIn } from "./undo/look.ts";
 import { changesOf, isIrreversiblePreview, itemsOf } from "./undo/record.ts";
@@ -47,8 +46,8 @@ export class Reminders implements RecordedApp {
     this.#lock = new SharedQueue(settings.daemonPath ?? homedir(), "reminders");
     this.#shared = {
       longBodies: new LongBodies(),
-      templates: templateShelf(dataDir),
-      views: viewShelf(dataDir),
+      templates: new Templates(dataDir),
+      views: new Views(dataDir),
     };
   }
 
@@ -123,8 +122,6 @@ export class Reminders implements RecordedApp {
     const warnings: string[] = [];
     const warn: ReadContext["warn"] = (...said) => void warnings.push(...said.filter((one) => one !== false));
     const source = new LibrarySource(call, this.#app, this.#stores, this.#pending, this.#hidden);
-    const templates = this.#shared.templates.behind(() => screenFor(source, "listName"));
-    const views = this.#shared.views.behind(() => screenFor(source, "list"));
-    return { call, source, warnings, warn, ...this.#shared, templates, views };
+    return { call, source, warnings, warn, ...this.#shared };
   }
 }

@@ -3,7 +3,7 @@ import type { Bulk } from "../common/bulk.ts";
 import { ToolError } from "../common/errors.ts";
 import type { FilterDates } from "./library/selection.ts";
 import type { Due, List, Reminder } from "./model.ts";
-import type { Entry } from "./saved/shelf.ts";
+import type { Entry } from "./saved/entries.ts";
 
 /** Why a change cannot be undone. These codes are stored in the history. */
 export type Reason =

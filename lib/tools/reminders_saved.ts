@@ -1,8 +1,8 @@
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { ReadContext } from "../reminders/context.ts";
 import type { Written } from "../reminders/written.ts";
-import { shortText } from "../common/fields.ts";
-import { filter, templateFields } from "./reminders_fields.ts";
+import { force, shortText } from "../common/fields.ts";
+import { fields, filter, templateFields } from "./reminders_fields.ts";
 
 /** The tools that change the files of templates and views, and nothing in Reminders. */
 export const remindersSavedTools: Tool<ReadContext, Written>[] = [
@@ -12,7 +12,13 @@ export const remindersSavedTools: Tool<ReadContext, Written>[] = [
     description: "Save reminders_create fields as a template. A date such as tomorrow counts from each use.",
     effect: "modify",
     idempotent: true,
-    input: { template_name: shortText, ...templateFields, name: shortText },
+    input: {
+      template_name: shortText,
+      ...templateFields,
+      name: shortText,
+      recurrence: fields.recurrence,
+      force,
+    },
     operation: async () => (await import("../reminders/write/saved.ts")).saveTemplate,
   }),
   defineTool({

@@ -106,14 +106,3 @@ test("hundreds of subtasks are each shown once, and a cut body among them is mar
   assert.equal(kept.length, 300);
   assert.equal((await readWhole(s, kept[7].id)).body, lines(60_000));
 });
-
-test("a template's long body is guarded in the same way", { library: {} }, async (s) => {
-  const save = (body) => ["reminders_save_template", { template_name: "T", name: "x", body }];
-  await s.call(...save(BODIES.Lines));
-  const [listed] = await s.all("reminders_list_templates");
-  await s.fails(...save(`${listed.body}\nMore`), "would_lose_content", /reminder-templates\.json/);
-  const replaced = await s.call(...save(BODIES.Same));
-  assert.equal((await readWhole(s, replaced.previousVersion)).body, BODIES.Lines);
-  const deleted = await s.call("reminders_delete_template", { template_name: "T" });
-  assert.equal((await readWhole(s, deleted.previousVersion)).body, BODIES.Same);
-});

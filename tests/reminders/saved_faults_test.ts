@@ -6,8 +6,8 @@ import { ToolError } from "../../lib/common/errors.ts";
 import { planFields } from "../../lib/reminders/write/plan.ts";
 import { compileFilter } from "../../lib/reminders/library/selection.ts";
 import { parseEntries } from "../../lib/reminders/saved/file.ts";
-import { fieldsOf, templateShelf } from "../../lib/reminders/saved/templates.ts";
-import { filterOf, viewShelf } from "../../lib/reminders/saved/views.ts";
+import { fieldsOf, Templates } from "../../lib/reminders/saved/templates.ts";
+import { Views } from "../../lib/reminders/saved/views.ts";
 import { RUN_MAIN, spawnServer } from "../support/client.ts";
 import { tempDir } from "../support/temp.ts";
 import { NOW, test } from "./support.ts";
@@ -43,16 +43,16 @@ function spoiled(name) {
 }
 
 for (
-  const [name, shelf, use] of [
-    [TEMPLATES, templateShelf("data"), (value) => planFields(fieldsOf(value), {}, NOW)],
-    [VIEWS, viewShelf("data"), (value) => compileFilter(filterOf(value), NOW)],
+  const [name, entries, use] of [
+    [TEMPLATES, new Templates("data"), (value) => planFields(fieldsOf(value), {}, NOW)],
+    [VIEWS, new Views("data"), (value) => compileFilter(value, NOW)],
   ]
 ) {
   Deno.test(`10,000 spoiled copies of ${name} each give a result or a clear error`, async () => {
     const seen = { used: 0, refused: 0 };
     for (const bytes of await fc.sample(spoiled(name), { seed: 5, numRuns: 10_000 })) {
       try {
-        for (const [key, entry] of parseEntries(bytes, name)) use(shelf.parse(key, entry).value);
+        for (const [key, entry] of parseEntries(bytes, name)) use(entries.parse(key, entry).value);
         seen.used++;
       } catch (error) {
         assert.ok(error instanceof ToolError, `${error.stack}\n${new TextDecoder().decode(bytes)}`);

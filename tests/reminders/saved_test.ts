@@ -139,6 +139,63 @@ test(
   },
 );
 
+test("a template's body is replaced only once it has been shown whole, or with force", {}, async (s) => {
+  const save = (body, more) => ["reminders_save_template", { template_name: "t", name: "x", body, ...more }];
+  const userWrites = (body) => put(s.mac, TEMPLATES, JSON.stringify({ t: { name: "x", body } }));
+  userWrites("Door code 1234");
+  for (const body of ["New", undefined]) await s.fails(...save(body), "conflict", /list_templates.*force/);
+  await s.all("reminders_list_templates");
+  userWrites("Door code 5678");
+  await s.fails(...save("New", { force: true }), "conflict", /changed since/);
+  assert.match(read(s.mac, TEMPLATES), /5678/);
+  await s.all("reminders_list_templates");
+  await s.call(...save("New"));
+  await s.call(...save("Newer"));
+
+  userWrites("A line\n".repeat(30_000));
+  const [{ body }] = await s.all("reminders_list_templates");
+  await s.fails(...save(`${body}\nMore`), "conflict", /shown whole/);
+  assert.equal((await s.call(...save("Short", { force: true }))).body, "Short");
+});
+
+testOnBoth(
+  "every field of a template's rule is used, and one that is not understood is refused",
+  {},
+  async (s) => {
+    const template = (rule) => ({
+      name: "x",
+      dueDateInput: "2027-01-06",
+      recurrence: { frequency: "monthly", ...rule },
+    });
+    const rules = { days: { month_days: [6, 20] }, camel: { monthDays: [6, 21] }, odd: { months: [3] } };
+    put(
+      s.mac,
+      TEMPLATES,
+      JSON.stringify(Object.fromEntries(Object.entries(rules).map(([name, rule]) => [name, template(rule)]))),
+    );
+    const weekdays = ["monday", "tuesday", "wednesday", "thursday", "friday"];
+    const recurrence = { frequency: "monthly", interval: 1, weekdays, week_of_month: 4 };
+    await s.call("reminders_save_template", {
+      template_name: "fourth",
+      name: "x",
+      due_date: "2027-01-06",
+      recurrence,
+    });
+    for (const [template_name, next] of Object.entries({ days: "01-20", camel: "01-21", fourth: "02-04" })) {
+      const made = await s.call("reminders_create_from_template", { template_name });
+      if (template_name === "fourth") assert.deepEqual(made.recurrence, recurrence);
+      assert.equal((await s.call("reminders_complete", { identifier: made.id })).nextDueDate, `2027-${next}`);
+    }
+    await s.fails("reminders_create_from_template", { template_name: "odd" }, "invalid_argument", /months/);
+  },
+);
+
+test("a view's condition counts in the spelling of the tools too", {}, async ({ call, mac }) => {
+  put(mac, VIEWS, JSON.stringify({ typed: { due_before: "2020-01-01" } }));
+  const { total, warnings } = await call("reminders_run_view", { view_name: "typed" });
+  assert.deepEqual([total, warnings], [0, undefined]);
+});
+
 test("a name in another spelling never replaces an entry, and the reply names its twin", {}, async (s) => {
   await s.call("reminders_save_template", { template_name: "Müll", name: "First" });
   const { warnings } = await s.call("reminders_save_template", {

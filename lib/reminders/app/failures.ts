@@ -42,13 +42,13 @@ export function explain({ kind, message, domain, code }: Failure): ToolError {
           `${SETTINGS}. ${NO_PROMPT}`,
       );
     case "invalid":
-      return new ToolError("invalid_argument", `${message}`);
+      return new ToolError("invalid_argument", message);
     case "missing":
       return new ToolError("not_found", `${message} It was deleted or moved a moment ago; look it up again.`);
     case "unsupported":
       return new ToolError("unsupported", `${message} Do this in Reminders instead.`);
     case "conflict":
-      return new ToolError("conflict", `${message}`);
+      return new ToolError("conflict", message);
     case "late":
       return notStarted();
     case "unknown":
@@ -64,7 +64,7 @@ export function explain({ kind, message, domain, code }: Failure): ToolError {
       const number = domain ? ` (${domain} ${code})` : "";
       const [errorCode, advice] = REFUSALS[`${domain} ${code}`] ??
         ["unavailable", `Reminders refused${number}: ${message} Open Reminders to check the account.`];
-      return new ToolError(errorCode, `${advice}`);
+      return new ToolError(errorCode, advice);
     }
   }
 }

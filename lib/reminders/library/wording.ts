@@ -26,12 +26,16 @@ export function formatDate(date: Due | undefined, timeZone: string): string | un
 
 /** A monthly rule that the tools can make reads as they take it. `monthDays` stays for older clients. */
 export function formatRule({ until, weekdays, ...rule }: Rule, timeZone: string): Reply {
-  const isPlainMonthly = rule.frequency === "monthly" && !rule.months && !rule.setPositions;
-  const [week, otherWeek] = new Set(weekdays?.map(({ week }) => week));
-  const weekOfMonth = isPlainMonthly && otherWeek === undefined && week || undefined;
+  const [position, otherPosition] = rule.setPositions ?? [];
+  const countsWeekdays = !otherPosition && !rule.monthDays && weekdays?.every(({ week }) => week === 0);
+  const isPlainMonthly = rule.frequency === "monthly" && !rule.months && (!position || countsWeekdays);
+  // "The first Monday and the first Friday" is not what week_of_month means.
+  const week = position ?? (weekdays?.length === 1 && weekdays[0]?.week);
+  const weekOfMonth = isPlainMonthly && week || undefined;
   return withoutEmpty({
     ...rule,
     until: formatDate(until, timeZone),
+    setPositions: !weekOfMonth && rule.setPositions,
     month_days: isPlainMonthly && rule.monthDays,
     week_of_month: weekOfMonth,
     weekdays: weekdays?.map(({ day, week }) => formatWeekday({ day, week: weekOfMonth ? 0 : week })),

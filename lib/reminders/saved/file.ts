@@ -52,21 +52,21 @@ export class SavedFile {
 }
 
 export function parseEntries(bytes: Uint8Array, path: string): Entries {
-  try {
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    const value: unknown = JSON.parse(text);
-    if (!isRecord(value)) throw new Error("it must hold one object, keyed by name");
-    if (nestsTooDeep(value, 0)) throw new Error(`it nests more than ${LIMITS.nesting} deep`);
-    return new Map(Object.entries(value));
-  } catch (error) {
-    // The parser quotes the text around the fault, which may belong to a hidden entry.
-    const cause = messageOf(error).replace(/, (\.\.\.)?".*/s, "");
-    throw new ToolError(
+  const damaged = (cause: string): ToolError =>
+    new ToolError(
       "unavailable",
-      `${path} is damaged, or is not JSON in UTF-8: ${cause}. It was left as it is; ` +
-        "correct it, or move it away to start with an empty one.",
+      `${path} is damaged: ${cause}. It was left as it is. Correct it, or move it away to start with an empty one.`,
     );
+  let value: unknown;
+  try {
+    value = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+  } catch {
+    // The parser's own message quotes the text around the fault, which may belong to a hidden entry.
+    throw damaged("it is not JSON in UTF-8");
   }
+  if (!isRecord(value)) throw damaged("it must hold one object, keyed by name");
+  if (nestsTooDeep(value, 0)) throw damaged(`it nests more than ${LIMITS.nesting} deep`);
+  return new Map(Object.entries(value));
 }
 
 /** An optional field of an entry. In a file, `null` and a blank text mean "not set". */
@@ -78,6 +78,22 @@ export function unset<T extends z.ZodType>(type: T): z.ZodType<z.output<T> | und
 /** A number in an entry, which people who edit the file may put in quotes. */
 export function numeric(type: z.ZodType<number>): z.ZodType<number> {
   return z.preprocess((value) => typeof value === "string" && value.trim() ? Number(value) : value, type);
+}
+
+/** The same fields under the names that `shape` has: people write `dueBefore` as `due_before` too. */
+export function respelt(stored: unknown, shape: object): unknown {
+  if (!isRecord(stored)) return stored;
+  return Object.fromEntries(
+    Object.entries(stored).map(([name, value]) => [fieldNamed(name, shape) ?? name, value]),
+  );
+}
+
+export function fieldNamed(name: string, shape: object): string | undefined {
+  return Object.keys(shape).find((field) => isSameField(field, name));
+}
+
+export function isSameField(one: string, other: string): boolean {
+  return one.replaceAll("_", "").toLowerCase() === other.replaceAll("_", "").toLowerCase();
 }
 
 function nestsTooDeep(value: unknown, depth: number): boolean {

@@ -3,31 +3,35 @@ import { isRecord } from "../../common/replies.ts";
 import { findList, isListName } from "../library/lookup.ts";
 import type { LibrarySource } from "../library/source.ts";
 import { idKey } from "../model.ts";
+import { isSameField } from "./file.ts";
 
 /** Which templates or views --exclude-list hides. Entries are judged as stored, so that a damaged one counts too. */
-export interface Screen {
-  hides(stored: unknown): boolean;
+export interface HiddenEntries {
+  has(stored: unknown): boolean;
   /** Refuses what names an unknown list or reminder, since a hidden one must not be told from those. */
   requireKnown(stored: unknown): void;
-  nameTaken(): Error;
 }
 
-/** `listField` is where an entry names its list. Nothing if no list is excluded. */
-export async function screenFor(
+/** Nothing if no list is excluded. */
+export async function hiddenEntries(
   source: LibrarySource,
-  listField: "listName" | "list",
-): Promise<Screen | undefined> {
+  noun: "template" | "view",
+): Promise<HiddenEntries | undefined> {
   const { hidden } = source;
   if (!hidden.isOn) return undefined;
-  const [lists, ids] = await Promise.all([source.lists(), listField === "list" ? source.ids() : undefined]);
+  const [lists, ids] = await Promise.all([source.lists(), noun === "view" ? source.ids() : undefined]);
+  const listField = noun === "view" ? "list" : "listName";
   const textsIn = (stored: unknown, field: string): string[] =>
-    [isRecord(stored) && stored[field]].flat().filter((value) => typeof value === "string");
+    Object.entries(isRecord(stored) ? stored : {}).flatMap(([name, value]) =>
+      isSameField(name, field) ? value : []
+    )
+      .filter((value) => typeof value === "string");
   const idsIn = (stored: unknown): string[] => ids ? textsIn(stored, "ids").map(idKey) : [];
   const isVisible = (id: string): boolean => ids?.visible.has(id) ?? false;
   // It may be what a hidden list was called before this server started.
   const isUnknown = (name: string): boolean => name.trim() !== "" && !isListName(lists, name);
   return {
-    hides(stored) {
+    has(stored) {
       const held = idsIn(stored);
       // Nothing tells which list a deleted reminder was in.
       const isOrphaned = held.length > 0 && !held.some(isVisible);
@@ -44,6 +48,5 @@ export async function screenFor(
         throw new ToolError("not_found", `No reminder has the id "${unknown}". Take it out of ids.`);
       }
     },
-    nameTaken: () => hidden.refusal("That name belongs to something", "Choose another name."),
   };
 }

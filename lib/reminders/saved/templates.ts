@@ -1,13 +1,27 @@
 import { z } from "zod";
-import { type NewFields, WEEKDAYS } from "../model.ts";
-import { numeric, SavedFile, unset } from "./file.ts";
-import { type Entry, Shelf } from "./shelf.ts";
+import { type NewFields, type Recurrence, WEEKDAYS } from "../model.ts";
+import { numeric, respelt, unset } from "./file.ts";
+import { type Entry, SavedEntries } from "./entries.ts";
 
 const positive = numeric(z.int().min(1).max(2 ** 31 - 1));
 const choice = <const Words extends readonly string[]>(words: Words) =>
   z.string().trim().toLowerCase().pipe(z.enum(words));
+const orLast = (most: number) => numeric(z.int().min(-1).max(most).refine((place) => place !== 0));
 
-/** The original's format, with `recurrence.weekdays` added. */
+/** A field that is not understood would make another series than the one meant, so it is refused. */
+const recurrence = z.strictObject(
+  {
+    frequency: choice(["daily", "weekly", "monthly", "yearly"]),
+    interval: unset(positive),
+    count: unset(positive),
+    until: unset(z.string()),
+    weekdays: unset(z.array(choice(WEEKDAYS))),
+    month_days: unset(z.array(orLast(31))),
+    week_of_month: unset(orLast(4)),
+  } satisfies Record<keyof Recurrence, z.ZodType>,
+);
+
+/** The original's format. A rule's days are an addition. */
 const schema = z.object({
   name: z.string().regex(/\S/, "is blank"),
   body: unset(z.string()),
@@ -17,13 +31,7 @@ const schema = z.object({
   priority: unset(numeric(z.number().min(0).max(9).transform(Math.round))),
   url: unset(z.string()),
   flagged: unset(z.boolean()),
-  recurrence: unset(z.object({
-    frequency: choice(["daily", "weekly", "monthly", "yearly"]),
-    interval: unset(positive),
-    count: unset(positive),
-    until: unset(z.string()),
-    weekdays: unset(z.array(choice(WEEKDAYS))),
-  })),
+  recurrence: unset(z.preprocess((rule) => respelt(rule, recurrence.shape), recurrence)),
   earlyAlarmMinutes: unset(z.array(positive)),
   locationAlarm: unset(z.object({
     latitude: numeric(z.number().min(-90).max(90)),
@@ -35,8 +43,10 @@ const schema = z.object({
 });
 
 /** Reminders to make again and again. Their date words are stored as typed and read at each use. */
-export function templateShelf(dataDir: string): Shelf<typeof schema.shape> {
-  return new Shelf({ noun: "template", schema }, new SavedFile(`${dataDir}/reminder-templates.json`));
+export class Templates extends SavedEntries<typeof schema.shape> {
+  constructor(dataDir: string) {
+    super("template", schema, `${dataDir}/reminder-templates.json`);
+  }
 }
 
 export function templateOf(fields: NewFields): Entry {

@@ -68,7 +68,9 @@ export function parseRecurrence(
   const read = until === undefined || count ? undefined : readDue(until, now, "recurrence.until");
   const end = read?.when;
   warnings.push(...read?.warnings ?? []);
-  const days = WEEKDAYS.flatMap((name, index) => weekdays.includes(name) ? [{ day: index + 1, week }] : []);
+  const days = WEEKDAYS.flatMap((name, index) => weekdays.includes(name) ? [index + 1] : []);
+  // Several days are counted together: Monday to Friday with 4 is the fourth working day, once a month.
+  const isPosition = week !== 0 && days.length > 1;
   return {
     frequency,
     interval,
@@ -76,7 +78,8 @@ export function parseRecurrence(
     until: end &&
       boundOf(end, "after", now.timeZoneId).epochMilliseconds -
         (end instanceof Temporal.PlainDate ? 1000 : 0),
-    weekdays: days.length > 0 ? days : undefined,
+    weekdays: days.length > 0 ? days.map((day) => ({ day, week: isPosition ? 0 : week })) : undefined,
+    setPositions: isPosition ? [week] : undefined,
     monthDays: month_days.length > 0 ? [...new Set(month_days)] : undefined,
   };
 }
