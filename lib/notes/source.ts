@@ -19,6 +19,9 @@ export interface NoteSource extends NoteReader {
   /** Nothing if it does not know them. */
   flagsOf(note: Note): NoteFlags | undefined;
 
+  /** From now on, a link to one of these shows neither its title, which Notes keeps current, nor its address. */
+  hideLinksTo(notes: readonly Note[]): void;
+
   /** By its identifier or script id. It can outlive its removal from a note. */
   attachment(id: string): Attachment | undefined;
   /** Changes whenever the attachment does. Recognised text arrives without its note changing. */

@@ -1,9 +1,12 @@
 import { z } from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { ReadContext } from "../notes/context.ts";
-import { conditions, flag, searchText, shortText } from "../common/fields.ts";
-import { inFolder, maxChars, noteFilter, noteRef, sort, SORTS } from "./notes_fields.ts";
+import { flag, searchText, shortText } from "../common/fields.ts";
+import { inFolder, queryFilter, SORTS } from "../notes/library/filter.ts";
+import { noteRef } from "./notes_fields.ts";
 
+const sort = z.enum(SORTS).optional();
+const maxChars = z.int().min(1);
 const offset = z.int().min(0).optional().describe("To read on: the nextOffset of the last reply");
 const withBody = { with_body: flag, max_chars: maxChars.default(300).describe("Of each body") };
 
@@ -66,7 +69,7 @@ export const notesReadTools: Tool<ReadContext>[] = [
       ...withBody,
       sort: z.enum(["relevance", ...SORTS]).optional(),
       ...inFolder,
-      tag: noteFilter.tag,
+      tag: queryFilter.tag,
     },
     operation: async () => (await import("../notes/read/search.ts")).searchNotes,
   }),
@@ -104,29 +107,7 @@ export const notesReadTools: Tool<ReadContext>[] = [
     description: "List or count the notes that meet all the given conditions.",
     effect: "read",
     pageSize: 50,
-    input: {
-      ...noteFilter,
-      modified_since: shortText.optional().describe("Includes that day"),
-      created_since: shortText.optional().describe("Includes that day"),
-      created_before: shortText.optional(),
-      has: z.enum([
-        "checklist",
-        "open_checklist",
-        "table",
-        "link",
-        "attachment",
-        "picture",
-        "pdf",
-        "scan",
-        "drawing",
-        "audio",
-      ]).optional(),
-      links_to: shortText.optional().describe("Id or title of a note that they link to"),
-      ...conditions({ duplicate: flag.describe("Has the same body as an older note"), shared: flag }),
-      ...withBody,
-      count_only: flag,
-      sort,
-    },
-    operation: async () => (await import("../notes/read/query.ts")).queryNotes,
+    input: { ...queryFilter, ...withBody, count_only: flag, sort },
+    operation: async () => (await import("../notes/read/list.ts")).listNotes,
   }),
 ];

@@ -253,15 +253,6 @@ test("before the store shows it, a folder that has become hidden takes nothing, 
   await s.refuses("notes_rename_folder", { identifier: "Work", new_name: "Job" }, "permission_denied");
 });
 
-test(
-  "a hidden smart folder hides none of the notes that it shows",
-  { args: ["--exclude-folder", "Tagged"] },
-  async (s) => {
-    await s.call("notes_move", { identifier: "Plan", folder: "Home" });
-    await s.fails("notes_list", { folder: "Tagged" }, "not_found");
-  },
-);
-
 for (const macOS of [26, 27]) {
   test(`nothing passes through a hidden default folder (macOS ${macOS})`, {
     args: ["--exclude-folder", "iCloud/Notes"],

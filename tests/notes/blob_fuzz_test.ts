@@ -96,15 +96,13 @@ Deno.test("10,000 random smart-folder rules select or are unsupported", () => {
       () => ({ type: number(), customAmount: number(), customUnit: number(), fromDate: number() }),
       () => depth > 3 ? [] : random.pick([rule(depth + 1), [rule(depth + 1), rule(depth + 1)]]),
     ])();
+  const account = { key: 1 };
   const library = {
-    folderOf: () => ({ isTrash: false }),
-    store: { flagsOf: () => ({}), notesSharedWith: () => undefined },
+    folderOf: () => ({ isTrash: false, account }),
+    flagsOf: () => ({}),
+    digestOf: () => ({ tags: [], sections: [], mentions: [] }),
   };
-  const [note, words] = [{ pinned: false, createdAt: 0, modifiedAt: 0 }, {
-    tags: [],
-    sections: [],
-    mentions: [],
-  }];
+  const note = { pinned: false, createdAt: 0, modifiedAt: 0 };
   const now = Temporal.ZonedDateTime.from("2026-03-29T12:00[Europe/Berlin]");
   const outcomes = new Set();
   for (let i = 0; i < INPUTS; i++) {
@@ -113,7 +111,7 @@ Deno.test("10,000 random smart-folder rules select or are unsupported", () => {
       ? json
       : new TextDecoder().decode(mutated(new TextEncoder().encode(json), random));
     try {
-      outcomes.add(compileSmartFolder({ name: "S", smartQuery }, library, now).selects(note, () => words));
+      outcomes.add(compileSmartFolder({ name: "S", smartQuery, account }, library, now).selects(note));
     } catch (error) {
       assert.ok(error instanceof ToolError, `${smartQuery}: ${error}`);
       outcomes.add(error.code);

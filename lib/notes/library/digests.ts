@@ -33,9 +33,13 @@ interface Entry extends Digest {
 /** Every note's digest, in memory only. A digest is made on first use, and again when its rows change. */
 export class Digests {
   readonly #entries = new Map<number, Entry>();
+  /** Each stands for a source without keeping it in memory. */
+  #symbols = new WeakMap<NoteSource, symbol>();
 
   /** Forgets the notes that are gone, hidden or locked, so that their text does not linger. */
   keepOnly(noteWithKey: (key: number) => Note | undefined): void {
+    // Links may have been hidden too, so attachments are checked again.
+    this.#symbols = new WeakMap();
     this.#entries.forEach(({ note }, key) => {
       if (noteWithKey(key)?.locked !== note.locked) this.#entries.delete(key);
     });
@@ -77,12 +81,16 @@ export class Digests {
   #current(source: NoteSource, note: Note): Digest | undefined {
     const entry = this.#entries.get(note.key);
     if (!entry || (entry.note !== note && !isSameContent(entry.note, note))) return undefined;
-    if (entry.identifiers.length > 0 && entry.checkedIn !== symbolOf(source)) {
+    if (entry.identifiers.length > 0 && entry.checkedIn !== this.#symbolOf(source)) {
       if (entry.attachmentVersions !== attachmentVersions(source, entry)) return undefined;
-      entry.checkedIn = symbolOf(source);
+      entry.checkedIn = this.#symbolOf(source);
     }
     entry.note = note;
     return entry;
+  }
+
+  #symbolOf(source: NoteSource): symbol {
+    return this.#symbols.getOrInsertComputed(source, () => Symbol());
   }
 
   #add(source: NoteSource, note: Note, read: Words | undefined): Digest {
@@ -102,7 +110,7 @@ export class Digests {
       damaged: !read,
       note,
       attachmentVersions: attachmentVersions(source, words),
-      checkedIn: symbolOf(source),
+      checkedIn: this.#symbolOf(source),
     };
     this.#entries.set(note.key, entry);
     return entry;
@@ -140,15 +148,4 @@ function isSameContent(a: Note, b: Note): boolean {
 
 function attachmentVersions(source: NoteSource, { identifiers }: Words): string {
   return identifiers.map((id) => source.attachmentVersion(id)).join(" ");
-}
-
-const symbols = new WeakMap<NoteSource, symbol>();
-
-/** Stands for a source without keeping it in memory. */
-function symbolOf(source: NoteSource): symbol {
-  return symbols.getOrInsertComputed(source, () => Symbol());
-}
-
-export function knownWords(library: { wordsOf(note: Note): Words }, note: Note): Words {
-  return library.wordsOf(note);
 }

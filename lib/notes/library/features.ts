@@ -1,41 +1,81 @@
+// The conditions that only a note's whole content answers. That is slower to read than a digest, so it waits until asked for.
+import { pause } from "../../common/call.ts";
+import { shortHash } from "../../common/hash.ts";
 import { spanGroups } from "../document/spans.ts";
+import { toMarkdown } from "../document/to_markdown.ts";
 import { type Content, identifierInLink, type Note } from "../model.ts";
 import type { Attachment } from "../source.ts";
-import { ContentCache, fromContent } from "./content_cache.ts";
 import type { Digest } from "./digests.ts";
-import type { Library } from "./library.ts";
-import type { Scope } from "./selection.ts";
+import type { Feature } from "./filter.ts";
+import { type Library, oldestFirst, type Scope, withDigest } from "./library.ts";
 
-export type Feature = "checklist" | "open_checklist" | "table" | "link" | "attachment" | FileFeature;
-type FileFeature = "picture" | "pdf" | "scan" | "drawing" | "audio";
+const SLICE_MS = 40;
+const NOTES_PER_BATCH = 100;
 
-interface Inventory {
-  features: Feature[];
-  /** The identifiers of the notes that it links to. */
-  linked: string[];
-}
-
-// Notes' own checklist flags can be stale, and attachment rows outlive their removal: the body decides.
-const inventories = new ContentCache(fromContent(inventoryOf));
-const ticks = new ContentCache((library, notes) => {
-  const read = library.store.ticksReaderFor(notes);
-  return (note) => (note.pending ? undefined : read(note)) ?? ticksIn(library.contentOf(note));
-});
+// Notes' own checklist flags can be stale, and attachments outlive their removal: the body decides.
+const inventoriesOf = cached(inventoryOf);
+const hashesOf = cached(hashIfWhole);
 
 export async function withFeature(scope: Scope, notes: Note[], feature: Feature): Promise<Note[]> {
-  if (feature === "checklist" || feature === "open_checklist") {
-    const found = await ticks.factsOf(scope, notes, () => true);
-    return notes.filter((note) => found.get(note)?.some((done) => !done || feature === "checklist"));
-  }
-  const found = await inventories.factsOf(scope, notes, mayEmbed);
+  const found = await inventoriesOf(scope, notes, feature.endsWith("checklist") ? () => true : mayEmbed);
   return notes.filter((note) => found.get(note)?.features.includes(feature));
 }
 
 export async function linkingTo(scope: Scope, notes: Note[], target: Note): Promise<Note[]> {
   const uuid = target.identifier?.toUpperCase();
   if (!uuid) return [];
-  const found = await inventories.factsOf(scope, notes, mayEmbed);
+  const found = await inventoriesOf(scope, notes, mayEmbed);
   return notes.filter((note) => found.get(note)?.linked.includes(uuid));
+}
+
+/** For each of `notes` that has the same body as an older live note, the oldest such note. */
+export async function originalsOf(scope: Scope, notes: Note[]): Promise<Map<Note, Note>> {
+  const { library, call } = scope;
+  const all = [...new Set([...library.live, ...notes])];
+  // Only notes with the same title need to be read whole.
+  const byTitle = Map.groupBy(await library.digestsOf(all, call), ({ title }) => title.trim());
+  const found = await hashesOf(scope, all, ({ title }) => byTitle.get(title.trim())?.length !== 1);
+  const oldest = new Map<string, Note>();
+  const originals = new Map<Note, Note>();
+  for (const [note, hash] of [...found].sort(([a], [b]) => oldestFirst(a, b))) {
+    if (hash === undefined) continue;
+    const original = oldest.get(hash);
+    if (original) originals.set(note, original);
+    else if (!library.folderOf(note).isTrash) oldest.set(hash, note);
+  }
+  return originals;
+}
+
+/** Gives `factOf` for those notes that `mayMatter`, and remembers it for as long as their digests last. */
+function cached<Fact>(
+  factOf: (content: Content, note: Note, library: Library) => Fact,
+): (
+  scope: Scope,
+  notes: Note[],
+  mayMatter: (digest: Digest, note: Note) => boolean,
+) => Promise<Map<Note, Fact>> {
+  const known = new WeakMap<Digest, Fact>();
+  return async (scope, notes, mayMatter) => {
+    const { library, call } = scope;
+    const facts = new Map<Note, Fact>();
+    const wanted = await withDigest(scope, notes, mayMatter);
+    let sliceEnd = 0;
+    for (let start = 0; start < wanted.length; start += NOTES_PER_BATCH) {
+      const batch = wanted.slice(start, start + NOTES_PER_BATCH);
+      const read = library.contentReaderFor(batch.filter((note) => !known.has(library.digestOf(note))));
+      for (const note of batch) {
+        if (performance.now() > sliceEnd) {
+          await pause(call, "The query was stopped. Try again: what it has read is kept.");
+          sliceEnd = performance.now() + SLICE_MS;
+        }
+        facts.set(
+          note,
+          known.getOrInsertComputed(library.digestOf(note), () => factOf(read(note), note, library)),
+        );
+      }
+    }
+    return facts;
+  };
 }
 
 /** Whether a note may have a link, a table or an attachment. */
@@ -43,18 +83,20 @@ function mayEmbed({ identifiers, attached }: Digest, note: Note): boolean {
   return identifiers.length > 0 || attached !== "" || note.pending !== undefined;
 }
 
-function ticksIn({ document }: Content): boolean[] {
-  return document.blocks.flatMap((block) =>
-    block.kind !== "table" && block.style === "checklist" ? Boolean(block.done) : []
-  );
-}
-
-function inventoryOf(content: Content, library: Library, note: Note): Inventory {
+/** `linked`: the identifiers of the notes that it links to. */
+function inventoryOf(
+  content: Content,
+  note: Note,
+  library: Library,
+): { features: Feature[]; linked: string[] } {
   const attachments = content.attachments.flatMap((id) => library.attachmentOf(note, id) ?? []);
   const links = attachments.flatMap(({ kind, details }) => kind === "link" ? details.url ?? "" : []);
   const features = new Set<Feature>(attachments.flatMap(featureOfFile));
   for (const block of content.document.blocks) {
     if (block.kind === "table") features.add("table");
+    else if (block.style === "checklist") {
+      features.add("checklist").add(block.done ? "checklist" : "open_checklist");
+    }
     for (const spans of spanGroups(block)) {
       for (const { link, embed } of spans) {
         if (embed?.kind === "note_link") links.push(embed.url);
@@ -67,8 +109,15 @@ function inventoryOf(content: Content, library: Library, note: Note): Inventory 
   return { features: [...features], linked: links.flatMap((link) => identifierInLink(link) ?? []) };
 }
 
-function featureOfFile({ kind, uti, details }: Attachment): FileFeature | [] {
+function featureOfFile({ kind, uti, details }: Attachment): Feature | [] {
   if (kind === "picture" || kind === "drawing" || kind === "audio") return kind;
   if (kind === "gallery" || uti.endsWith(".scan")) return "scan";
   return [uti, details.media?.filename].some((name) => name?.toLowerCase().endsWith(".pdf")) ? "pdf" : [];
+}
+
+function hashIfWhole({ state, document }: Content): string | undefined {
+  // A link without an address leads to a hidden note, and two such links may lead to different ones.
+  const lacksPart = document.blocks.flatMap(spanGroups).flat()
+    .some(({ embed }) => embed?.kind === "missing" || (embed?.kind === "note_link" && !embed.url));
+  return state === "whole" && !lacksPart ? shortHash(toMarkdown(document)) : undefined;
 }

@@ -57,6 +57,12 @@ export class Hidden {
     };
   }
 
+  /** For `doctor`. */
+  get counts(): { folders: number; notes: number; trashed: number } {
+    const trashed = this.notes.filter(({ folderId }) => this.#tree.withId(folderId)?.isTrash).length;
+    return { folders: this.folders.length, notes: this.notes.length - trashed, trashed };
+  }
+
   /** Whether a record in history tells of anything hidden, or its undo would reach into that. */
   hasItem(raw: Item): boolean {
     const item = parseItem(raw);

@@ -15,6 +15,8 @@ import { Library } from "./library.ts";
 import { PendingWrites } from "./pending.ts";
 import { compileSmartFolder } from "./smart_folder.ts";
 
+export { USUAL_STORE_DIR } from "../store/store.ts";
+
 const NO_RECORDS: ItemRecords = new Map();
 const NONE_TRASHED: readonly string[] = [];
 
@@ -114,6 +116,7 @@ export class Libraries {
       this.#digests,
       hidden,
     );
+    if (hidden) source.hideLinksTo(hidden.notes);
     this.#latest = { ...inputs, library, pendingVersion };
     this.#inputs.set(library, inputs);
     this.#digests.keepOnly((key) => library.noteWithKey(key));
@@ -132,9 +135,9 @@ export class Libraries {
     try {
       return [...this.#smartFolders.values()].flatMap((folder) => {
         const { selects, readsContent } = compileSmartFolder(folder, library, now);
+        // A note that cannot be decoded may have the tag that is asked for.
         return library.live.filter((note) =>
-          library.folderOf(note).account.key === folder.account.key &&
-          ((readsContent && library.digestOf(note).damaged) || selects(note, () => library.digestOf(note)))
+          selects(note) || (readsContent && library.digestOf(note).damaged)
         );
       });
     } catch (error) {

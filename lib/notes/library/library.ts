@@ -1,4 +1,5 @@
 import type { Call } from "../../common/call.ts";
+import { counted } from "../../common/errors.ts";
 import { plainText } from "../document/plain_text.ts";
 import { type Digest, type Digests, wordsOf, wordsOfPreview } from "./digests.ts";
 import { FolderTree } from "./folder_tree.ts";
@@ -139,6 +140,39 @@ export class Library {
     if (!note.pending) return this.source.snippetOf(note);
     return plainText(note.pending.document).split("\n").filter((line) => line.trim())[1] ?? "";
   }
+}
+
+/** What a selection needs of a call's context. */
+export interface Scope {
+  call: Call;
+  library: Library;
+  /** Adds to the reply's warnings. */
+  warn(...warnings: string[]): void;
+}
+
+/** The notes whose digest passes. It warns of bodies that could not be looked into. */
+export async function withDigest(
+  { library, call, warn }: Scope,
+  notes: readonly Note[],
+  test: (digest: Digest, note: Note) => boolean,
+): Promise<Note[]> {
+  const digests = await library.digestsOf(notes, call);
+  let damaged = 0;
+  const passed = notes.filter((note, index) => {
+    const digest = digests[index];
+    if (digest?.damaged) damaged++;
+    return digest !== undefined && test(digest, note);
+  });
+  if (damaged > 0) {
+    warn(
+      `${counted(damaged, "note")} could not be decoded, so only the title and first line were looked at.`,
+    );
+  }
+  return passed;
+}
+
+export function oldestFirst(a: Note, b: Note): number {
+  return (a.createdAt ?? 0) - (b.createdAt ?? 0) || a.key - b.key;
 }
 
 function newestFirst(a: Note, b: Note): number {

@@ -1,109 +1,119 @@
-import type { Call } from "../../common/call.ts";
-import { counted, ToolError } from "../../common/errors.ts";
+import { ToolError } from "../../common/errors.ts";
 import { phraseTerm } from "../../common/fold.ts";
-import { nameKey, tagMatcher } from "../../common/names.ts";
-import { explainFreshId, findFolder, noteWithId } from "./lookup.ts";
+import { compareNames, nameKey, tagMatcher } from "../../common/names.ts";
 import type { Folder, Note } from "../model.ts";
-import type { Digest } from "./digests.ts";
-import type { Library } from "./library.ts";
+import { linkingTo, originalsOf, withFeature } from "./features.ts";
+import type { NoteFilter, Sort } from "./filter.ts";
+import { type Scope, withDigest } from "./library.ts";
+import { explainFreshId, findFolder, findNote, noteWithId } from "./lookup.ts";
 import { compileSmartFolder } from "./smart_folder.ts";
 
-/** What a selection needs of a call's context. */
-export interface Scope {
-  call: Call;
-  library: Library;
-  /** Adds to the reply's warnings. */
-  warn(...warnings: string[]): void;
-}
+export type { NoteFilter, Scope };
 
 /** A filter's dates as they were understood. */
 export type FilterDates = Record<string, string>;
 
-export interface NoteFilter {
-  folder?: string;
-  include_subfolders?: boolean;
-  search?: string;
-  tag?: string;
-  ids?: string[];
-  pinned?: boolean;
-  modified_before?: string;
-  modified_after?: string;
+export interface Selection {
+  notes: Note[];
+  dates: FilterDates;
+  /** With the condition `duplicate`: for each duplicate, the note that it repeats. */
+  originals?: Map<Note, Note>;
 }
 
-const DATE_CONDITIONS = [
-  { name: "modified_before", echo: "modifiedBefore", field: "modifiedAt", side: "before" },
-  { name: "modified_after", echo: "modifiedAfter", field: "modifiedAt", side: "after" },
-  { name: "modified_since", echo: "modifiedSince", field: "modifiedAt", side: "since" },
-  { name: "created_before", echo: "createdBefore", field: "createdAt", side: "before" },
-  { name: "created_since", echo: "createdSince", field: "createdAt", side: "since" },
-] as const;
-
-export type DateConditions = Partial<Record<typeof DATE_CONDITIONS[number]["name"], string>>;
-
-/** The notes that meet every condition, the most recently modified first. Trashed ones only by id. */
-export async function selectNotes(
-  scope: Scope,
-  filter: NoteFilter & DateConditions,
-): Promise<{ notes: Note[]; dates: FilterDates }> {
-  const dates: FilterDates = {};
-  const { search, tag, pinned } = filter;
-  const phrase = search === undefined ? undefined : phraseTerm(search);
-  const hasTag = tag === undefined ? undefined : await tagTest(scope, tag);
-  let notes = filter.ids ? notesWithIds(scope, filter.ids) : scope.library.live;
-  if (filter.folder !== undefined) {
-    notes = await inFolder(scope, notes, filter.folder, filter.include_subfolders);
-  }
-  if (pinned !== undefined) notes = notes.filter((note) => note.pinned === pinned);
-  notes = await withinDates(scope, notes, filter, dates);
-  if (hasTag) notes = await withDigest(scope, notes, hasTag);
-  if (phrase) {
-    notes = await withDigest(
-      scope,
-      notes,
-      ({ title, body }) => phrase.indexIn(body) >= 0 || phrase.indexIn(title) >= 0,
-    );
-  }
-  return { notes, dates };
+interface Condition<Value> {
+  /** An edit of a note can change whether it holds, so a write first checks that there was none. */
+  changesWithEdit: boolean;
+  /** Those of the selection's notes that meet it. */
+  select(value: Value, selection: Selection, scope: Scope, filter: NoteFilter): Note[] | Promise<Note[]>;
 }
 
-/** The notes whose digest passes. It warns of bodies that could not be looked into. */
-export async function withDigest(
-  scope: Scope,
-  notes: readonly Note[],
-  test: (digest: Digest, note: Note) => boolean,
-): Promise<Note[]> {
-  const digests = await scope.library.digestsOf(notes, scope.call);
-  let damaged = 0;
-  const passed = notes.filter((note, index) => {
-    const digest = digests[index];
-    if (digest?.damaged) damaged++;
-    return digest !== undefined && test(digest, note);
-  });
-  if (damaged > 0) {
-    scope.warn(
-      `${counted(damaged, "note")} could not be decoded, so only the title and first line were looked at.`,
-    );
+type Values = Required<Omit<NoteFilter, "include_subfolders">>;
+
+/** In the order in which they are applied: `ids`, which alone reaches the trash, and then the cheapest first. */
+const CONDITIONS: { [Name in keyof Values]: Condition<Values[Name]> } = {
+  ids: { changesWithEdit: false, select: (ids, _, scope) => notesWithIds(scope, ids) },
+  folder: {
+    changesWithEdit: false,
+    select: (name, { notes }, scope, filter) => inFolder(scope, notes, name, filter.include_subfolders),
+  },
+  pinned: {
+    changesWithEdit: false,
+    select: (pinned, { notes }) => notes.filter((note) => note.pinned === pinned),
+  },
+  shared: {
+    changesWithEdit: false,
+    select: (shared, { notes }, { library }) => notes.filter((note) => library.isShared(note) === shared),
+  },
+  modified_before: dateCondition("modified", "before"),
+  modified_after: dateCondition("modified", "after"),
+  modified_since: dateCondition("modified", "since"),
+  created_before: dateCondition("created", "before"),
+  created_since: dateCondition("created", "since"),
+  tag: { changesWithEdit: true, select: (tag, { notes }, scope) => withTag(scope, notes, tag) },
+  search: {
+    changesWithEdit: true,
+    select(search, { notes }, scope) {
+      const phrase = phraseTerm(search);
+      return withDigest(
+        scope,
+        notes,
+        ({ title, body }) => phrase.indexIn(body) >= 0 || phrase.indexIn(title) >= 0,
+      );
+    },
+  },
+  links_to: {
+    changesWithEdit: true,
+    select: (target, { notes }, scope) => linkingTo(scope, notes, findNote(scope.library, target)),
+  },
+  has: { changesWithEdit: true, select: (feature, { notes }, scope) => withFeature(scope, notes, feature) },
+  duplicate: {
+    changesWithEdit: true,
+    async select(duplicate, selection, scope) {
+      const originals = selection.originals = await originalsOf(scope, selection.notes);
+      return selection.notes.filter((note) => originals.has(note) === duplicate);
+    },
+  },
+};
+const NAMES = Object.keys(CONDITIONS) as (keyof Values)[];
+
+/** The notes that meet every condition, the most recently modified first. */
+export async function selectNotes(scope: Scope, filter: NoteFilter): Promise<Selection> {
+  const selection: Selection = { notes: scope.library.live, dates: {} };
+  async function apply<Name extends keyof Values>(
+    name: Name,
+    value: Values[Name] | undefined,
+  ): Promise<void> {
+    if (value !== undefined) selection.notes = await CONDITIONS[name].select(value, selection, scope, filter);
   }
-  return passed;
+  for (const name of NAMES) await apply(name, filter[name]);
+  return selection;
 }
 
-/** Which of `notes` a folder shows. A smart folder draws on its own account. */
+/** Whether editing a note could take it out of this filter. A smart folder's rules are not considered. */
+export function changesWithEdit(filter: NoteFilter): boolean {
+  return NAMES.some((name) => filter[name] !== undefined && CONDITIONS[name].changesWithEdit);
+}
+
+/** `notes` must be in their default order, which settles ties. */
+export function sorted(notes: Note[], sort: Sort = "modified_desc"): Note[] {
+  if (sort === "modified_desc") return notes;
+  const sign = sort.endsWith("_asc") ? 1 : -1;
+  if (sort.startsWith("name")) return notes.toSorted((a, b) => sign * compareNames(a.name, b.name));
+  const field = sort.startsWith("created") ? "createdAt" : "modifiedAt";
+  return notes.toSorted((a, b) => sign * ((a[field] ?? 0) - (b[field] ?? 0) || a.key - b.key));
+}
+
+/** Which of `notes` a folder shows. */
 export async function membersOf(scope: Scope, folder: Folder, notes: readonly Note[]): Promise<Note[]> {
-  const { library, call } = scope;
   if (folder.smartQuery === undefined) return notes.filter((note) => note.folderId === folder.id);
-  const { selects, readsContent } = compileSmartFolder(folder, library, call.now);
-  const own = notes.filter((note) => library.folderOf(note).account.key === folder.account.key);
+  const { selects, readsContent } = compileSmartFolder(folder, scope.library, scope.call.now);
+  // A rule such as "has no tags" must not select a note because it could not be read.
   return readsContent
-    ? await withDigest(scope, own, (digest, note) => selects(note, () => digest))
-    : own.filter((note) => selects(note, () => library.digestOf(note)));
+    ? await withDigest(scope, notes, ({ damaged }, note) => !damaged && selects(note))
+    : notes.filter(selects);
 }
 
-async function inFolder(
-  scope: Scope,
-  notes: Note[],
-  name: string,
-  withSubfolders = false,
-): Promise<Note[]> {
+async function inFolder(scope: Scope, notes: Note[], name: string, withSubfolders = false): Promise<Note[]> {
   const { library } = scope;
   const folder = findFolder(library, name);
   if (folder.isTrash) {
@@ -131,7 +141,7 @@ function notesWithIds({ library }: Scope, ids: string[]): Note[] {
   return [...library.live, ...library.trashed].filter((note) => wanted.has(note));
 }
 
-async function tagTest(scope: Scope, tag: string): Promise<(digest: Digest) => boolean> {
+async function withTag(scope: Scope, notes: Note[], tag: string): Promise<Note[]> {
   if (/^#?$/.test(nameKey(tag))) {
     throw new ToolError("invalid_argument", "tag is blank. Give a tag such as travel.");
   }
@@ -140,33 +150,31 @@ async function tagTest(scope: Scope, tag: string): Promise<(digest: Digest) => b
     tag,
     digests.flatMap(({ tags }) => tags).flatMap(({ name, token }) => [name, token]),
   );
-  return ({ tags }) => tags.some(({ name, token }) => isWanted(name) || isWanted(token));
+  return withDigest(
+    scope,
+    notes,
+    ({ tags }) => tags.some(({ name, token }) => isWanted(name) || isWanted(token)),
+  );
 }
 
-/** Adds to `dates` how each date was understood. */
-async function withinDates(
-  scope: Scope,
-  notes: Note[],
-  filter: DateConditions,
-  dates: FilterDates,
-): Promise<Note[]> {
-  const { now } = scope.call;
-  for (const { name, echo, field, side } of DATE_CONDITIONS) {
-    const text = filter[name];
-    if (text === undefined) continue;
-    const { boundOf, formatWhen, parsePastDate } = await import("../../common/dates/dates.ts");
-    const when = parsePastDate(text, now, name);
-    const bound = boundOf(when, side, now.timeZoneId).epochMilliseconds;
-    dates[echo] = formatWhen(when);
-    if (side === "after" && bound > now.epochMilliseconds) {
-      scope.warn(
-        `${name} means after ${dates[echo]} is over, which is in the future. ` +
-          "To include a day, give the day before, or use modified_since in notes_query_where.",
+function dateCondition(event: "modified" | "created", side: "before" | "after" | "since"): Condition<string> {
+  const name = `${event}_${side}`;
+  return {
+    changesWithEdit: event === "modified",
+    async select(text, { notes, dates }, { call: { now }, warn }) {
+      const { boundOf, formatWhen, parsePastDate } = await import("../../common/dates/dates.ts");
+      const when = parsePastDate(text, now, name);
+      const bound = boundOf(when, side, now.timeZoneId).epochMilliseconds;
+      dates[event + { before: "Before", after: "After", since: "Since" }[side]] = formatWhen(when);
+      if (side === "after" && bound > now.epochMilliseconds) {
+        warn(
+          `${name} means after ${formatWhen(when)} is over, which is in the future. ` +
+            "To include a day, give the day before, or use modified_since in notes_query_where.",
+        );
+      }
+      return notes.filter(({ [`${event}At` as const]: at }) =>
+        at !== undefined && (side === "before" ? at < bound : at >= bound)
       );
-    }
-    notes = notes.filter(({ [field]: at }) =>
-      at !== undefined && (side === "before" ? at < bound : at >= bound)
-    );
-  }
-  return notes;
+    },
+  };
 }

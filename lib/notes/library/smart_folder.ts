@@ -4,17 +4,11 @@ import { fold } from "../../common/fold.ts";
 import { LIMITS } from "../../common/limits.ts";
 import { cut } from "../../common/replies.ts";
 import { asEpochMs } from "../../system/core_data.ts";
-import type { Library } from "./library.ts";
 import type { Folder, Note } from "../model.ts";
-import type { NoteFlags, Words } from "../source.ts";
+import type { NoteFlags } from "../source.ts";
+import type { Library } from "./library.ts";
 
-/** `words` is called only by a rule that needs the note's content. */
-type Test = (note: Note, words: () => Words) => boolean;
-
-export interface SmartRule {
-  selects: Test;
-  readsContent: boolean;
-}
+type Test = (note: Note) => boolean;
 
 const query = z.object({ entity: z.literal("note").optional(), type: z.unknown() });
 const dateRange = z.object({ fromDate: z.number().nullish(), toDate: z.number().nullish() });
@@ -28,114 +22,118 @@ const FIXED_SPANS = new Map([[2, { days: 7 }], [3, { days: 30 }], [4, { months: 
 const [TODAY, YESTERDAY, CUSTOM] = [0, 1, 6];
 const CONTENT_RULES = ["tagged", "mention", "attachment", "tag", "mentionParticipant", "attachmentSection"];
 
-/** A smart folder's rules as a test. One rule that is not understood makes the whole folder unsupported. */
-export function compileSmartFolder(folder: Folder, library: Library, now: Temporal.ZonedDateTime): SmartRule {
-  const compiler = new RuleCompiler(folder, library, now);
-  try {
-    const selects = compiler.compile(query.parse(JSON.parse(folder.smartQuery ?? "")).type, 0);
-    return { selects, readsContent: compiler.readsContent };
-  } catch (error) {
-    if (error instanceof ToolError) throw error;
-    return compiler.unknown(compiler.lastRule);
-  }
-}
+/** A smart folder's rules as a test of the notes of its account. One unknown rule makes it all `unsupported`. */
+export function compileSmartFolder(
+  folder: Folder,
+  library: Library,
+  now: Temporal.ZonedDateTime,
+): { selects: Test; readsContent: boolean } {
+  let readsContent = false;
+  let lastRule = "its rules are unreadable";
 
-class RuleCompiler {
-  readsContent = false;
-  lastRule = "its rules are unreadable";
-
-  constructor(
-    private readonly folder: Folder,
-    private readonly library: Library,
-    private readonly now: Temporal.ZonedDateTime,
-  ) {}
-
-  unknown(rule: string): never {
+  function unknown(rule: string): never {
     throw new ToolError(
       "unsupported",
-      `The smart folder "${this.folder.name}" has a rule that cannot be evaluated (${cut(rule, 50)}). ` +
+      `The smart folder "${folder.name}" has a rule that cannot be evaluated (${cut(rule, 50)}). ` +
         "Look at it in Notes, or describe its notes to notes_query_where.",
     );
   }
 
-  compile(rule: unknown, depth: number): Test {
+  function compile(rule: unknown, depth: number): Test {
     const entries = Object.entries(z.record(z.string(), z.unknown()).parse(rule));
-    if (entries.length === 0 || depth > LIMITS.nesting) throw new RangeError();
-    return allOf(entries.map(([name, value]) => this.#condition(name, value, depth + 1)));
+    if (entries.length === 0 || depth > LIMITS.nesting) unknown(lastRule);
+    return allOf(entries.map(([name, value]) => condition(name, value, depth + 1)));
   }
 
-  #condition(name: string, value: unknown, depth: number): Test {
-    this.lastRule = name;
-    this.readsContent ||= CONTENT_RULES.includes(name);
-    const rules = (): Test[] => z.array(z.unknown()).parse(value).map((rule) => this.compile(rule, depth));
+  function condition(name: string, value: unknown, depth: number): Test {
+    lastRule = name;
+    readsContent ||= CONTENT_RULES.includes(name);
+    const rules = (): Test[] => z.array(z.unknown()).parse(value).map((rule) => compile(rule, depth));
+    const flagsOf = (note: Note): NoteFlags => library.flagsOf(note) ?? unknown(name);
+    const withValue = <Value>(
+      schema: z.ZodType<Value>,
+      test: (note: Note, wanted: Value) => boolean,
+    ): Test => {
+      const wanted = schema.parse(value);
+      return (note) => test(note, wanted);
+    };
+    const flag = (test: Test): Test => withValue(z.boolean(), (note, wanted) => test(note) === wanted);
     switch (name) {
       case "and":
         return allOf(rules());
-      case "or": {
-        const tests = rules();
-        return (note, words) => tests.some((test) => test(note, words));
-      }
-      case "not": {
-        const test = this.compile(value, depth);
-        return (note, words) => !test(note, words);
-      }
-      case "attachmentSection": {
-        const section = z.int().parse(value);
-        return (_, words) => words().sections.includes(section);
-      }
+      case "or":
+        return not(allOf(rules().map(not)));
+      case "not":
+        return not(compile(value, depth));
       case "creationDateRange":
       case "modificationDateRange":
         return dateWithin(name, storedRange(value));
       case "creationDateRelativeRange":
       case "modificationDateRelativeRange":
-        return dateWithin(name, rangeBefore(this.now, value));
+        return dateWithin(name, rangeBefore(now, value));
+      case "folder":
+        return withValue(
+          z.string(),
+          (note, id) => library.folderOf(note).identifier?.toLowerCase() === id.toLowerCase(),
+        );
+      case "tag":
+        return withValue(
+          z.string().transform(fold),
+          (note, tag) => library.digestOf(note).tags.some(({ token }) => fold(token) === tag),
+        );
+      case "mentionParticipant":
+        return withValue(z.string(), (note, id) => library.digestOf(note).mentions.includes(id));
+      case "sharedParticipant":
+        return withValue(
+          z.string(),
+          (note, id) => (flagsOf(note).participants ?? unknown(name)).includes(id),
+        );
+      case "attachmentSection":
+        return withValue(z.int(), (note, section) => library.digestOf(note).sections.includes(section));
+      case "deleted":
+        return flag((note) => library.folderOf(note).isTrash);
+      case "pinned":
+        return flag((note) => note.pinned);
+      case "shared":
+        return flag((note) => library.isShared(note));
+      case "passwordProtected":
+        return flag((note) => note.locked);
+      case "systemPaper":
+        return flag((note) => flagsOf(note).quickNote);
+      case "tagged":
+        return flag((note) => library.digestOf(note).tags.length > 0);
+      case "mention":
+        return flag((note) => library.digestOf(note).mentions.length > 0);
+      case "attachment":
+        return flag((note) => library.digestOf(note).sections.length > 0);
+      case "checklist":
+        return flag((note) => flagsOf(note).checklist);
+      case "checklistInProgress":
+        return flag((note) => flagsOf(note).checklistInProgress);
+      case "checklistCompleted":
+        return flag((note) => flagsOf(note).checklist && !flagsOf(note).checklistInProgress);
+      default:
+        return unknown(name);
     }
-    if (typeof value === "string") return this.#identifierTest(name, value);
-    const [test, wanted] = [this.#flagTest(name), z.boolean().parse(value)];
-    return (note, words) => test(note, words) === wanted;
   }
 
-  #identifierTest(name: string, value: string): Test {
-    const { library } = this;
-    const folded = fold(value);
-    if (name === "tag") return (_, words) => words().tags.some(({ token }) => fold(token) === folded);
-    if (name === "mentionParticipant") return (_, words) => words().mentions.includes(value);
-    if (name === "folder") {
-      return (note) => library.folderOf(note).identifier?.toLowerCase() === value.toLowerCase();
-    }
-    if (name !== "sharedParticipant") throw new RangeError();
-    return (note) => (this.#flagsOf(note).participants ?? this.unknown(name)).includes(value);
-  }
-
-  #flagsOf(note: Note): NoteFlags {
-    return this.library.flagsOf(note) ?? this.unknown(this.lastRule);
-  }
-
-  #flagTest(name: string): Test {
-    const { library } = this;
-    const test = new Map<string, Test>([
-      ["deleted", (note) => library.folderOf(note).isTrash],
-      ["pinned", (note) => note.pinned],
-      ["shared", (note) => library.isShared(note)],
-      ["passwordProtected", (note) => note.locked],
-      ["systemPaper", (note) => this.#flagsOf(note).quickNote],
-      ["tagged", (_, words) => words().tags.length > 0],
-      ["mention", (_, words) => words().mentions.length > 0],
-      ["attachment", (_, words) => words().sections.length > 0],
-      ["checklist", (note) => this.#flagsOf(note).checklist],
-      ["checklistInProgress", (note) => this.#flagsOf(note).checklistInProgress],
-      [
-        "checklistCompleted",
-        (note) => this.#flagsOf(note).checklist && !this.#flagsOf(note).checklistInProgress,
-      ],
-    ]).get(name);
-    if (!test) throw new RangeError();
-    return test;
+  try {
+    const test = compile(query.parse(JSON.parse(folder.smartQuery ?? "")).type, 0);
+    return {
+      selects: (note) => library.folderOf(note).account.key === folder.account.key && test(note),
+      readsContent,
+    };
+  } catch {
+    return unknown(lastRule);
   }
 }
 
 function allOf(tests: Test[]): Test {
-  return (note, words) => tests.every((test) => test(note, words));
+  return (note) => tests.every((test) => test(note));
+}
+
+function not(test: Test): Test {
+  return (note) => !test(note);
 }
 
 function dateWithin(rule: string, [from, to]: [number, number]): Test {

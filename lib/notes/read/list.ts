@@ -1,21 +1,28 @@
-import type { Listing } from "../../common/replies.ts";
+import type { Listing, Reply } from "../../common/replies.ts";
 import type { ReadContext } from "../context.ts";
 import { formatWithBody } from "../format/body.ts";
-import { formatNote, formatNotes } from "../format/note.ts";
-import { type Sort, sorted } from "../library/order.ts";
-import { type NoteFilter, selectNotes } from "../library/selection.ts";
+import { formatCount, formatNote, formatNotes } from "../format/note.ts";
+import type { NoteFilter, Sort } from "../library/filter.ts";
+import { selectNotes, sorted } from "../library/selection.ts";
 
-export async function listNotes(context: ReadContext, args: NoteFilter & { sort?: Sort }): Promise<Listing> {
-  const notes = sorted((await selectNotes(context, args)).notes, args.sort);
-  return formatNotes(context, notes, (note) => formatNote(context, note));
+interface ListArgs extends NoteFilter {
+  count_only?: boolean;
+  with_body?: boolean;
+  max_chars?: number;
+  sort?: Sort;
 }
 
-export async function listWithBodies(
-  context: ReadContext,
-  args: NoteFilter & { sort?: Sort; max_chars?: number },
-): Promise<Listing> {
-  const notes = sorted((await selectNotes(context, args)).notes, args.sort);
-  return formatNotes(context, notes, (note) => formatWithBody(context, note, args.max_chars));
+export async function listNotes(context: ReadContext, args: ListArgs): Promise<Listing | Reply> {
+  const { notes, dates, originals } = await selectNotes(context, args);
+  if (args.count_only) return formatCount(context, notes, dates);
+  return formatNotes(context, sorted(notes, args.sort), (note) => ({
+    ...args.with_body ? formatWithBody(context, note, args.max_chars) : formatNote(context, note),
+    duplicateOf: originals?.get(note)?.id,
+  }), dates);
+}
+
+export function listWithBodies(context: ReadContext, args: ListArgs): Promise<Listing | Reply> {
+  return listNotes(context, { ...args, with_body: true });
 }
 
 /** The last to be trashed first. */

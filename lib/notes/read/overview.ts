@@ -3,7 +3,8 @@ import { compareNames } from "../../common/names.ts";
 import type { Listing } from "../../common/replies.ts";
 import type { ReadContext } from "../context.ts";
 import { formatFolders, formatTags } from "../format/overview.ts";
-import { membersOf, withDigest } from "../library/selection.ts";
+import { withDigest } from "../library/library.ts";
+import { membersOf } from "../library/selection.ts";
 import type { Folder, Note } from "../model.ts";
 
 export async function listFolders(context: ReadContext): Promise<Listing> {

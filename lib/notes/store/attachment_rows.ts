@@ -1,5 +1,6 @@
 import { type PageReader, type Pages, readPages } from "../../system/paged_rows.ts";
 import { asBytes, asNumber, asText, type Database } from "../../system/sqlite.ts";
+import { identifierInLink } from "../model.ts";
 import type { AttachmentDetails } from "../source.ts";
 import { OBJECTS, type Schema } from "./schema.ts";
 
@@ -53,7 +54,13 @@ export class AttachmentRows {
   readonly #detailsSql: string;
   readonly #mediaSql: string;
 
-  constructor(private readonly db: Database, private readonly schema: Schema, rows: AttachmentRow[]) {
+  /** `unlinkable`: the identifiers of the notes that no link may name. */
+  constructor(
+    private readonly db: Database,
+    private readonly schema: Schema,
+    rows: AttachmentRow[],
+    private readonly unlinkable: ReadonlySet<string>,
+  ) {
     for (const row of rows) {
       this.#byIdentifier.set(row.identifier.toUpperCase(), row);
       this.#byKey.set(row.key, row);
@@ -67,7 +74,10 @@ export class AttachmentRows {
   }
 
   find(identifier: string): AttachmentRow | undefined {
-    return this.#byIdentifier.get(identifier.toUpperCase());
+    const row = this.#byIdentifier.get(identifier.toUpperCase());
+    const target = this.unlinkable.size > 0 && row?.token && identifierInLink(row.token);
+    if (!row || !target || !this.unlinkable.has(target)) return row;
+    return { ...row, altText: "hidden note", token: undefined, version: `${row.version} hidden` };
   }
 
   withKey(key: number | undefined): AttachmentRow | undefined {

@@ -16,7 +16,6 @@ import {
 import { StoredAttachment } from "./attachment.ts";
 import { type AttachmentRow, AttachmentRows, readAttachmentRows } from "./attachment_rows.ts";
 import { decoded, required, unwrapAll } from "./blobs/protobuf.ts";
-import { readTicks } from "./blobs/text_object.ts";
 import { readAccounts, readFolders, readNotes } from "./catalog.ts";
 import { noContent, readContent, readUnwrappedContent } from "./content.ts";
 import { StoredFiles } from "./files.ts";
@@ -48,6 +47,7 @@ export class NotesStore implements NoteSource {
   readonly #notePages: Pages<Note>;
   #attachmentPages?: Pages<AttachmentRow>;
   #attachments?: AttachmentRows;
+  readonly #unlinkable = new Set<string>();
   #hasParticipants?: boolean;
 
   constructor(private readonly db: Database, path: string, previous?: NotesStore) {
@@ -74,6 +74,10 @@ export class NotesStore implements NoteSource {
     const rows = this.attachments();
     const row = parseScriptId(id)?.entity === "icattachment" ? rows.withKey(this.keyOf(id)) : rows.find(id);
     return row && new StoredAttachment(row, rows);
+  }
+
+  hideLinksTo(notes: readonly Note[]): void {
+    for (const { identifier } of notes) if (identifier) this.#unlinkable.add(identifier.toUpperCase());
   }
 
   attachmentVersion(id: string): string {
@@ -124,15 +128,6 @@ export class NotesStore implements NoteSource {
 
   contentReaderFor(notes: Note[]): (note: Note) => Content {
     return this.readerFor(notes).contentOf;
-  }
-
-  /** `readTicks` for these notes. It has nothing for a body that cannot be read with the others. */
-  ticksReaderFor(notes: Note[]): (note: Note) => boolean[] | undefined {
-    const byKey = this.#unwrappedBodies(notes);
-    return ({ key }) => {
-      const body = byKey.get(key);
-      return body && decoded(() => readTicks(body));
-    };
   }
 
   wordsOf(note: Note, maxBytes?: number): Words | undefined {
@@ -192,7 +187,7 @@ export class NotesStore implements NoteSource {
 
   #keepAttachments(pages: Pages<AttachmentRow>): AttachmentRows {
     this.#attachmentPages = pages;
-    return this.#attachments = new AttachmentRows(this.db, this.schema, itemsOf(pages));
+    return this.#attachments = new AttachmentRows(this.db, this.schema, itemsOf(pages), this.#unlinkable);
   }
 
   /** By note key. It lacks the large ones, and all of them if one is damaged. */

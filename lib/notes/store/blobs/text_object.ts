@@ -1,13 +1,11 @@
 import { decoded, FieldCursor, firstBytes, Message, textOf } from "./protobuf.ts";
-import { type Attributes, readAttributes, readLayout, readReference, type Reference } from "./run.ts";
+import { type Attributes, readAttributes, readReference, type Reference } from "./run.ts";
 
 const [TEXT, RUN] = [2, 5];
-const [RUN_LENGTH, RUN_LAYOUT, RUN_LINK, RUN_ATTACHMENT] = [1, 2, 9, 12];
+const [RUN_LENGTH, RUN_LINK, RUN_ATTACHMENT] = [1, 9, 12];
 
 /** Stands in the text for each attachment. */
 export const ATTACHMENT_MARK = "\ufffc";
-
-const TEXT_AFTER_MARK = /\ufffc[^\n]/;
 
 export interface Run extends Attributes {
   text: string;
@@ -78,31 +76,6 @@ export function readLinks(bytes: Uint8Array): string[] {
     }
   });
   return links;
-}
-
-/**
- * For each checklist item, whether it is done. Much quicker than reading every run's styles. Nothing where
- * only the whole content tells what is an item: at an empty line or an attachment, which may be a table.
- */
-export function readTicks(bytes: Uint8Array): boolean[] | undefined {
-  const text = readText(bytes);
-  if (TEXT_AFTER_MARK.test(text)) return undefined;
-  const ticks: boolean[] = [];
-  let [lineStart, end] = [0, 0];
-  for (const cursor = new FieldCursor(bytes); lineStart < text.length && cursor.next();) {
-    if (cursor.field !== RUN || cursor.number !== undefined) continue;
-    end += lengthOf(cursor.inner());
-    if (end <= lineStart) continue;
-    const { style, done = false } = readLayout(new Message(cursor.bytes()).message(RUN_LAYOUT));
-    while (lineStart < Math.min(end, text.length)) {
-      if (style === "checklist") {
-        if (text[lineStart] === "\n" || text[lineStart] === ATTACHMENT_MARK) return undefined;
-        ticks.push(done);
-      }
-      lineStart = text.indexOf("\n", lineStart) + 1 || text.length;
-    }
-  }
-  return ticks;
 }
 
 function lengthOf(run: FieldCursor): number {

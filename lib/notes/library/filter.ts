@@ -1,0 +1,61 @@
+// The arguments that choose notes. A new condition goes here; the compiler then asks for its test in selection.ts.
+import { z } from "zod";
+import { conditions, flag, ids, searchText, shortText } from "../../common/fields.ts";
+
+export const SORTS = [
+  "modified_desc",
+  "modified_asc",
+  "created_desc",
+  "created_asc",
+  "name_asc",
+  "name_desc",
+] as const;
+export type Sort = typeof SORTS[number];
+
+const feature = z.enum([
+  "checklist",
+  "open_checklist",
+  "table",
+  "link",
+  "attachment",
+  "picture",
+  "pdf",
+  "scan",
+  "drawing",
+  "audio",
+]);
+export type Feature = z.infer<typeof feature>;
+
+export const folderRef = shortText.describe("Id, name, path or Account/Path");
+export const inFolder = { folder: folderRef.optional(), include_subfolders: flag };
+
+/** The conditions of the bulk tools. */
+export const noteFilter = conditions({
+  ...inFolder,
+  search: searchText.optional().describe("One phrase, in title or body"),
+  tag: shortText.optional().describe("With or without #"),
+  ids: ids.optional(),
+  pinned: flag,
+  modified_before: shortText.optional().describe("ISO 8601 or words; excludes that day"),
+  modified_after: shortText.optional().describe("Excludes that day: to include today, give yesterday"),
+});
+
+/** Those of notes_query_where. */
+export const queryFilter = conditions({
+  ...noteFilter,
+  modified_since: shortText.optional().describe("Includes that day"),
+  created_since: shortText.optional().describe("Includes that day"),
+  created_before: shortText.optional(),
+  has: feature.optional(),
+  links_to: shortText.optional().describe("Id or title of a note that they link to"),
+  duplicate: flag.describe("Has the same body as an older note"),
+  shared: flag,
+});
+
+export type NoteFilter = z.output<z.ZodObject<typeof queryFilter>>;
+
+/** The values of the bulk tools' conditions, given or not. `include_subfolders` only widens `folder`. */
+export function bulkConditionsIn(filter: NoteFilter): Record<string, unknown> {
+  const names = z.object(noteFilter).omit({ include_subfolders: true }).keyof().options;
+  return Object.fromEntries(names.map((name) => [name, filter[name]]));
+}
