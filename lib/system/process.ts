@@ -63,6 +63,11 @@ export function endWithServer(child: Deno.ChildProcess): void {
   }).catch(() => {});
 }
 
+/** A command as the user would type it into a shell. */
+export function shellCommand(words: string[]): string {
+  return words.map((word) => /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`).join(" ");
+}
+
 export function killRunningPrograms(): void {
   running.forEach(killChild);
 }

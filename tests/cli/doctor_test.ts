@@ -6,6 +6,7 @@ import { installReminders } from "../simulated_mac/reminders/setup.ts";
 import { connect, runMain } from "../support/client.ts";
 import { openNotes } from "../support/notes.ts";
 import { withoutRoot } from "../support/unprivileged.ts";
+import { runHere } from "./support.ts";
 
 const failing = ({ checks }) => checks.filter(({ ok }) => !ok).map(({ name }) => name);
 const checkNamed = ({ checks }, name) => checks.find((check) => check.name === name);
@@ -76,8 +77,8 @@ Deno.test("doctor --write passes every kind of write on a lagging store, and tou
   using mac = createMac({ lagging: 300 });
   const reminders = installReminders(mac.home);
   const [before, remindersBefore] = [mac.state(), reminders.state()];
-  const { code, stdout } = await runMain([...mac.args, ...reminders.args, "doctor", "--write"]);
-  assert.equal(code, 0, stdout);
+  const { ok, printed: stdout } = await runHere([...mac.args, ...reminders.args, "doctor", "--write"]);
+  assert.ok(ok, stdout);
   assert.match(stdout, /^46 passed, 0 failed/m);
   assert.match(stdout, /^ok +Notes: undo an edit$[^]*^ok +Notes: undo a deletion$/m);
   assert.equal(
@@ -109,21 +110,50 @@ Deno.test("doctor --write keeps its folder if someone has put a note in it", asy
   using mac = createMac();
   const scratch = () => mac.folders().find(({ name }) => name.includes("doctor"));
   mac.fault({ on: "set name", meanwhile: () => mac.user.create({ title: "Mine", folder: scratch().id }) });
-  const { code, stdout } = await runMain([...mac.args, "--tools", "notes", "doctor", "--write"]);
-  assert.equal(code, 1);
+  const { ok, printed: stdout } = await runHere([...mac.args, "--tools", "notes", "doctor", "--write"]);
+  assert.equal(ok, false);
   assert.match(stdout, /FAIL +Notes: delete the folder/);
   assert.deepEqual([mac.note("Mine").trashed, scratch().deleted], [false, false]);
 });
 
 Deno.test("doctor --write passes with the default folder and list hidden, and writes in neither", async () => {
-  using mac = createMac({ library: { notes: ["Diary"] }, rateLimit: false });
+  using mac = createMac({ library: { notes: ["Diary"] } });
   const reminders = installReminders(mac.home, {
     library: { lists: ["Mine", "Home"], reminders: ["Pills"] },
   });
   const hide = ["--exclude-folder", "Notes", "--exclude-list", "Mine"];
-  const { code, stdout } = await runMain([...mac.args, ...reminders.args, ...hide, "doctor", "--write"]);
-  assert.equal(code, 0, stdout);
+  const { ok, printed: stdout } = await runHere([
+    ...mac.args,
+    ...reminders.args,
+    ...hide,
+    "doctor",
+    "--write",
+  ]);
+  assert.ok(ok, stdout);
   assert.match(stdout, /Hidden folders +1 folder, 1 note[^]*Hidden lists +1 list, 1 reminder/);
   assert.deepEqual(mac.changes().filter(({ target }) => target === mac.folder("Notes").id), []);
   assert.deepEqual(reminders.state().reminders.map(({ title }) => title), ["Pills"]);
+});
+
+Deno.test("doctor --write tries those operations of the shortcut that are on, and tidies up if one fails", async () => {
+  const cases = [
+    [{ macOS: 27, setUp: true, searchLag: 500 }, 7, []],
+    [{ macOS: 26, setUp: ["append", "pin", "create"] }, 3, ["pin"]],
+  ];
+  for (const [shortcuts, count, broken] of cases) {
+    using mac = createMac({ lagging: 100, shortcuts });
+    const before = mac.state();
+    for (const operation of broken) mac.shortcuts.fault({ operation, silent: true });
+    const { ok, printed: stdout } = await runHere([...mac.args, "--tools", "notes", "doctor", "--write"]);
+    assert.deepEqual([...stdout.matchAll(/^FAIL +Shortcut: (.*)/gm)].map((line) => line[1]), broken, stdout);
+    assert.equal(ok, broken.length === 0, stdout);
+    const ran = new Set(mac.shortcuts.runs.map(({ request }) => request.operation));
+    assert.equal(ran.difference(new Set(["find"])).size, count);
+    const after = mac.state();
+    assert.deepEqual(
+      after.notes.filter(({ trashed }) => !trashed),
+      before.notes.filter(({ trashed }) => !trashed),
+    );
+    assert.deepEqual(after.folders.filter(({ deleted }) => !deleted), before.folders);
+  }
 });

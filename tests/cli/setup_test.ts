@@ -1,20 +1,16 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { mock } from "node:test";
-import { realHost } from "../../lib/cli/app.ts";
-import { parseCommandLine } from "../../lib/cli/options.ts";
-import { runSetup } from "../../lib/cli/setup/setup.ts";
-import { lockFolder } from "../../lib/system/atomic_file.ts";
-import { Osascript } from "../../lib/system/osascript.ts";
+import { startCall } from "../../lib/common/call.ts";
+import { writeLock } from "../../lib/notes/notes.ts";
 import { createMac } from "../simulated_mac/mac.ts";
 import { connect, ROOT, RUN_MAIN, runMain } from "../support/client.ts";
-import { UNPACED } from "../support/notes.ts";
 import { until } from "../support/until.ts";
+import { runHere } from "./support.ts";
 
 const ALL = ["append", "addTags", "removeTags", "pin", "unpin", "attach", "create"];
 const allBut = (...off) => ALL.filter((operation) => !off.includes(operation));
-const macWith = (shortcuts = {}, more = {}) => createMac({ rateLimit: false, shortcuts, ...more });
+const macWith = (shortcuts = {}, more = {}) => createMac({ jams: true, shortcuts, ...more });
 const recordPath = (mac) => join(mac.dataDir, "setup.json");
 const passedOn = (mac) =>
   existsSync(recordPath(mac)) ? JSON.parse(Deno.readTextFileSync(recordPath(mac))).passed : undefined;
@@ -28,38 +24,29 @@ function assertTidy(mac, before) {
   assert.deepEqual(folders.filter(({ deleted }) => !deleted), before.folders);
 }
 
-/** In this process, and with little patience. */
-async function setUp(mac, patience = {}, args = []) {
-  const { options } = parseCommandLine([...mac.args, ...args]);
-  const osascript = new Osascript(mac.launch, UNPACED);
-  const host = { ...realHost(options), osascript, launchShortcuts: mac.shortcuts.launch };
-  let printed = "";
-  for (const stream of ["log", "error"]) mock.method(console, stream, (line) => printed += `${line}\n`);
-  try {
-    const waits = { lag: 60_000, consent: 0, settle: 0, ...patience };
-    return { ok: await runSetup(options, host, new AbortController().signal, waits), printed };
-  } finally {
-    mock.restoreAll();
-  }
-}
+const setUp = (mac, args = []) => runHere([...mac.args, ...args, "setup"]);
 
 for (const macOS of [26, 27]) {
   Deno.test(`on macOS ${macOS}, setup switches on all but what misbehaves, and a running server notices`, async () => {
     using mac = macWith({ macOS, searchLag: 300 }, { lagging: 200 });
     const before = mac.state();
     await using server = await connect([...mac.args, "--tools", "notes"]);
-    assert.match((await shortcutCheck(server)).fix, /Run setup/);
+    assert.match((await shortcutCheck(server)).fix, /has not been set up/);
 
-    const lift = mac.shortcuts.fault({ operation: "attach", silent: true });
-    const first = await runMain([...mac.args, "setup"]);
-    assert.equal(first.code, 1, first.stderr);
-    assert.match(first.stdout, /Click Add Shortcut.*Always Allow.*^FAIL +attach.*6 of 7.*To remove it all/ms);
+    const lift = mac.shortcuts.fault({ operation: "attach", silent: true, times: Infinity });
+    const first = await setUp(mac);
+    assert.equal(first.ok, false);
+    assert.match(first.printed, /needs iCloud, and may send Apple a copy of it. It holds none of your notes/);
+    assert.match(
+      first.printed,
+      /Click Add Shortcut.*Always Allow.*^FAIL +attach.*6 of 7.*To remove it all/ms,
+    );
     assert.match((await shortcutCheck(server)).detail, /^On: append, .*create\. Off: attach\.$/);
 
     lift();
-    const second = await runMain([...mac.args, "setup"]);
-    assert.equal(second.code, 0, second.stdout + second.stderr);
-    assert.equal(second.stdout.match(/^ok /gm).length, 8);
+    const second = await setUp(mac);
+    assert.ok(second.ok, second.printed);
+    assert.equal(second.printed.match(/^ok /gm).length, 8);
     assert.deepEqual(passedOn(mac), ALL);
     assert.deepEqual((await server.call("history")).results, []);
     assert.deepEqual([mac.shortcuts.installed.length, mac.shortcuts.signings], [1, ["people-who-know-me"]]);
@@ -116,58 +103,99 @@ Deno.test("Markdown that Notes reads otherwise switches append and create off", 
   }
 });
 
-Deno.test("a store that is further behind than setup's patience fails nothing", async () => {
-  using mac = macWith({}, { lagging: 100 });
+Deno.test("setup outlasts a store that is 20 minutes behind, and says how to go on sooner", async () => {
+  using mac = macWith({}, { lagging: 20 * 60_000 });
   const { ok, printed } = await setUp(mac);
   assert.ok(ok, printed);
+  assert.match(printed, /To go on sooner, quit Notes and open it again/);
+});
+
+Deno.test("a store that is never saved ends setup with the way out, and the scratch notes go", async () => {
+  using mac = macWith({}, { lagging: true });
+  const before = mac.state();
+  assert.match(
+    (await setUp(mac)).printed,
+    /not saving its notes.*quit Notes and open it again, then try again/,
+  );
+  assertTidy(mac, before);
 });
 
 Deno.test("a note that was made without an answer is cleared away, though the store is behind", async () => {
   using mac = macWith({}, { lagging: 300 });
   const before = mac.state();
-  mac.shortcuts.fault({ operation: "create", silent: true, after: true });
+  mac.shortcuts.fault({ operation: "create", silent: true, after: true, times: Infinity });
   await setUp(mac);
   assert.deepEqual(passedOn(mac), allBut("create"));
   assertTidy(mac, before);
 });
 
+Deno.test("prompts that show only in the foreground are raised there, for finding and for writing", async () => {
+  for (const [macOS, silence] of [[26, "silent"], [27, "early"], [27, "timeOut"]]) {
+    using mac = macWith({ macOS, consent: silence, writeConsent: silence }, { lagging: 300 });
+    const before = mac.state();
+    const { ok, printed } = await setUp(mac);
+    assert.ok(ok, printed);
+    const inForeground = mac.shortcuts.runs.filter((run) => run.inForeground);
+    assert.deepEqual(inForeground.map(({ request }) => request.operation), ["find", "addTags"]);
+    assertTidy(mac, before);
+  }
+});
+
+Deno.test("an operation that wrote before its prompt was answered still passes", async () => {
+  for (const operation of ["attach", "append", "create"]) {
+    using mac = macWith({}, { lagging: 300 });
+    const before = mac.state();
+    mac.shortcuts.fault({ operation, silent: true, after: true });
+    const { ok, printed } = await setUp(mac);
+    assert.ok(ok, printed);
+    assertTidy(mac, before);
+  }
+});
+
 Deno.test("without consent, or if Shortcuts finds no new note, all is off; a late Always Allow is waited for", async () => {
+  const noConsent = /Always Allow.*Privacy in the shortcut's details.*stays off/;
   const cases = [
-    ...["silent", "deny", "early"].map((consent) => [/Always Allow.*stays off/, consent]),
-    [/does not find new notes/, "allow", true],
+    [noConsent, "deny", {}],
+    [noConsent, "silent", { allowsInForeground: false }],
+    [noConsent, "early", { allowsInForeground: false }],
+    [noConsent, "silent", { readsText: false }],
+    [/does not find new notes/, "allow", { searchLag: true }],
   ];
-  for (const [message, consent, searchLag = false] of cases) {
-    using mac = macWith({ setUp: true, searchLag });
+  for (const [message, consent, options] of cases) {
+    using mac = macWith({ setUp: true, ...options });
     const before = mac.state();
     mac.shortcuts.withdrawConsent(consent);
-    const { ok, printed } = await setUp(mac, { lag: 0 });
+    const { ok, printed } = await setUp(mac);
     assert.deepEqual([ok, passedOn(mac)], [false, []]);
     assert.match(printed, message);
     mac.shortcuts.allow();
     assertTidy(mac, before);
   }
-  using mac = macWith({ consent: "early" });
-  mac.shortcuts.fault({ skip: 1, meanwhile: () => mac.shortcuts.allow() });
-  assert.ok((await setUp(mac, { consent: 60_000 })).ok);
+  using mac = macWith({ consent: "early", allowsInForeground: false });
+  mac.shortcuts.fault({ skip: 5, meanwhile: () => mac.shortcuts.allow() });
+  assert.ok((await setUp(mac)).ok);
 });
 
 Deno.test("each obstacle gets its own error, and nothing is written", async () => {
   const cases = [
-    [{ macOS: 15 }, [], 1, /needs macOS 26 or later, and this is macOS 15/],
-    [{}, ["--shortcuts", "off"], 1, /--shortcuts off switches Shortcuts off/],
-    [{}, ["--read-only"], 2, /cannot be used with --read-only/],
-    [{ signedIn: false }, [], 1, /signed in to iCloud/],
-    [{}, [], 1, /sign --mode anyone/, (mac) => mac.shortcuts.fault({ on: "sign", error: "No", times: 9 })],
-    [{ setUp: true }, [], 1, /installed 2 times/, (mac) => mac.shortcuts.addAgain()],
-    [{}, [], 1, /Automation, switch on Notes/, (mac) => mac.refuseAutomation()],
+    [{ macOS: 15 }, [], /needs macOS 26 or later, and this is macOS 15/],
+    [{}, ["--shortcuts", "off"], /--shortcuts off switches Shortcuts off/],
+    [{ signedIn: false }, [], /signed in to iCloud/],
+    [{}, [], /sign --mode anyone/, (mac) => mac.shortcuts.fault({ on: "sign", error: "No", times: 9 })],
+    [{ setUp: true }, [], /installed 2 times/, (mac) => mac.shortcuts.addAgain()],
+    [{}, [], /Automation, switch on Notes/, (mac) => mac.refuseAutomation()],
   ];
-  for (const [shortcuts, args, exitCode, message, prepare] of cases) {
+  const readOnly = await runMain(["--read-only", "setup"]);
+  assert.match(`${readOnly.code} ${readOnly.stderr}`, /^2 .*cannot be used with --read-only/);
+  const off = await runMain(["--shortcuts", "off", "setup"]);
+  assert.match(`${off.code} ${off.stderr.trim()}`, /^1 --shortcuts off/);
+  for (const [shortcuts, args, message, prepare] of cases) {
     using mac = macWith(shortcuts);
     prepare?.(mac);
     const [before, passed] = [mac.state(), passedOn(mac)];
-    const { code, stderr } = await runMain([...mac.args, ...args, "setup"]);
-    assert.match(stderr, message);
-    assert.deepEqual([code, mac.state(), passedOn(mac)], [exitCode, before, passed]);
+    const { ok, printed } = await setUp(mac, args);
+    assert.match(printed, message);
+    assert.deepEqual([ok, mac.state(), passedOn(mac)], [false, before, passed]);
     assert.ok(!mac.shortcuts.signings.includes("anyone"));
   }
 });
@@ -193,7 +221,8 @@ Deno.test("Ctrl-C keeps what passed and tidies up, and the next setup tidies up 
     const args = [...RUN_MAIN, ...mac.args, "setup"];
     const child = new Deno.Command(Deno.execPath(), { args, stdout: "null", stderr: "null" }).spawn();
     await until(() => mac.shortcuts.runs.at(-1)?.request.operation === "pin");
-    await assert.rejects(lockFolder(join(mac.dataDir, "locks", "notes"), AbortSignal.abort()));
+    using call = startCall({ limitMs: 100 });
+    await assert.rejects(writeLock(mac.notesDir).run(call, () => {}), /waited its turn/);
     assert.match((await setUp(mac)).printed, /Another setup is running/);
     child.kill(signal);
     const { code } = await child.status;
@@ -225,9 +254,21 @@ Deno.test("a record of version 1 opens whole", async () => {
   );
 });
 
+Deno.test("the first shortcut for macOS 26 stays in use where it passed, and setup adds the second beside it", async () => {
+  using mac = macWith({ macOS: 26, setUp: true });
+  const record = JSON.parse(Deno.readTextFileSync(recordPath(mac)));
+  Deno.writeTextFileSync(recordPath(mac), JSON.stringify({ ...record, workflow: 1 }));
+  mac.shortcuts.installed[0].name = "Notes MCP v1 for macOS 26";
+  mac.shortcuts.upgrade(26);
+  await using server = await connect([...mac.args, "--tools", "notes"]);
+  await server.call("notes_update", { identifier: "Groceries", add_tags: ["food"] });
+  assert.ok((await setUp(mac)).ok);
+  assert.equal(mac.shortcuts.installed[1].name, "Notes MCP v2 for macOS 26");
+});
+
 Deno.test("setup makes no note in a hidden default folder, and leaves creating off", async () => {
   using mac = macWith({ macOS: 26 });
-  const { printed } = await setUp(mac, {}, ["--exclude-folder", "Notes"]);
+  const { printed } = await setUp(mac, ["--exclude-folder", "Notes"]);
   assert.match(printed, /default folder, which is hidden/);
   assert.deepEqual(passedOn(mac), allBut("create"));
   assert.deepEqual(mac.notes().filter(({ name }) => /setup \w+ new/.test(name)), []);

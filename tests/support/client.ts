@@ -28,7 +28,7 @@ export function hostFor(options, { processes = false, ...given } = {}) {
   const mac = !processes && openMacs.get(options.osascript);
   return {
     ...realHost(options),
-    ...mac && { osascript: new Osascript(mac.launch, SAFE_PACE, options.dataDir) },
+    ...mac && { osascript: new Osascript(mac.launch, SAFE_PACE, options.osascript) },
     ...mac?.shortcuts && options.shortcuts === mac.shortcuts.path &&
       { launchShortcuts: mac.shortcuts.launch },
     ...given,

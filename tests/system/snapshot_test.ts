@@ -4,6 +4,7 @@ import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Snapshots } from "../../lib/system/snapshot.ts";
 import { ROOT } from "../support/client.ts";
+import { runs } from "../support/random.ts";
 import { tempDir } from "../support/temp.ts";
 
 function createBank(dir) {
@@ -21,14 +22,14 @@ function createBank(dir) {
   return { path, db, snapshots, [Symbol.dispose]: () => [snapshots, db].forEach((each) => each.close()) };
 }
 
-Deno.test("beside a process that writes and checkpoints constantly, none of 1,000 snapshots is wrong", async () => {
+Deno.test("beside a process that writes and checkpoints constantly, no snapshot is wrong", async () => {
   using dir = tempDir();
   using bank = createBank(dir);
   const args = ["run", "-A", "--no-config", `${ROOT}tests/system/busy_writer.ts`, bank.path];
   await using writer = new Deno.Command(Deno.execPath(), { args, stdout: "piped" }).spawn();
   for await (const _ of writer.stdout) break;
   const rounds = [];
-  while (rounds.length < 1_000) {
+  while (rounds.length < runs(1_000)) {
     using lease = await bank.snapshots.open().catch((error) => void assert.match(error.message, /too fast/));
     if (!lease || lease.value.round === rounds.at(-1)) continue;
     const { rows, sum, round } = lease.value;

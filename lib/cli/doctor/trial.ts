@@ -1,11 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import type { Check } from "../../common/check.ts";
+import { clock } from "../../common/clock.ts";
 import { messageOf } from "../../common/errors.ts";
 import { dispatch, type Toolbox } from "../../mcp/dispatch.ts";
 
 const STORE_LAG_MS = 90_000;
-const POLL_MS = 1_000;
 const failure = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
 
 /** Calls a tool as a client would, and throws on an error reply. */
@@ -52,12 +51,26 @@ export function expectEqual(actual: unknown, expected: unknown): void {
   if (found !== wanted) throw new Error(`Expected ${wanted}, but read back ${found}.`);
 }
 
+/** Looks again and again, ever less often, until `problem` finds none or the time is up. Returns the last problem. */
+export async function poll<T>(
+  ms: number,
+  problem: () => Promise<T | undefined>,
+  interrupted?: AbortSignal,
+): Promise<T | undefined> {
+  const startedAt = performance.now();
+  while (true) {
+    const found = await problem();
+    const elapsed = performance.now() - startedAt;
+    if (found === undefined || elapsed >= ms) return found;
+    await clock.wait(Math.min(100 + elapsed / 2, 10_000, ms - elapsed), interrupted);
+    interrupted?.throwIfAborted();
+  }
+}
+
 /** Repeats a read until it passes, since Apple's stores are saved late. */
 export async function eventually(read: () => Promise<void>): Promise<void> {
-  const endsAt = performance.now() + STORE_LAG_MS;
-  while (performance.now() < endsAt) {
-    if (await read().then(() => true, () => false)) return;
-    await sleep(POLL_MS);
+  const problem = await poll(STORE_LAG_MS, () => read().then(() => undefined, messageOf));
+  if (problem !== undefined) {
+    throw new Error(`${problem} The app may not have saved yet: quit it, open it, and try again.`);
   }
-  await read();
 }

@@ -40,7 +40,7 @@ export const TRIAL_ORDER: Operation[] = [
 ];
 
 /** A note as the store shows it. */
-export interface Look {
+export interface StoredNote {
   blocks: Block[];
   tags: string[];
   pin: boolean;
@@ -52,25 +52,26 @@ export interface Experiment {
   /** The operation whose effect this one takes back. */
   needs?: Operation;
   /** What is wrong with the scratch note, or with the library, as the end of a sentence. */
-  problem(after: Look, before: Look, library: Library): string | undefined;
+  problem(after: StoredNote, before: StoredNote, library: Library): string | undefined;
 }
 
-const EMPTY: Look = { blocks: [], tags: [], pin: false, attachments: 0 };
+const EMPTY: StoredNote = { blocks: [], tags: [], pin: false, attachments: 0 };
 
-export function lookAt(library: Library, note: Note | undefined): Look {
+export function storedNote(library: Library, note: Note | undefined): StoredNote {
   if (!note) return EMPTY;
   const { document: { blocks }, attachments } = library.contentOf(note);
   const tags = library.digestOf(note).tags.map(({ name }) => name.toLowerCase()).sort();
   return { blocks, tags, pin: note.pinned, attachments: attachments.length };
 }
 
+/** Each can be repeated: it is judged against the note as it was just before. */
 export function experimentsOn(note: Address): Record<Operation, Experiment> {
   const added = toShortcutMarkdown(fromMarkdown(SAMPLE));
   // Whichever of these two lines Notes puts first, the new note is known by it, and cleared away.
   const title = `${note.title} new`;
   const body = toShortcutMarkdown(fromMarkdown(`${note.title} text\n${SAMPLE}`));
   const file = { name: "setup.txt", bytes: new TextEncoder().encode("A file to try attaching with.\n") };
-  const setting = (request: Request, wanted: Partial<Look>, needs?: Operation): Experiment => (
+  const setting = (request: Request, wanted: Partial<StoredNote>, needs?: Operation): Experiment => (
     { request, needs, problem: (after, before) => difference(after, { ...before, ...wanted }) }
   );
   return {
@@ -78,7 +79,10 @@ export function experimentsOn(note: Address): Record<Operation, Experiment> {
     removeTags: setting({ operation: "removeTags", note, tags: [TAG] }, { tags: [OTHER_TAG] }, "addTags"),
     pin: setting({ operation: "pin", note }, { pin: true }),
     unpin: setting({ operation: "unpin", note }, { pin: false }, "pin"),
-    attach: setting({ operation: "attach", note, file }, { attachments: 1 }),
+    attach: {
+      request: { operation: "attach", note, file },
+      problem: (after, before) => difference(after, { ...before, attachments: before.attachments + 1 }),
+    },
     append: {
       request: { operation: "append", note, markdown: added.markdown },
       problem: (after, before) =>
@@ -88,17 +92,17 @@ export function experimentsOn(note: Address): Record<Operation, Experiment> {
     create: {
       request: { operation: "create", title, markdown: body.markdown },
       problem(_after, _before, library) {
-        const made = library.live.filter(({ name }) => name === title);
-        if (made.length !== 1) return `${made.length} notes have the new title as their first line`;
-        const look = lookAt(library, made[0]);
+        const made = library.live.find(({ name }) => name === title);
+        if (!made) return "no note has the new title as its first line";
+        const stored = storedNote(library, made);
         const blocks = [...fromMarkdown(`# ${title}`).blocks, ...body.document.blocks];
-        return difference(look, { ...EMPTY, blocks }) ?? lostGap(look);
+        return difference(stored, { ...EMPTY, blocks }) ?? lostGap(stored);
       },
     },
   };
 }
 
-function difference(found: Look, wanted: Look): string | undefined {
+function difference(found: StoredNote, wanted: StoredNote): string | undefined {
   const [lines, wantedLines] = [linesOf(found), linesOf(wanted)];
   const at = [...wantedLines, undefined].findIndex((line, index) => line !== lines[index]);
   if (at >= 0) return `the note has "${lines[at] ?? ""}" in place of "${wantedLines[at] ?? ""}"`;
@@ -109,7 +113,7 @@ function difference(found: Look, wanted: Look): string | undefined {
 }
 
 /** Notes may add empty lines of its own, so only the one that was asked for is looked for. */
-function lostGap({ blocks }: Look): string | undefined {
+function lostGap({ blocks }: StoredNote): string | undefined {
   const lines = blocks.flatMap(splitLines);
   const above = lines.findIndex((line) => line.kind === "paragraph" && textOf(line.spans) === ABOVE_GAP);
   const gap = lines[above + 1];
@@ -117,7 +121,7 @@ function lostGap({ blocks }: Look): string | undefined {
 }
 
 /** As Markdown, without empty lines, and without tags and files, which Notes puts where it likes. */
-function linesOf({ blocks }: Look): string[] {
+function linesOf({ blocks }: StoredNote): string[] {
   const isText = ({ embed }: Span): boolean => embed?.kind !== "tag" && embed?.kind !== "attachment";
   const lines = blocks.flatMap(splitLines).map((line) =>
     line.kind === "table" ? line : { ...line, spans: trimSpans(line.spans.filter(isText)) }

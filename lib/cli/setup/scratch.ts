@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { type Call, startCall } from "../../common/call.ts";
+import { clock } from "../../common/clock.ts";
 import { ToolError } from "../../common/errors.ts";
 import { History } from "../../history/history.ts";
 import { ICLOUD_DEFAULT_FOLDER } from "../../notes/app/shortcut/workflow.ts";
@@ -15,20 +15,15 @@ import { moveOne } from "../../notes/write/move.ts";
 import type { Written } from "../../notes/written.ts";
 import { scratchFolder } from "../../system/scratch.ts";
 import { type Host, notesAppOf } from "../app.ts";
+import { poll } from "../doctor/trial.ts";
 import type { Options } from "../options.ts";
 
-/** How long `setup` waits, in milliseconds. */
-export const PATIENCE = {
-  /** For Notes to save a note to the store, or to find a new one. */
-  lag: 180_000,
-  /** For the user to answer a prompt that outlived its run. */
-  consent: 20_000,
-  /** For a write to show in a store that is not behind. */
-  settle: 5_000,
-};
-export type Patience = typeof PATIENCE;
-
-const POLL_MS = 250;
+/** Notes has been seen to save 19 minutes late. */
+const SAVE_MS = 25 * 60_000;
+/** A script that changes a note any sooner after the shortcut has can jam it until Notes restarts. */
+const AFTER_SHORTCUT_MS = 4_000;
+const HINT_AFTER_MS = 15_000;
+const HOW_TO_SAVE = "quit Notes and open it again";
 /** Of any run. The `#` is there if Notes took a title's Markdown for text. */
 const SCRATCH_NAME = /^(# )?Notes MCP setup [\da-f]{12}( new| text| later)?$/;
 const withId = z.object({ id: z.string() });
@@ -48,7 +43,6 @@ export class Scratch implements Disposable {
     private readonly options: Options,
     private readonly host: Host,
     readonly interrupted: AbortSignal,
-    readonly patience: Patience,
   ) {
     const history = new History(this.#historyFolder.path, false);
     const settings = {
@@ -85,23 +79,22 @@ export class Scratch implements Disposable {
   }
 
   async awaitStored(id: string): Promise<void> {
-    const problem = await this.watch(this.patience.lag, (library) => {
+    const isMissing = (library: Library): true | undefined => {
       const note = noteWithId(library, id);
-      return note && library.contentOf(note).state === "whole" ? undefined : "Notes is not saving its notes";
-    });
-    if (!problem) return;
+      return note && library.contentOf(note).state === "whole" ? undefined : true;
+    };
+    if (!await this.watch(HINT_AFTER_MS, isMissing)) return;
+    console.log(`Waiting for Notes to save, which can take 20 minutes. To go on sooner, ${HOW_TO_SAVE}.`);
+    if (!await this.watch(SAVE_MS, isMissing)) return;
     throw new ToolError(
       "unavailable",
-      `${problem}, so nothing can be checked. Restart Notes, then run setup again.`,
+      `Notes is not saving its notes, so nothing can be checked. First ${HOW_TO_SAVE}, then try again.`,
     );
   }
 
   /** Looks at the store until `problemIn` finds none, or the time is up. Returns the last problem. */
-  async watch(ms: number, problemIn: (library: Library) => string | undefined): Promise<string | undefined> {
-    for (const endsAt = performance.now() + ms;; await this.pause(POLL_MS)) {
-      const problem = await this.stored(problemIn);
-      if (!problem || performance.now() > endsAt) return problem;
-    }
+  watch<T>(ms: number, problemIn: (library: Library) => T | undefined): Promise<T | undefined> {
+    return poll(ms, () => this.stored(problemIn), this.interrupted);
   }
 
   async stored<T>(look: (library: Library) => T): Promise<T> {
@@ -116,6 +109,7 @@ export class Scratch implements Disposable {
   /** Trashes the scratch notes, those of a run that was killed too, and deletes their folders if empty. */
   async clear(): Promise<void> {
     // An interruption does not stop this.
+    await clock.wait(AFTER_SHORTCUT_MS);
     const startCall = (): Call & Disposable => this.startCall(new AbortController().signal);
     const isScratch = ({ name }: { name: string }): boolean => SCRATCH_NAME.test(name);
     using call = startCall();
@@ -128,7 +122,7 @@ export class Scratch implements Disposable {
       using call = startCall();
       await this.#notes.write(call, async (context) => {
         const written = await deleteFolder(context, { identifier: id });
-        if (written.changes.length > 0) return written;
+        if (written.steps) return written;
         throw new ToolError("conflict", `The folder "${name}" holds something that setup did not make.`);
       });
     }
@@ -136,11 +130,6 @@ export class Scratch implements Disposable {
 
   startCall(cancelled: AbortSignal = this.interrupted): Call & Disposable {
     return startCall({ now: this.host.now(), limitMs: this.host.limitMs, cancelled });
-  }
-
-  /** Throws on an interruption. */
-  pause(ms: number): Promise<void> {
-    return sleep(ms, undefined, { signal: this.interrupted });
   }
 
   [Symbol.dispose](): void {

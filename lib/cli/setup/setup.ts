@@ -10,14 +10,15 @@ import { type Host, shortcutsOf } from "../app.ts";
 import { printCheck } from "../doctor/trial.ts";
 import type { Options } from "../options.ts";
 import { TRIAL_ORDER } from "./experiments.ts";
-import { PATIENCE, type Patience, Scratch } from "./scratch.ts";
+import { Scratch } from "./scratch.ts";
 import { Trials } from "./trials.ts";
 
 const WELCOME = `This adds a shortcut to Apple's Shortcuts app. With it, notes can be changed in place:
 checklists, tags, pins and attachments work, and nothing else in the note is touched.
 
-It is signed on this Mac, then tried on scratch notes. Your own notes are left alone.
-Ctrl-C stops at any point, and you can run setup again at any time.
+Signing the shortcut needs iCloud, and may send Apple a copy of it. It holds none of your notes.
+It is then tried on scratch notes; your own are left alone.
+Ctrl-C stops at any point, and you can run this command again at any time.
 `;
 
 /** The `setup` command. It prints as it goes, and returns whether every operation passed. */
@@ -25,7 +26,6 @@ export async function runSetup(
   options: Options,
   host: Host,
   interrupted: AbortSignal,
-  patience: Patience = PATIENCE,
 ): Promise<boolean> {
   const { dataDir } = options;
   try {
@@ -33,7 +33,7 @@ export async function runSetup(
     if (!app) throw switchedOff(options);
     const name = shortcutName(await app.form(interrupted));
     using _alone = await beAlone(dataDir);
-    using scratch = new Scratch(options, host, interrupted, patience);
+    using scratch = new Scratch(options, host, interrupted);
     await scratch.checkAccess();
     console.log(WELCOME);
     const copy = await installShortcut(app, {
@@ -57,7 +57,9 @@ export async function runSetup(
     }
   } catch (error) {
     if (interrupted.aborted) {
-      console.error("\nStopped. Run setup again to finish, and to clear any scratch note that is left.");
+      console.error(
+        "\nStopped. Run this command again to finish, and to clear any scratch note that is left.",
+      );
     } else if (error instanceof ToolError) console.error(`\n${error.message}`);
     else throw error;
     return false;
@@ -110,5 +112,5 @@ function beAlone(dataDir: string): Promise<Disposable> {
 
 function switchedOff({ shortcuts }: Options): ToolError {
   const option = shortcuts ? "--shortcuts off" : "--notes-dir";
-  return new ToolError("unsupported", `${option} switches Shortcuts off. Run setup without it.`);
+  return new ToolError("unsupported", `${option} switches Shortcuts off. Leave that option out.`);
 }

@@ -1,19 +1,22 @@
+import { clock } from "../../common/clock.ts";
 import { OPERATION_NAMES } from "../../notes/app/shortcut/record.ts";
 import type { Address, Operation, Request } from "../../notes/app/shortcut/request.ts";
-import { type RunResult, runShortcut } from "../../notes/app/shortcut/run.ts";
+import { runInForeground, type RunResult, runShortcut } from "../../notes/app/shortcut/run.ts";
 import type { Copy, ShortcutsApp } from "../../notes/app/shortcut/shortcuts_app.ts";
 import type { Library } from "../../notes/library/library.ts";
 import { noteWithId } from "../../notes/library/lookup.ts";
-import { type Experiment, experimentsOn, type Look, lookAt } from "./experiments.ts";
+import { poll } from "../doctor/trial.ts";
+import { type Experiment, experimentsOn, type StoredNote, storedNote } from "./experiments.ts";
 import type { Scratch } from "./scratch.ts";
 
 const [PHRASE, TWIN_PHRASE] = ["The shortcut is tried here", "This one must stay as it was"];
-const FIND_PAUSE_MS = 2_000;
+/** How long to wait for Shortcuts to find a new note, for the user to answer a prompt, and for a write to show. */
+const WAIT_MS = { search: 180_000, consent: 90_000, write: 5_000 };
 const NO_CONSENT =
   "Shortcuts gave no answer, as happens until it may use Notes. Choose Always Allow at its " +
-  "prompt, or allow Notes under Privacy in the shortcut's details. Then run setup again.";
+  "prompt, or allow Notes under Privacy in the shortcut's details. Then try again.";
 const DEFAULT_HIDDEN =
-  "It would make a note in the default folder, which is hidden. Run setup without --exclude-folder.";
+  "It would make a note in the default folder, which is hidden. Try again without --exclude-folder.";
 const NEEDS_ICLOUD = "Making notes also needs iCloud in Notes. On macOS 26, it must be the default account.";
 
 /**
@@ -24,6 +27,7 @@ export class Trials {
   readonly #note: Address;
   readonly #experiments: Record<Operation, Experiment>;
   readonly #passed = new Set<Operation>();
+  #wasNotAllowed = false;
 
   static async prepare(scratch: Scratch, app: ShortcutsApp, copy: Copy): Promise<Trials> {
     const twin = await scratch.addNote(scratch.name, TWIN_PHRASE);
@@ -57,17 +61,19 @@ export class Trials {
   }
 
   async try(operation: Operation): Promise<string | undefined> {
-    const { scratch, ids } = this;
+    const { scratch } = this;
     const { request, needs, problem } = this.#experiments[operation];
     if (needs && !this.#passed.has(needs)) return `It cannot be tried without "${OPERATION_NAMES[needs]}".`;
     const hidesDefault = (library: Library) => library.hidden?.folders.some(({ isDefault }) => isDefault);
     if (operation === "create" && await scratch.stored(hidesDefault)) return DEFAULT_HIDDEN;
-    const look = (library: Library, id: string): Look => lookAt(library, noteWithId(library, id));
-    const before = await scratch.stored((library) => ({
-      note: look(library, ids.note),
-      twin: JSON.stringify(look(library, ids.twin)),
-    }));
-    const { outcome } = await this.#run(request);
+    let before = await scratch.stored((library) => this.#notesIn(library));
+    let { outcome } = await this.#run(request);
+    if (outcome === "unknown" && await this.#getConsent(request)) {
+      // Any of the runs so far may have written, so the trial starts over.
+      await scratch.catchUp();
+      before = await scratch.stored((library) => this.#notesIn(library));
+      ({ outcome } = await this.#run(request));
+    }
     if (outcome === "unknown") {
       if (operation !== "create") return NO_CONSENT;
       // If it did make the note, that can be cleared away only once the store has it.
@@ -76,37 +82,59 @@ export class Trials {
     }
     if (outcome === "refused") return "The shortcut did not find the scratch note.";
 
-    const problemIn = (library: Library): string | undefined =>
-      JSON.stringify(look(library, ids.twin)) === before.twin
-        ? problem(look(library, ids.note), before.note, library)
+    const problemIn = (library: Library): string | undefined => {
+      const { note, twin } = this.#notesIn(library);
+      return JSON.stringify(twin) === JSON.stringify(before.twin)
+        ? problem(note, before.note, library)
         : "another scratch note changed";
-    let found = await scratch.watch(scratch.patience.settle, problemIn);
+    };
+    let found = await scratch.watch(WAIT_MS.write, problemIn);
     if (found) {
       await scratch.catchUp();
-      found = await scratch.watch(scratch.patience.settle, problemIn);
+      found = await scratch.watch(WAIT_MS.write, problemIn);
     }
     if (found) return `The shortcut said that it was done, but ${found}.`;
     this.#passed.add(operation);
     return undefined;
   }
 
-  /** A new note is not found at once, and a first run can end while its prompt is still open. */
+  #notesIn(library: Library): { note: StoredNote; twin: StoredNote } {
+    const stored = (id: string): StoredNote => storedNote(library, noteWithId(library, id));
+    return { note: stored(this.ids.note), twin: stored(this.ids.twin) };
+  }
+
+  /** A new note is not found at once. */
   async #awaitFound(note: Address): Promise<string | undefined> {
-    const { lag, consent, settle } = this.scratch.patience;
-    const startedAt = performance.now();
-    for (let hasAsked = false;;) {
-      const { outcome } = await this.#run({ operation: "find", note });
-      if (outcome === "done") return undefined;
-      const isSilent = outcome === "unknown";
-      if (performance.now() - startedAt > (isSilent ? consent : lag)) {
-        return isSilent
-          ? NO_CONSENT
-          : "Shortcuts does not find new notes. Restart Notes, then run setup again.";
-      }
-      if (isSilent && !hasAsked) console.log("No answer yet. If Shortcuts is asking, choose Always Allow.");
-      hasAsked ||= isSilent;
-      await this.scratch.pause(isSilent ? settle : Math.min(settle, FIND_PAUSE_MS));
-    }
+    const request = { operation: "find", note } as const;
+    let isSilent = false;
+    const failure = await poll(WAIT_MS.search, async () => {
+      const { outcome } = await this.#run(request);
+      isSilent = outcome === "unknown" && !await this.#getConsent(request);
+      if (outcome === "done" || isSilent) return undefined;
+      return "Shortcuts does not find new notes. Restart Notes, then try again.";
+    }, this.scratch.interrupted);
+    return isSilent ? NO_CONSENT : failure;
+  }
+
+  /**
+   * A prompt may never show for a run from the command line, and finding and writing each have their own. So this
+   * starts a run in the Shortcuts app, and returns whether the command line then gets an answer.
+   */
+  async #getConsent(request: Request): Promise<boolean> {
+    if (this.#wasNotAllowed) return false;
+    const { scratch: { interrupted }, app, copy } = this;
+    console.log(
+      "No answer yet, so the shortcut now runs in the Shortcuts app. Choose Always Allow there. Waiting…",
+    );
+    const withoutFile: Request = request.operation === "attach"
+      ? { operation: "append", note: this.#note, markdown: "A line" }
+      : request;
+    await runInForeground(app, copy, withoutFile, interrupted);
+    const silence = async (): Promise<true | undefined> =>
+      (await this.#run(request)).outcome === "unknown" || undefined;
+    await clock.wait(WAIT_MS.write, interrupted);
+    this.#wasNotAllowed = await poll(WAIT_MS.consent, silence, interrupted) ?? false;
+    return !this.#wasNotAllowed;
   }
 
   async #run(request: Request): Promise<RunResult> {

@@ -36,7 +36,7 @@ export async function checkNotes(
 /** The shortcut is optional, so whatever is amiss is advice. It is not run, as that could raise a prompt. */
 async function checkShortcut(app: ShortcutsApp | undefined, dataDir: string, call: Call): Promise<Check> {
   const check = { name: "Notes shortcut", ok: true };
-  const off = { ...check, detail: "Off, so notes with checklists, tags or attachments cannot be added to." };
+  const off = { ...check, detail: "Off, so notes with checklists, tags or attachments cannot be changed." };
   const { setup: { copy, passed }, advice } = await Shortcut.open(app, dataDir, call);
   if (!app || !copy || passed.length === 0) return { ...off, fix: advice };
   const problem = await checkInstalled(app, copy, call).catch(messageOf);
@@ -47,7 +47,7 @@ async function checkShortcut(app: ShortcutsApp | undefined, dataDir: string, cal
   return rest.length === 0 ? { ...check, detail: `On: ${names(passed)}.` } : {
     ...check,
     detail: `On: ${names(passed)}. Off: ${names(rest)}.`,
-    fix: "Run setup to try those again.",
+    fix: `Those can be tried again. ${app.runSetup}`,
   };
 }
 

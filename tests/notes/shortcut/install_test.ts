@@ -3,19 +3,22 @@ import { join } from "node:path";
 import { installShortcut } from "../../../lib/notes/app/shortcut/install.ts";
 import { readSetup, saveSetup } from "../../../lib/notes/app/shortcut/record.ts";
 import { ShortcutsApp } from "../../../lib/notes/app/shortcut/shortcuts_app.ts";
+import { skipWaits } from "../../support/clock.ts";
 import { outputOf } from "../../support/programs.ts";
 import { macWith, NEVER, note } from "./support.ts";
 
 const LOCAL = "people-who-know-me";
-const install = (mac, more = {}) =>
-  installShortcut(mac.app, { dataDir: mac.dataDir, stopping: NEVER, onOpened() {}, ...more });
+async function install(mac, more = {}) {
+  using _ = skipWaits();
+  return await installShortcut(mac.app, { dataDir: mac.dataDir, stopping: NEVER, onOpened() {}, ...more });
+}
 const setupOf = (mac, app = mac.app) => readSetup(app, mac.dataDir, NEVER);
 
-for (const [macOS, form] of [[26, 26], [27, 27], [28, 27]]) {
-  Deno.test(`macOS ${macOS} gets the form for ${form}, signed locally, and only once`, async () => {
+for (const [macOS, form, workflow] of [[26, 26, 2], [27, 27, 1], [28, 27, 1]]) {
+  Deno.test(`macOS ${macOS} gets the form for ${form}, signed for people who know the user, and only once`, async () => {
     using mac = macWith({ macOS, setUp: false, processes: true, addsShortcut: false });
     const copy = await install(mac, { onOpened: () => mac.shortcuts.clickAdd() });
-    assert.deepEqual(copy, { id: mac.shortcuts.installed[0].id, form });
+    assert.deepEqual(copy, { id: mac.shortcuts.installed[0].id, form, workflow });
     assert.deepEqual(await install(mac, { onOpened: assert.fail }), copy);
     assert.deepEqual([mac.shortcuts.installed.length, mac.shortcuts.signings], [1, [LOCAL]]);
 
@@ -37,7 +40,7 @@ Deno.test("signing is tried again, and judged by its file rather than its exit",
   assert.deepEqual([mac.shortcuts.installed.length, mac.shortcuts.signings], [1, [LOCAL, LOCAL, LOCAL]]);
 });
 
-Deno.test("if local signing fails, nothing goes to Apple, and the printed command works", async () => {
+Deno.test("if signing fails, signing for anyone is left to the user, and the printed command works", async () => {
   using mac = macWith({ setUp: false });
   mac.shortcuts.fault({ on: "sign", error: "Failed to modify some records", times: 3 });
   const { message } = await install(mac, { dataDir: join(mac.home, "Jo's data") }).then(
@@ -97,13 +100,14 @@ Deno.test("a version 1 record opens, and any other switches everything off with 
     Deno.writeTextFileSync(join(mac.dataDir, "setup.json"), stored.text ?? JSON.stringify(stored));
     return setupOf(mac);
   };
-  assert.deepEqual(await read(record), { copy: { id, form: 26 }, passed: ["append"] });
+  assert.deepEqual(await read(record), { copy: { id, form: 26, workflow: 1 }, passed: ["append"] });
   const cases = [
     [{ text: '{"version": 1, "pas' }, /damaged/],
     [{ text: "null" }, /damaged/],
     [{ ...record, shortcutId: "--help" }, /damaged/],
     [{ ...record, version: 2 }, /newer release/],
     [{ ...record, workflow: 0 }, /another version of the shortcut/],
+    [{ ...record, workflow: 3 }, /another version of the shortcut/],
   ];
   for (const [stored, reason] of cases) {
     const setup = await read(stored);

@@ -95,7 +95,7 @@ Deno.test("a shortcut that is doubled, replaced or deleted has its own error, be
   mac.shortcuts.remove();
   await assertNotStarted(mac, /not the copy that setup tried/);
   mac.shortcuts.remove();
-  await assertNotStarted(mac, /deleted or renamed.*Run setup/);
+  await assertNotStarted(mac, /deleted or renamed.*Run `.* setup`/);
   Deno.removeSync(mac.shortcuts.path);
   await assertNotStarted(mac, /cannot be run/);
 });

@@ -3,10 +3,11 @@ import { createHash } from "node:crypto";
 import * as fc from "fast-check";
 import { workflowFile } from "../../../lib/notes/app/shortcut/install.ts";
 import { plainWords } from "../../../lib/notes/app/shortcut/request.ts";
-import { WORKFLOW_VERSION } from "../../../lib/notes/app/shortcut/workflow.ts";
+import { WORKFLOW_VERSIONS } from "../../../lib/notes/app/shortcut/workflow.ts";
 import { attachmentsIn } from "../../simulated_mac/notes/content.ts";
 import { READINGS } from "../../simulated_mac/shortcuts/options.ts";
 import { connect } from "../../support/client.ts";
+import { runs } from "../../support/random.ts";
 import { GROCERIES, macWith, note } from "./support.ts";
 
 const append = (note) => ({ operation: "append", note, markdown: "- [ ] Milk" });
@@ -133,7 +134,7 @@ for (const macOS of [26, 27]) {
           written++;
         }
       }),
-      { seed: macOS, numRuns: 80 },
+      { seed: macOS, numRuns: runs(80, 40) },
     );
     assert.ok(written >= 10, `Only ${written} cases wrote`);
   });
@@ -153,9 +154,15 @@ Deno.test("the plain words of a text are whole words of it", () => {
 });
 
 Deno.test("a workflow that users have installed changes only with its version", async () => {
-  const files = await workflowFile(26) + await workflowFile(27);
-  const uuids = [...new Set(files.match(/[\dA-F-]{36}/g))];
-  const shape = files.replace(/[\dA-F-]{36}/g, (uuid) => String(uuids.indexOf(uuid))).replace(/>\s+</g, "><");
-  const digest = createHash("sha256").update(shape).digest("hex").slice(0, 12);
-  assert.deepEqual({ WORKFLOW_VERSION, digest }, { WORKFLOW_VERSION: 1, digest: "064b7f2208d2" });
+  const digests = {};
+  for (const [form, version] of Object.entries(WORKFLOW_VERSIONS)) {
+    const file = await workflowFile(Number(form));
+    const uuids = [...new Set(file.match(/[\dA-F-]{36}/g))];
+    const shape = file.replace(/[\dA-F-]{36}/g, (uuid) => String(uuids.indexOf(uuid))).replace(
+      />\s+</g,
+      "><",
+    );
+    digests[`${form} v${version}`] = createHash("sha256").update(shape).digest("hex").slice(0, 12);
+  }
+  assert.deepEqual(digests, { "26 v2": "856fd38fe936", "27 v1": "9359076c2d5f" });
 });

@@ -22,7 +22,7 @@ export class Interpreter {
   #repeatItem;
   #answer;
 
-  /** `notes` is a NotesActions. `inputs` are `{name, bytes}`. */
+  /** `notes` is a NotesActions. `inputs` are `{name, bytes, isText}`. */
   constructor(private notes, private inputs, private options) {}
 
   /** Returns what is printed. */
@@ -51,10 +51,13 @@ export class Interpreter {
         return [this.items(given.WFInput).at(index) ?? []].flat();
       }
       case "detect.dictionary":
-        // It has failed on 26, where it is not needed.
-        if (this.options.macOS === 26) throw new RunFailure("Foundation._GenericObjCError");
+        if (this.inputs[0]?.isText && !this.options.readsText) {
+          throw new RunFailure("Foundation._GenericObjCError");
+        }
         return [{ json: jsonOf(this.items(given.WFInput)) }];
       case "getvalueforkey": {
+        const isParsed = given.WFInput.Value.Type === "ExtensionInput" || this.items(given.WFInput)[0]?.json;
+        demand(isParsed, "A key has been read only from the input itself, or from detect.dictionary");
         const json = jsonOf(this.items(given.WFInput));
         const value = given.WFDictionaryKey.split(".").reduce((inner, key) => inner?.[key], json);
         demand(value !== undefined && value !== null, `The missing key ${given.WFDictionaryKey} can prompt`);

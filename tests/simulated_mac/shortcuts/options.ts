@@ -29,10 +29,16 @@ export const OPTIONS = {
   /** Whether the user clicks Add Shortcut at once. If not, `clickAdd()` does. */
   addsShortcut: true,
   /**
-   * What a copy's runs do until it is allowed. "allow": the user chooses Always Allow at once. "hang", and "early"
-   * (exit 0): the run waits for `allow()`. "silent": exit 0 with nothing done. "deny": an error.
+   * What a copy's runs do until it is allowed. "allow": the user chooses Always Allow at once. "hang", "timeOut" and
+   * "early" (exit 0): the run waits for `allow()`. "silent": exit 0 with nothing done. "deny": an error.
    */
   consent: "allow",
+  /** The same for the prompt that a copy's first write has of its own. */
+  writeConsent: "allow",
+  /** Whether the user allows what a run in the foreground asks. That prompt always shows, unless they have said "deny". */
+  allowsInForeground: true,
+  /** Whether text, the input of a run in the foreground, is read as a dictionary. That has failed once, on 26. */
+  readsText: true,
 };
 
 export const FAULT = {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { build, parse } from "plist";
 import { OPERATIONS } from "../../../lib/notes/app/shortcut/request.ts";
-import { shortcutName, WORKFLOW_VERSION, workflowOf } from "../../../lib/notes/app/shortcut/workflow.ts";
+import { shortcutName, WORKFLOW_VERSIONS, workflowOf } from "../../../lib/notes/app/shortcut/workflow.ts";
 import { readWorkflow } from "./workflow.ts";
 
 const imported = {};
@@ -14,7 +14,7 @@ export function finishSetup(shortcuts, dataDir) {
   const { id } = shortcuts.add(shortcutName(form), imported[form]);
   shortcuts.allow();
   const passed = setUp === true ? OPERATIONS : setUp;
-  const record = { version: 1, workflow: WORKFLOW_VERSION, form, shortcutId: id, macOS, passed };
+  const record = { version: 1, workflow: WORKFLOW_VERSIONS[form], form, shortcutId: id, macOS, passed };
   Deno.mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   Deno.writeTextFileSync(join(dataDir, "setup.json"), JSON.stringify(record), { mode: 0o600 });
 }

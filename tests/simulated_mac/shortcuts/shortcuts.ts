@@ -25,6 +25,7 @@ const TIME_OUT = Symbol("time out");
 const FOREVER_MS = 2 ** 31 - 1;
 const UNALLOWED = {
   hang: { hang: true, late: "run" },
+  timeOut: { timeOut: true, late: "run" },
   early: { silent: true, late: "run" },
   silent: { silent: true },
   deny: { error: "This shortcut can't access Notes" },
@@ -40,9 +41,9 @@ const printed = (stdout = "") => ({ success: true, stdout, stderr: "" });
 const failed = (message) => ({ success: false, stdout: "", stderr: `Error: ${message}\n` });
 
 export class Shortcuts {
-  /** Each `{name, id, steps, allowed}`. */
+  /** Each `{name, id, steps, allowed}`; `allowed` is a set of "find" and "write". */
   installed = [];
-  /** Each run: `{request, inputs (paths), writes, answer}`. A write is `{action, note (an id)}`, once it has landed. */
+  /** Each run: `{request, inputs (paths), writes, answer, inForeground}`. A write is `{action, note (an id)}`, once it has landed. */
   runs = [];
   /** The mode of each attempt to sign. */
   signings = [];
@@ -90,7 +91,7 @@ export class Shortcuts {
   addAgain = () => this.add(this.installed[0].name, this.installed[0].steps);
 
   add(name, steps) {
-    const copy = { name, id: this.mac.app.library.newUuid(), steps, allowed: false };
+    const copy = { name, id: this.mac.app.library.newUuid(), steps, allowed: new Set() };
     this.installed.push(copy);
     this.programs.describe(this);
     return copy;
@@ -103,12 +104,12 @@ export class Shortcuts {
   }
 
   allow() {
-    for (const copy of this.installed) copy.allowed = true;
+    for (const copy of this.installed) copy.allowed = new Set(["find", "write"]);
     this.landLateWrites();
   }
 
   withdrawConsent(consent) {
-    for (const copy of this.installed) copy.allowed = false;
+    for (const copy of this.installed) copy.allowed.clear();
     this.consent = consent;
   }
 
@@ -135,7 +136,9 @@ export class Shortcuts {
     if (verb !== "run") throw new Violation(`${line} is not known to work`);
     const { values, positionals } = parseArgs({ args: rest, options: RUN_OPTIONS, allowPositionals: true });
     demand(positionals.length === 1, "shortcuts run takes one name or UUID");
-    return this.#run(positionals[0], values["input-path"]);
+    const paths = values["input-path"];
+    const inputs = paths.map((path) => ({ name: basename(path), bytes: Deno.readFileSync(path) }));
+    return this.#run(positionals[0], inputs, { inputs: paths });
   }
 
   /** Signing checks no action. */
@@ -150,7 +153,19 @@ export class Shortcuts {
     return ending ?? printed();
   }
 
+  /** `open` does not wait for the run, and says nothing of it. */
+  #runInForeground(url) {
+    demand(url.host === "run-shortcut" && !url.search.includes("+"), `${url} is not known to work`);
+    const { name, input, text } = Object.fromEntries(url.searchParams);
+    demand(input === "text" && text, "Without an input, a run stops before it reaches Notes");
+    demand(JSON.parse(text).operation !== "attach", "No file can go with a URL");
+    const inputs = [{ name: "Text.txt", bytes: new TextEncoder().encode(text), isText: true }];
+    this.#caught(() => this.#run(name, inputs, { inputs: [], inForeground: true }));
+    return printed();
+  }
+
   #open(path) {
+    if (path.startsWith("shortcuts://")) return this.#runInForeground(new URL(path));
     const text = Deno.readTextFileSync(path);
     demand(path.endsWith(".shortcut") && text.startsWith(SIGNATURE), "Only a signed .shortcut is imported");
     const steps = readWorkflow(parse(text.slice(SIGNATURE.length)), this.macOS);
@@ -159,16 +174,16 @@ export class Shortcuts {
     return printed();
   }
 
-  #run(wanted, paths) {
-    const inputs = paths.map((path) => ({ name: basename(path), bytes: Deno.readFileSync(path) }));
+  #run(wanted, inputs, about) {
     const request = inputs[0] && JSON.parse(new TextDecoder().decode(inputs[0].bytes));
-    const run = { request, inputs: paths, writes: [] };
+    const run = { request, ...about, writes: [] };
     this.runs.push(run);
     const struck = this.#strike("run", request?.operation);
     const [copy, twin] = this.installed.filter(({ name, id }) => [name, id].includes(wanted));
     if (!copy || twin) return failed("The operation couldn’t be completed. Couldn’t find shortcut");
-    copy.allowed ||= this.consent === "allow";
-    const fault = copy.allowed ? struck : UNALLOWED[this.consent];
+    const prompts = request?.operation === "find" ? ["find"] : ["find", "write"];
+    const unanswered = prompts.map((prompt) => this.#ask(copy, prompt, run)).find(Boolean);
+    const fault = unanswered ?? struck;
     const ending = endingOf(fault);
 
     let writesLeft = !ending || fault.late || fault.after === true ? Infinity : Number(fault.after ?? 0);
@@ -187,6 +202,14 @@ export class Shortcuts {
     if (fault.late === "run") this.#late.push(interpret);
     else interpret();
     return ending ?? printed(run.answer);
+  }
+
+  /** What the run does for want of this consent, if it lacks it. */
+  #ask({ allowed }, prompt, { inForeground }) {
+    const consent = prompt === "find" ? this.consent : this.writeConsent;
+    const isAsked = inForeground && this.readsText && consent !== "deny";
+    if (consent === "allow" || isAsked && this.allowsInForeground) allowed.add(prompt);
+    return allowed.has(prompt) ? undefined : UNALLOWED[consent];
   }
 
   #strike(on, operation?) {

@@ -1,9 +1,10 @@
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { clock } from "../../../common/clock.ts";
 import { ToolError } from "../../../common/errors.ts";
+import { shellCommand } from "../../../system/process.ts";
 import { scratchFolder } from "../../../system/scratch.ts";
 import type { Copy, ShortcutsApp } from "./shortcuts_app.ts";
-import { type Form, shortcutName, workflowOf } from "./workflow.ts";
+import { type Form, shortcutName, WORKFLOW_VERSIONS, workflowOf } from "./workflow.ts";
 
 const SIGNING_ATTEMPTS = 3;
 const PAUSE_MS = 500;
@@ -31,27 +32,28 @@ export async function installShortcut(
 ): Promise<Copy> {
   const form = await app.form(stopping);
   const name = shortcutName(form);
+  const workflow = WORKFLOW_VERSIONS[form];
   let id = await app.idOf(name, stopping);
-  if (id) return { id, form };
+  if (id) return { id, form, workflow };
 
-  // A locally signed file holds the user's contact details, so it is not kept.
+  // A signed file holds the user's contact details, so it is not kept.
   using scratch = scratchFolder();
   const { unsigned, signed } = await writeUnsigned(scratch.path, form);
   const complaint = await sign(app, unsigned, signed, stopping);
   if (stopping.aborted) throw notAdded(name);
   if (complaint !== undefined) throw await signingFailure(app, form, complaint, dataDir);
   if (!(await app.open(signed, stopping)).success) {
-    throw new ToolError("unavailable", "Shortcuts did not open. Run setup again, at the Mac's own screen.");
+    throw new ToolError("unavailable", "Shortcuts did not open. Try again at the Mac's own screen.");
   }
   onOpened(name);
   while (!id) {
-    await pause(stopping);
+    await clock.wait(PAUSE_MS, stopping);
     if (stopping.aborted) throw notAdded(name);
     id = await app.idOf(name, stopping).catch((error) => {
       throw stopping.aborted ? notAdded(name) : error;
     });
   }
-  return { id, form };
+  return { id, form, workflow };
 }
 
 /** Both names must end in .shortcut, and the signed file's name becomes the shortcut's. */
@@ -70,13 +72,13 @@ async function sign(
   stopping: AbortSignal,
 ): Promise<string | undefined> {
   for (let attempt = 1;; attempt++) {
-    // This mode signs on the Mac itself. The other, "anyone", sends Apple a copy.
+    // Either mode needs iCloud and may contact Apple. The other, "anyone", has Apple check the file.
     const args = ["sign", "--mode", "people-who-know-me", "--input", unsigned, "--output", signed];
     const { stderr } = await app.command(args, stopping);
     const written = await Deno.readTextFile(signed).catch(() => "");
     if (written.startsWith(SIGNED_FILE_START)) return undefined;
     if (attempt === SIGNING_ATTEMPTS || stopping.aborted) return stderr.trim();
-    await pause(stopping);
+    await clock.wait(PAUSE_MS, stopping);
   }
 }
 
@@ -91,31 +93,25 @@ async function signingFailure(
     return new ToolError(
       "unavailable",
       "Shortcuts signs a shortcut only on a Mac that is signed in to iCloud. " +
-        "Sign in under System Settings > Apple Account, then run setup again.",
+        "Sign in under System Settings > Apple Account, then try again.",
     );
   }
   const { unsigned, signed } = await writeUnsigned(dataDir, form);
   return new ToolError(
     "unavailable",
-    `The shortcut could not be signed on this Mac (${complaint || "no reason was given"}). ` +
-      "Apple can sign it instead. That sends Apple a copy of the shortcut, which holds none of your notes. " +
-      "If you agree, run this, click Add Shortcut, then run setup again:\n" +
-      `${quoted(app.path)} sign --mode anyone --input ${quoted(unsigned)} --output ${quoted(signed)} && ` +
-      `open ${quoted(signed)}`,
+    `The shortcut could not be signed (${
+      complaint || "no reason was given"
+    }). Signing it for anyone may work. ` +
+      "That sends Apple a copy of the shortcut, which holds none of your notes. " +
+      "If you agree, run this, click Add Shortcut, then try again:\n" +
+      `${shellCommand([app.path, "sign", "--mode", "anyone", "--input", unsigned, "--output", signed])} && ` +
+      shellCommand(["open", signed]),
   );
 }
 
 function notAdded(name: string): ToolError {
   return new ToolError(
     "unavailable",
-    `The shortcut "${name}" was not added. If Shortcuts still offers it, click Add Shortcut. Then run setup again.`,
+    `The shortcut "${name}" was not added. If Shortcuts still offers it, click Add Shortcut. Then try again.`,
   );
-}
-
-function pause(stopping: AbortSignal): Promise<void> {
-  return sleep(PAUSE_MS, undefined, { signal: stopping }).catch(() => {});
-}
-
-function quoted(word: string): string {
-  return `'${word.replaceAll("'", `'\\''`)}'`;
 }

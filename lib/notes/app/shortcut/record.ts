@@ -5,7 +5,7 @@ import { messageOf, ToolError } from "../../../common/errors.ts";
 import { replaceFile } from "../../../system/atomic_file.ts";
 import { type Operation, OPERATIONS } from "./request.ts";
 import type { Copy, ShortcutsApp } from "./shortcuts_app.ts";
-import { WORKFLOW_VERSION } from "./workflow.ts";
+import { WORKFLOW_VERSIONS } from "./workflow.ts";
 
 const RECORD_VERSION = 1;
 
@@ -41,31 +41,28 @@ export function recordPath(dataDir: string): string {
 
 /** What may be used on this Mac. It reads the file each time, so a running server notices a new `setup`. */
 export async function readSetup(app: ShortcutsApp, dataDir: string, kill: AbortSignal): Promise<Setup> {
+  const macOS = await app.macOS(kill).catch(messageOf);
+  if (typeof macOS === "string") return { passed: [], reason: macOS };
+  const off = (cause: string): Setup => ({ passed: [], reason: `${cause} ${app.runSetup}` });
   const path = recordPath(dataDir);
   let record: z.infer<typeof setupRecord>;
   try {
     const stored: unknown = JSON.parse(await Deno.readTextFile(path));
-    if (newerRecord.safeParse(stored).success) {
-      return off(`${path} was written by a newer release. Update this one, or run setup again.`);
-    }
+    if (newerRecord.safeParse(stored).success) return off(`${path} was written by a newer release.`);
     record = setupRecord.parse(stored);
   } catch (error) {
-    if (error instanceof Deno.errors.NotFound) return off("The shortcut has not been set up. Run setup.");
-    return off(`${path} is damaged or cannot be read. Run setup again.`);
+    if (error instanceof Deno.errors.NotFound) return off("The shortcut has not been set up.");
+    return off(`${path} is damaged or cannot be read.`);
   }
-  if (record.workflow !== WORKFLOW_VERSION) {
-    return off("This release needs another version of the shortcut. Run setup again.");
+  const { shortcutId: id, form, workflow } = record;
+  if (workflow < 1 || workflow > WORKFLOW_VERSIONS[form]) {
+    return off("This release needs another version of the shortcut.");
   }
-  try {
-    const macOS = await app.macOS(kill);
-    if (macOS !== record.macOS) {
-      return off(`The shortcut was tried on macOS ${record.macOS}, and this is ${macOS}. Run setup again.`);
-    }
-  } catch (error) {
-    return off(messageOf(error));
+  if (macOS !== record.macOS) {
+    return off(`The shortcut was tried on macOS ${record.macOS}, and this is ${macOS}.`);
   }
   return {
-    copy: { id: record.shortcutId, form: record.form },
+    copy: { id, form, workflow },
     passed: OPERATIONS.filter((operation) => record.passed.includes(operation)),
   };
 }
@@ -80,7 +77,7 @@ export async function saveSetup(
   const path = recordPath(dataDir);
   const record: z.infer<typeof setupRecord> = {
     version: RECORD_VERSION,
-    workflow: WORKFLOW_VERSION,
+    workflow: copy.workflow,
     form: copy.form,
     shortcutId: copy.id,
     macOS: await app.macOS(kill),
@@ -94,8 +91,4 @@ export async function saveSetup(
         "Free some disk space, or give a writable folder with --data-dir.",
     );
   });
-}
-
-function off(reason: string): Setup {
-  return { passed: [], reason };
 }

@@ -43,14 +43,31 @@ export async function runShortcut(
 }
 
 /** Throws unless this very copy is installed, and no other. */
-export async function checkInstalled(app: ShortcutsApp, { id, form }: Copy, call: Call): Promise<void> {
-  const name = shortcutName(form);
+export async function checkInstalled(
+  app: ShortcutsApp,
+  { id, form, workflow }: Copy,
+  call: Call,
+): Promise<void> {
+  const name = shortcutName(form, workflow);
   const installed = await app.idOf(name, call.stopping).catch((error) => {
     throw call.stopping.aborted ? notStarted() : error;
   });
   if (installed === id) return;
   const what = installed ? "is not the copy that setup tried" : "has been deleted or renamed";
-  throw new ToolError("unavailable", `The shortcut "${name}" ${what}. Run setup again.`);
+  throw new ToolError("unavailable", `The shortcut "${name}" ${what}. ${app.runSetup}`);
+}
+
+/** Has the Shortcuts app run a request, where its prompts are sure to show. No answer comes back, and no file can go along. */
+export async function runInForeground(
+  app: ShortcutsApp,
+  { form, workflow }: Copy,
+  request: Request,
+  kill: AbortSignal,
+): Promise<void> {
+  const [name, text] = [shortcutName(form, workflow), JSON.stringify(messagesOf(request)[0])].map(
+    encodeURIComponent,
+  );
+  await app.open(`shortcuts://run-shortcut?name=${name}&input=text&text=${text}`, kill);
 }
 
 /** Throws only before the run has begun. */
@@ -73,7 +90,8 @@ async function runOnce(
   // The exit status proves nothing, and Shortcuts' own message is left out since it could name another note.
   const cause =
     `The shortcut ${call.expired.aborted ? "did not answer in time" : "ended without an answer"}. ` +
-    "If Shortcuts is asking for permission, choose Always Allow; if it asks which note, cancel.";
+    "If Shortcuts is asking for permission, choose Always Allow; if it asks which note, cancel. " +
+    `If it asks nothing, it may need to be allowed again. ${app.runSetup}`;
   return { outcome: "unknown", error: outcomeUnknown("Notes", cause) };
 }
 

@@ -5,8 +5,9 @@ import type { Operation, Request } from "./request.ts";
 import { checkInstalled, type RunResult, runShortcut } from "./run.ts";
 import type { ShortcutsApp } from "./shortcuts_app.ts";
 
-const SWITCHED_OFF = "This server runs with Shortcuts off (--shortcuts off, or --notes-dir). " +
-  "Start it without that, and run setup.";
+const SWITCHED_OFF =
+  "This server was started with --shortcuts off or --notes-dir, which switches the shortcut " +
+  "off. Start it without that option, or make such changes in the Notes app.";
 
 /** The shortcut as one call finds it: only what passed `setup` on this Mac can be run. */
 export class Shortcut {
@@ -29,7 +30,7 @@ export class Shortcut {
 
   /** Why an operation is off, and what to do about it. */
   get advice(): string {
-    return this.setup.reason ?? "This did not work when setup tried it on this Mac. Run setup again.";
+    return this.setup.reason ?? `This did not pass its last trial on this Mac. ${this.app?.runSetup}`;
   }
 
   /** Why these cannot all be run, if so. `subject` is such as "add_tags". */
@@ -37,7 +38,7 @@ export class Shortcut {
     if (operations.every((operation) => this.can(operation))) return undefined;
     return new ToolError(
       "unsupported",
-      `${subject} needs the shortcut that the setup command installs. ${this.advice}`,
+      `${subject} needs the shortcut. ${this.advice}`,
     );
   }
 

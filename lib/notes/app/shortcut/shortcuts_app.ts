@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import { ToolError } from "../../../common/errors.ts";
+import { PRODUCT_NAME } from "../../../common/product.ts";
 import { type Exit, runProgram } from "../../../system/process.ts";
 import type { Form } from "./workflow.ts";
 
@@ -18,6 +19,8 @@ const metadata = z.object({
 export interface Copy {
   id: string;
   form: Form;
+  /** The version of its workflow. */
+  workflow: number;
 }
 
 /**
@@ -28,28 +31,38 @@ export class ShortcutsApp {
   readonly #bin: string;
   #macOS?: number;
 
-  constructor(readonly path: string, private readonly launch: typeof runProgram = runProgram) {
+  constructor(
+    readonly path: string,
+    private readonly launch: typeof runProgram = runProgram,
+    private readonly setupCommand: string = `${PRODUCT_NAME} setup`,
+  ) {
     this.#bin = dirname(existsSync(join(dirname(path), "sw_vers")) ? path : SYSTEM_SHORTCUTS);
   }
 
-  /** The major version. */
+  /** The sentence that ends any message whose cure is `setup`. */
+  get runSetup(): string {
+    return `Run \`${this.setupCommand}\` in Terminal.`;
+  }
+
+  /** The major version. Throws if it is too old for the shortcut. */
   async macOS(kill: AbortSignal): Promise<number> {
-    if (this.#macOS) return this.#macOS;
-    const { stdout } = await this.#start(join(this.#bin, "sw_vers"), ["-productVersion"], kill);
-    const version = parseInt(stdout);
-    if (!version) throw new ToolError("unavailable", "sw_vers did not give the macOS version. Try again.");
-    return this.#macOS = version;
+    this.#macOS ||= parseInt(
+      (await this.#start(join(this.#bin, "sw_vers"), ["-productVersion"], kill)).stdout,
+    );
+    if (!this.#macOS) {
+      throw new ToolError("unavailable", "sw_vers did not give the macOS version. Try again.");
+    }
+    if (this.#macOS >= FIRST_MACOS) return this.#macOS;
+    throw new ToolError(
+      "unsupported",
+      `The shortcut is not available on this macOS: it needs macOS ${FIRST_MACOS} or later, and this is ` +
+        `macOS ${this.#macOS}. Make such changes in the Notes app instead.`,
+    );
   }
 
   /** The form of workflow that this Notes understands. Its version number is the same for both. */
   async form(kill: AbortSignal): Promise<Form> {
     const macOS = await this.macOS(kill);
-    if (macOS < FIRST_MACOS) {
-      throw new ToolError(
-        "unsupported",
-        `Changing notes in place needs macOS ${FIRST_MACOS} or later, and this is macOS ${macOS}.`,
-      );
-    }
     const path = join(this.#bin, METADATA_FROM_BIN);
     const { actions } = await Deno.readTextFile(path).then((text) => metadata.parse(JSON.parse(text))).catch(
       () => {
@@ -80,7 +93,7 @@ export class ShortcutsApp {
       throw new ToolError(
         "unavailable",
         `The shortcut "${name}" is installed ${ids.length} times. ` +
-          "Delete all but one in the Shortcuts app, then run setup again.",
+          `Delete all but one in the Shortcuts app. ${this.runSetup}`,
       );
     }
     return ids[0]?.[2];
@@ -91,8 +104,8 @@ export class ShortcutsApp {
     return this.#start(this.path, args, kill);
   }
 
-  open(file: string, kill: AbortSignal): Promise<Exit> {
-    return this.#start(join(this.#bin, "open"), [file], kill);
+  open(fileOrUrl: string, kill: AbortSignal): Promise<Exit> {
+    return this.#start(join(this.#bin, "open"), [fileOrUrl], kill);
   }
 
   #start(program: string, args: string[], kill: AbortSignal): Promise<Exit> {
@@ -102,7 +115,7 @@ export class ShortcutsApp {
       }
       throw new ToolError(
         "unsupported",
-        `${program} cannot be run. Changing notes in place needs a Mac with macOS ${FIRST_MACOS} or later.`,
+        `${program} cannot be run. The shortcut needs a Mac with macOS ${FIRST_MACOS} or later.`,
       );
     });
   }

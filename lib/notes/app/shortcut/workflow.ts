@@ -11,11 +11,14 @@ import {
 } from "./actions.ts";
 import { ANSWERS, type Message } from "./request.ts";
 
-/** Raise it with any change to the actions or to `Message`: users then add the new shortcut with `setup`. */
-export const WORKFLOW_VERSION = 1;
-
 /** Notes takes Markdown through different actions on macOS 26 and 27, and one file cannot hold both kinds. */
 export type Form = 26 | 27;
+
+/**
+ * Raise a form's version with any change to its actions: `setup` then adds the new shortcut. An older one that has
+ * passed `setup` stays in use, which holds only while `Message` stays as it is.
+ */
+export const WORKFLOW_VERSIONS: Record<Form, number> = { 26: 2, 27: 1 };
 
 /** The identifier of iCloud's "Notes" folder. */
 export const ICLOUD_DEFAULT_FOLDER = "DefaultFolder-CloudKit";
@@ -24,8 +27,8 @@ const CONTAINS = 99;
 const ALL_ROWS = 1;
 
 /** Importing never replaces a shortcut, so each version and form has a name of its own. */
-export function shortcutName(form: Form): string {
-  return `Notes MCP v${WORKFLOW_VERSION} for macOS ${form}`;
+export function shortcutName(form: Form, version: number = WORKFLOW_VERSIONS[form]): string {
+  return `Notes MCP v${version} for macOS ${form}`;
 }
 
 /** The contents of the shortcut's file. */
@@ -62,9 +65,7 @@ class Workflow {
         "has a given title and phrase: it adds text, tags or a file, takes a tag off, or sets the pin. " +
         "Please do not edit or rename it. You can delete it at any time.",
     });
-    const file = this.#input("First Item");
-    // On macOS 26 this step has failed, and reading a key straight from the JSON has worked.
-    this.#message = form === 26 ? file : actions.builtIn("detect.dictionary", { WFInput: asItem(file) });
+    this.#message = actions.builtIn("detect.dictionary", { WFInput: asItem(this.#input("First Item")) });
     this.#operation = this.#text("operation");
     this.#on("create", () => this.#create());
     const findBy = this.#text("findBy");
