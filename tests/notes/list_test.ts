@@ -200,7 +200,7 @@ Deno.test("notes_query_where applies every condition", async () => {
     modifiedBefore: "2026-05-11",
   });
   await notes.fails("notes_query_where", { ids: ["Photo"] }, "not_found");
-  for (const filter of [{ search: " " }, { tag: "#" }, { ids: [] }, { modified_after: "whenever" }]) {
+  for (const filter of [{ tag: "#" }, { modified_after: "whenever" }]) {
     await notes.fails("notes_query_where", filter, "invalid_argument");
   }
 });

@@ -65,10 +65,12 @@ export class Libraries {
   async open(call: Call, justTrashed = NONE_TRASHED): Promise<{ library: Library; isStale: boolean }> {
     call.keep(this.#idle.hold());
     const { value: source, stale } = call.keep(await this.#snapshots.open());
-    // Unless folders are hidden, history only matters once a note has been locked or erased, which changes the store.
-    const records = !this.hidesFolders && this.#latest?.source === source
-      ? this.#latest.records
-      : await this.settings.history.records().catch(() => NO_RECORDS);
+    const latest = this.#latest;
+    // Unless folders are hidden, history only matters once a note is found to be locked or erased.
+    const records =
+      !this.hidesFolders && latest?.source === source && latest.pendingVersion === this.pending.version
+        ? latest.records
+        : await this.settings.history.records().catch(() => NO_RECORDS);
     const inputs = {
       source,
       records,
