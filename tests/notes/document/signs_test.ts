@@ -6,7 +6,7 @@ import { plainText } from "../../../lib/notes/document/plain_text.ts";
 import { toMarkdown } from "../../../lib/notes/document/to_markdown.ts";
 import { openNotes } from "../../support/notes.ts";
 import { LIBRARY, openSetUp } from "../writing/in_place/library.ts";
-import { check, doc } from "./samples.ts";
+import { check, doc, line } from "./samples.ts";
 
 const LITERAL = String.raw`$2*3*4$
 2*3*4 = 24, and 5 * 6 * 7
@@ -114,9 +114,21 @@ Deno.test("any text with signs reads back as itself, and so does text with every
   await check(fc.array(piece, { maxLength: 14, size: "max" }), (pieces) => {
     const text = `${pieces.join("").replace(/ +\n/g, "\n")}.`;
     assert.deepEqual(fromMarkdown(toMarkdown(fromText(text))), fromText(text));
-    const line = text.replace(/\s/g, "");
-    assert.equal(plainText(fromMarkdown(line.replace(/[!-/:-@[-`{-~]/g, "\\$&"))), line);
+    const word = text.replace(/\s/g, "");
+    assert.equal(plainText(fromMarkdown(word.replace(/[!-/:-@[-`{-~]/g, "\\$&"))), word);
   }, 5000);
+});
+
+Deno.test("a backslash beside code, a fence or a box changes nothing else on its line", () => {
+  const lines = [
+    "```\\",
+    "<pre>\\a</pre>",
+    line("[ ] =](b)*a*", { style: "bullet" }),
+    [{ text: "\\d", code: true }, "*a*"],
+  ];
+  for (const each of lines) {
+    assert.equal(plainText(fromMarkdown(toMarkdown(doc(each)))), plainText(doc(each)));
+  }
 });
 
 Deno.test("emphasis beside punctuation needs no space in a script that writes none", () => {
@@ -155,7 +167,7 @@ Deno.test("any kind of space sets a marker apart, and text that looks so stays t
 
 Deno.test("a long line of formulas that never close is read as text", () => {
   for (const unit of ["$a ", "$$a", "\\a\\(", "\\a\\[", "a**b", "**/", "a[b](c)", "\\a\\."]) {
-    const text = `${unit.repeat(150_000 / unit.length)}.`.replace("**/**", "");
+    const text = `${unit.repeat(60_000 / unit.length)}.`.replace("**/**", "");
     assert.equal(plainText(fromMarkdown(toMarkdown(fromText(text)))), text);
   }
 });

@@ -52,7 +52,7 @@ export function emphasisAt(line: string, start: number, end: number): Flanking {
 
 /** What may be TeX: `$a$`, `$$a$$`, `\(a\)` or `\[a\]`. The dollars of prices do not pair up like this. */
 export const FORMULA =
-  /(?<![\w$])(?:\$\$[^$`]+\$\$|\$(?!\s)[^$`]+(?<![\s\\])\$)(?![\w$])|\\\((?:[^\\`]|\\[^()]){1,2000}\\\)|\\\[(?:[^\\`]|\\[^[\]]){1,2000}\\\]/;
+  /(?<![\w$])(?:\$\$[^$`]+\$\$|\$(?!\s)[^$`]+(?<![\s\\])\$)(?![\w$])|\\\((?:[^\\`]|\\[^()]){1,2000}\\\)|\\\[(?![^[\]]{0,2000}(?<!\\)\])(?:[^\\`]|\\[^[\]]){1,2000}\\\]/;
 const ESCAPE = new RegExp(`\\\\${ASCII_PUNCTUATION.source}`, "g");
 /** A word that opens with emphasis, a link, a tag, or an escaped star. */
 const MARKDOWN = /(?:^\$+|\s)[*_~]{1,3}[^\s*_~]|\]\(<?\w{1,32}:|<\/[a-z]+>|<br>|\\\*/;

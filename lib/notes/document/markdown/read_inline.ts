@@ -32,6 +32,7 @@ const TAGS = new Map<string, Mark>([
   ["sup", "super"],
   ["sub", "sub"],
 ]);
+const IN_WORD = /[^\s`<>]/;
 const CODE_TAG = /<(?:code|pre|kbd|samp|tt|CODE|PRE)(?: [^<>]{0,200})?>/;
 const MARKUP = new RegExp(
   [
@@ -120,8 +121,8 @@ class Scanner {
     const { line } = this;
     if (at >= this.word.end) {
       let [start, end] = [at, at];
-      while (line[start - 1]?.trim()) start--;
-      while (line[end]?.trim()) end++;
+      while (IN_WORD.test(line.charAt(start - 1))) start--;
+      while (IN_WORD.test(line.charAt(end))) end++;
       this.word = { end, keepsBackslashes: keepsBackslashes(line.slice(start, end)) };
     }
     // These would start a block without their backslash.

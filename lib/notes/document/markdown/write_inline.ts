@@ -38,9 +38,9 @@ export function writeInline(spans: readonly Span[]): string {
   const safe = joinAllEscaped(tagged);
   const meant = JSON.stringify(readInline(safe));
   const isRight = (line: string): boolean => JSON.stringify(readInline(line)) === meant;
-  // Formulas and paths need no escapes.
+  // Formulas and paths need no escapes, unless the line would open a block of code.
   const bare = textOf(tokens);
-  if (bare !== usual && /[$\\]/.test(bare) && isRight(bare)) return bare;
+  if (bare !== usual && /[$\\]/.test(bare) && !/^\s*(?:```|<pre)/i.test(bare) && isRight(bare)) return bare;
   return isRight(usual) ? usual : [joinEscaped(tagged)].find(isRight) ?? safe;
 }
 
