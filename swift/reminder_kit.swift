@@ -87,7 +87,9 @@ final class ReminderKit {
   /// Whether the other is in the same list, under the same parent or like it under none.
   func isSibling(_ reminder: Object, _ otherId: String) throws -> Bool {
     guard let other = try find(.reminder, otherId) else { return false }
-    return try ["listID", "parentReminderID"].allSatisfy { try other.optional($0)?.uuid() == reminder.optional($0)?.uuid() }
+    return try ["listID", "parentReminderID"].allSatisfy {
+      try other.optional($0)?.uuid() == reminder.optional($0)?.uuid()
+    }
   }
 
   func tags(of reminder: Object) throws -> [(name: String, object: Object)] {

@@ -44,7 +44,8 @@ final class SaveRequest {
     let context = try subtaskContext(of: parent)
     let added = try request.object(
       "addReminderWithTitle:toReminderSubtaskContextChangeItem:", required(edit.title, "title"), context)
-    try place(added, after: lastAdded[parent.id] ?? subtaskIds(of: parent).last.map { try item(.reminder, $0) }, context)
+    let last = try lastAdded[parent.id] ?? subtaskIds(of: parent).last.map { try item(.reminder, $0) }
+    try place(added, after: last, context)
     lastAdded[parent.id] = added
     let id = try added.id()
     try touch(.reminder, id)
@@ -80,7 +81,9 @@ final class SaveRequest {
     func isSibling(_ id: String) throws -> Bool { try id != old.id && kit.isSibling(reminder, id) }
     let container = try old.parentId.map { try subtaskContext(of: details($0)) } ?? item(.list, old.listId)
     if !afterId.isEmpty {
-      guard try isSibling(afterId) else { throw Failure(.missing, "The reminder that it should follow is not beside it.") }
+      guard try isSibling(afterId) else {
+        throw Failure(.missing, "The reminder that it should follow is not beside it.")
+      }
       try place(item(.reminder, old.id), after: item(.reminder, afterId), container)
     } else if old.parentId == nil, let first = try kit.order(around: reminder).first(where: isSibling) {
       try container.send(

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { signsLostFromTag } from "../../lib/reminders/app/kit_protocol.ts";
-import { openDatabase } from "../simulated_mac/reminders/database.ts";
 import { Stores } from "../../lib/reminders/store/stores.ts";
+import { openDatabase } from "../simulated_mac/reminders/database.ts";
 import { codes, kitTest } from "./kit_support.ts";
 
 const due = "2027-01-16T09:00[Europe/Berlin]";

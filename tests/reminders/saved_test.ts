@@ -190,10 +190,11 @@ testOnBoth(
   },
 );
 
-test("a view's condition counts in the spelling of the tools too", {}, async ({ call, mac }) => {
-  put(mac, VIEWS, JSON.stringify({ typed: { due_before: "2020-01-01" } }));
-  const { total, warnings } = await call("reminders_run_view", { view_name: "typed" });
-  assert.deepEqual([total, warnings], [0, undefined]);
+test("no condition of a query is passed over in a view, however it is spelt", {}, async ({ call, mac }) => {
+  for (const view of [{ due_before: "2020-01-01" }, { section: "Nowhere" }, { completedSince: "tomorrow" }]) {
+    put(mac, VIEWS, JSON.stringify({ view }));
+    assert.equal((await call("reminders_run_view", { view_name: "view" })).total, 0, Object.keys(view)[0]);
+  }
 });
 
 test("a name in another spelling never replaces an entry, and the reply names its twin", {}, async (s) => {

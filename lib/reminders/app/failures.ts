@@ -63,7 +63,10 @@ export function explain({ kind, message, domain, code }: Failure): ToolError {
       }
       const number = domain ? ` (${domain} ${code})` : "";
       const [errorCode, advice] = REFUSALS[`${domain} ${code}`] ??
-        ["unavailable", `Reminders refused${number}: ${message} Open Reminders to check the account.`];
+        [
+          "unavailable",
+          `Reminders refused, saying "${message}"${number}. Open Reminders to check the account.`,
+        ];
       return new ToolError(errorCode, advice);
     }
   }

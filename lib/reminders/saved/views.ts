@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Filter } from "../model.ts";
+import type { Filter, Query } from "../model.ts";
 import { numeric, unset } from "./file.ts";
 import { type Entry, SavedEntries } from "./entries.ts";
 
@@ -20,8 +20,11 @@ const schema = z.object(
     flagged: flag,
     tag: text,
     completed_after: text,
+    section: text,
+    completed_since: text,
+    modified_since: text,
     ids: unset(z.array(z.string())),
-  } satisfies { [Name in keyof Required<Filter>]: z.ZodType<Filter[Name]> },
+  } satisfies { [Name in keyof Required<Query>]: z.ZodType<Query[Name]> },
 );
 
 /** Saved filters. Their date words are stored as typed and read at each use. */

@@ -123,7 +123,10 @@ const EDITS = {
     }, to.id];
   },
 
-  /** The family comes back in another order. The worse cases: only into its own list, and a subtask alone loses its parent. */
+  /**
+   * It is missing from the manual order, and its subtasks are shuffled. The worse cases: only the original list
+   * brings the family back, and a subtask alone loses its parent.
+   */
   restore(state, edit) {
     const id = edit.id.toUpperCase();
     if (find(state, id)) return [id];
@@ -143,8 +146,8 @@ const EDITS = {
       for (const row of family.reverse()) {
         state.reminders.push(change(row, { listId: list.id, deletedFrom: undefined }));
       }
-      placeLast(state, id);
       for (const row of subtasksOf(state, head)) placeAfter(state, row.id, id);
+      state.order = state.order.filter((one) => one !== id);
     }, list.id];
   },
 };

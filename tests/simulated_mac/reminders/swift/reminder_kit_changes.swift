@@ -228,7 +228,8 @@ extension State {
     return index
   }
 
-  /// The family comes back in another order. The worse cases: only into its own list, and a subtask alone loses its parent.
+  /// It is missing from the manual order, and its subtasks are shuffled.
+  /// The worse cases: only the original list brings the family back, and a subtask alone loses its parent.
   fileprivate mutating func undelete(_ id: String, into listId: String) throws {
     guard let head = deleted?.first(where: { $0.id == id }), head.deletedFrom == source(of: listId).id else {
       throw failedValidation("Nothing to undelete")
@@ -240,7 +241,7 @@ extension State {
       if row.id == id { row.parentId = nil }
       reminders.append(row)
     }
-    placeLast(id)
     for subtaskId in order.filter({ one in family.contains { $0.id == one && $0.id != id } }) { place(subtaskId, after: id) }
+    order.removeAll { $0 == id }
   }
 }
