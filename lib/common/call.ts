@@ -76,6 +76,6 @@ export async function pause(
 export function notStarted(): ToolError {
   return new ToolError(
     "unavailable",
-    "The request was cancelled or ran out of time while it waited its turn. Try again.",
+    "The request was cancelled or ran out of time while it waited its turn, so it was not started. Try again.",
   );
 }

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { type Call, notStarted } from "../common/call.ts";
-import { messageOf, NOTHING_CHANGED, ToolError } from "../common/errors.ts";
+import { messageOf, ToolError } from "../common/errors.ts";
 import { shortHash } from "../common/hash.ts";
 import { PRODUCT_NAME } from "../common/product.ts";
 import { Queue } from "../common/queue.ts";
@@ -26,7 +26,7 @@ export class SharedQueue {
         }).`;
         throw new ToolError(
           "unavailable",
-          `${cause} Remove ${userFolder()}, and try again. ${NOTHING_CHANGED}`,
+          `${cause} Remove ${userFolder()}, and try again.`,
         );
       });
       if (call.stopping.aborted) throw notStarted();
