@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { DENO_ENV, DENO_FLAGS } from "../lib/cli/runtime.ts";
 import { PRODUCT_NAME } from "../lib/common/product.ts";
 import { replaceFile } from "../lib/system/atomic_file.ts";
+import { shellCommand } from "../lib/system/process.ts";
 import { bundle } from "./bundle.ts";
 import { runTask } from "./programs.ts";
 
@@ -24,19 +25,15 @@ async function install(): Promise<string> {
 }
 
 function launcher(script: string): string {
-  const env = Object.entries(DENO_ENV).map(([name, value]) => `${name}=${quoted(value)}`);
+  const env = Object.entries(DENO_ENV).map(([name, value]) => `${name}=${shellCommand([value])}`);
   return [
     "#!/bin/sh",
-    `deno=${quoted(Deno.execPath())}`,
+    `deno=${shellCommand([Deno.execPath()])}`,
     "# An upgrade may have moved it.",
     '[ -x "$deno" ] || deno=deno',
-    `${env.join(" ")} exec "$deno" run --no-config ${[...DENO_FLAGS, script].map(quoted).join(" ")} "$@"`,
+    `${env.join(" ")} exec "$deno" run --no-config ${shellCommand([...DENO_FLAGS, script])} "$@"`,
     "",
   ].join("\n");
-}
-
-function quoted(word: string): string {
-  return `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 await runTask(install);

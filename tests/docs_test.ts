@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, globSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { marked } from "marked";
 import { ROOT } from "./support/client.ts";
 
-const PAGES = ["README.md", ...[...Deno.readDirSync(`${ROOT}docs`)].map(({ name }) => `docs/${name}`)];
+const PAGES = ["README.md", ...globSync("docs/*.md", { cwd: ROOT })];
 
 function tokensOf(page, type) {
   const found = [];

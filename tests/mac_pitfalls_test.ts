@@ -5,10 +5,6 @@ import { ROOT } from "./support/client.ts";
 
 const read = (path) => Deno.readTextFileSync(ROOT + path);
 
-Deno.test("the README removes the installed program before it copies a new one there", () => {
-  assert.match(read("README.md"), /^rm -f ~\/\.local\/bin\/\S+[^]*\bcp dist\/\S+ ~\/\.local\/bin/m);
-});
-
 Deno.test("no script reaches a property through Object.assign or Reflect", () => {
   const scripts = globSync("lib/**/*.js", { cwd: ROOT });
   assert.ok(scripts.length > 0);

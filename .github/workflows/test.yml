@@ -16,10 +16,11 @@ jobs:
       matrix:
         os: [ubuntu-24.04, macos-15]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 40
+    timeout-minutes: 60
     env:
       # On macOS the daemon is built against the real EventKit, on Linux against the stand-in.
       REQUIRED_PROGRAMS: jsc swiftc
+      LONG_TESTS: 1
     steps:
       - uses: actions/checkout@v5
       - uses: denoland/setup-deno@v2

@@ -17,6 +17,7 @@ import { remindersListTools } from "../tools/reminders_lists.ts";
 import { remindersReadTools } from "../tools/reminders_read.ts";
 import { remindersSavedTools } from "../tools/reminders_saved.ts";
 import { remindersWriteTools } from "../tools/reminders_write.ts";
+import { setupCommand } from "./config.ts";
 import type { Options } from "./options.ts";
 import { toolSet } from "./tool_set.ts";
 
@@ -60,9 +61,9 @@ export function notesAppOf({ notesDir, osascript }: Options, host: Host): Osascr
 }
 
 /** Nothing if Shortcuts is switched off. A backup's titles would find other notes on this Mac. */
-export function shortcutsOf({ shortcuts, notesDir }: Options, host: Host): ShortcutsApp | undefined {
-  const path = shortcuts ?? (notesDir ? "off" : SYSTEM_SHORTCUTS);
-  return path === "off" ? undefined : new ShortcutsApp(path, host.launchShortcuts);
+export function shortcutsOf(options: Options, host: Host): ShortcutsApp | undefined {
+  const path = options.shortcuts ?? (options.notesDir ? "off" : SYSTEM_SHORTCUTS);
+  return path === "off" ? undefined : new ShortcutsApp(path, host.launchShortcuts, setupCommand(options));
 }
 
 /** Wires the tools to the two apps. Each app's code is loaded by the first call that needs it. */

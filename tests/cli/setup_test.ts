@@ -5,6 +5,7 @@ import { startCall } from "../../lib/common/call.ts";
 import { writeLock } from "../../lib/notes/notes.ts";
 import { createMac } from "../simulated_mac/mac.ts";
 import { connect, ROOT, RUN_MAIN, runMain } from "../support/client.ts";
+import { runToEnd } from "../support/programs.ts";
 import { until } from "../support/until.ts";
 import { runHere } from "./support.ts";
 
@@ -174,6 +175,19 @@ Deno.test("without consent, or if Shortcuts finds no new note, all is off; a lat
   using mac = macWith({ consent: "early", allowsInForeground: false });
   mac.shortcuts.fault({ skip: 5, meanwhile: () => mac.shortcuts.allow() });
   assert.ok((await setUp(mac)).ok);
+});
+
+Deno.test("a refusal gives a command that sets the shortcut up for that server, and names nothing hidden", async () => {
+  using mac = macWith();
+  const args = [...mac.args, "--data-dir", join(mac.home, "Jo's data"), "--exclude-folder", "Work"];
+  const pin = () => runMain([...args, "call", "notes_update", '{"identifier":"Groceries","pinned":true}']);
+  const { message } = JSON.parse((await pin()).stdout).error;
+  assert.doesNotMatch(message, /Work/);
+  const { code, stdout, stderr } = await runToEnd(["/bin/sh", "-c", /`(.*)`/.exec(message)[1]], {
+    cwd: mac.home,
+  });
+  assert.equal(code, 0, stdout + stderr);
+  assert.equal((await pin()).code, 0);
 });
 
 Deno.test("each obstacle gets its own error, and nothing is written", async () => {

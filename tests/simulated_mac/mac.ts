@@ -102,7 +102,7 @@ export function createMac(given = {}) {
     return { success: false, stdout: "", stderr: "usage: osascript -l JavaScript -\n" };
   });
   const executable = join(home, "osascript");
-  Deno.writeTextFileSync(executable, `#!/bin/sh\n${relay.exec("osascript")}`, { mode: 0o755 });
+  Deno.writeTextFileSync(executable, `#!/bin/sh\n${relay.exec}`, { mode: 0o755 });
   function afterWrite(noteId) {
     osascript.shortcutWrote(noteId);
     saveInTime();
@@ -122,6 +122,8 @@ export function createMac(given = {}) {
     osascript: executable,
     args: ["--notes-dir", notesDir, "--osascript", executable, "--data-dir", dataDir]
       .concat(shortcuts ? ["--shortcuts", shortcuts.path] : []),
+    /** Named on the command line of each of its running programs. */
+    socket: relay.path,
     shortcuts,
     launch,
     lagging: options.lagging,

@@ -1,5 +1,6 @@
 // The process of `osascript`, `shortcuts` or `open`. The simulated Mac does the work; this passes it on, and ends as told.
-const [socketPath, program, ...args] = Deno.args;
+const [socketPath, path, ...args] = Deno.args;
+const program = path.split("/").at(-1);
 const write = (stream, text) => new Blob([text]).stream().pipeTo(stream, { preventClose: true });
 
 // Like the real ones, these wait for the end of their stdin.

@@ -21,9 +21,9 @@ export function openRelay(run) {
     });
   }).listen(path).unref();
   return {
-    /** The last line of a shell script that stands in for this program. */
-    exec: (program) =>
-      `exec ${quoted(Deno.execPath(), "run", "-A", "--no-config", RELAY, path, program)} "$@"\n`,
+    path,
+    /** The last line of a shell script that stands in for the program of its name. */
+    exec: `exec ${quoted(Deno.execPath(), "run", "-A", "--no-config", RELAY, path)} "$0" "$@"\n`,
     close() {
       server.close();
       rmSync(folder, { recursive: true, force: true });

@@ -52,13 +52,13 @@ async function checkShortcut(app: ShortcutsApp | undefined, dataDir: string, cal
 }
 
 async function checkStore(library: Library, call: Call): Promise<Check[]> {
-  const { live, trashed, folders, accounts, store } = library;
+  const { live, trashed, folders, accounts, database } = library;
   const contents = [
     counted(live.length, "note"),
     counted(folders.all.length, "folder"),
     counted(accounts.length, "account"),
   ];
-  const missing = store.schema.missingColumns();
+  const missing = database?.missingColumns ?? [];
   const notes = [...live, ...trashed];
   const digests = await library.digestsOf(notes, call);
   const damaged = notes.filter((_, index) => digests[index]?.damaged).map(({ id }) => id);
@@ -84,20 +84,9 @@ async function checkStore(library: Library, call: Call): Promise<Check[]> {
   ];
 }
 
-function checkHidden({ folders, notes }: Hidden): Check {
-  const ids = new Set(folders.map(({ id }) => id));
-  const held = notes.filter(({ folderId }) => ids.has(folderId)).length;
-  return {
-    name: HIDDEN,
-    ok: true,
-    detail: `${counted(folders.length, "folder")}, ${counted(held, "note")}, and ${
-      notes.length - held
-    } in the trash`,
-    ...folders.some(({ smartQuery }) => smartQuery !== undefined) &&
-      {
-        fix: "The notes that a hidden smart folder shows stay visible. Exclude the folders that they are in.",
-      },
-  };
+function checkHidden({ counts: { folders, notes, trashed } }: Hidden): Check {
+  const detail = `${counted(folders, "folder")}, ${counted(notes, "note")}, and ${trashed} in the trash`;
+  return { name: HIDDEN, ok: true, detail };
 }
 
 async function checkApp(
@@ -107,7 +96,7 @@ async function checkApp(
   const name = "Automation for Notes";
   if (!inApp) return [{ name, ok: true, detail: "Not needed: a store given with --notes-dir is only read." }];
   const accounts = await inApp;
-  const uuid = await library.then(({ store }) => store.schema.uuid.toUpperCase(), () => undefined);
+  const uuid = await library.then(({ database }) => database?.uuid, () => undefined);
   if (uuid === undefined) return [{ name, ok: true }];
   const absent = accounts.filter(({ folderIds }) =>
     !folderIds.some((id) => parseScriptId(id)?.store === uuid)

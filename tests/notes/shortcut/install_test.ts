@@ -119,7 +119,7 @@ Deno.test("a version 1 record opens, and any other switches everything off with 
 Deno.test("a new major version of macOS switches everything off", async () => {
   using mac = macWith({ macOS: 26 });
   mac.shortcuts.upgrade(27);
-  const { passed, reason } = await setupOf(mac, new ShortcutsApp(mac.shortcuts.path));
+  const { passed, reason } = await setupOf(mac, new ShortcutsApp(mac.shortcuts.path, mac.shortcuts.launch));
   assert.deepEqual(passed, []);
   assert.match(reason, /tried on macOS 26, and this is 27/);
 });

@@ -27,7 +27,7 @@ export class Programs {
     for (const program of ["shortcuts", "open", "sw_vers"]) {
       this.#write(
         `usr/bin/${program}`,
-        `#!/bin/sh\ncase "${program} $*" in\n${cases}esac\n${this.relay.exec(program)}`,
+        `#!/bin/sh\ncase "${program} $*" in\n${cases}esac\n${this.relay.exec}`,
       );
     }
   }

@@ -2,8 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import { ToolError } from "../../../common/errors.ts";
-import { PRODUCT_NAME } from "../../../common/product.ts";
-import { type Exit, runProgram } from "../../../system/process.ts";
+import type { Exit, runProgram } from "../../../system/process.ts";
 import type { Form } from "./workflow.ts";
 
 export const SYSTEM_SHORTCUTS = "/usr/bin/shortcuts";
@@ -33,8 +32,8 @@ export class ShortcutsApp {
 
   constructor(
     readonly path: string,
-    private readonly launch: typeof runProgram = runProgram,
-    private readonly setupCommand: string = `${PRODUCT_NAME} setup`,
+    private readonly launch: typeof runProgram,
+    private readonly setupCommand: string,
   ) {
     this.#bin = dirname(existsSync(join(dirname(path), "sw_vers")) ? path : SYSTEM_SHORTCUTS);
   }
