@@ -16,6 +16,7 @@ const DOMAIN_LAYERS = [
   ["store"],
   ["source"],
   ["model"],
+  ["arguments"],
   ["document"],
 ];
 /** Packages that only one place may import. */
