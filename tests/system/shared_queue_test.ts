@@ -72,7 +72,7 @@ Deno.test("a killed server frees the lock, and its script does not write on", as
   Deno.kill(killed.pid, "SIGKILL");
   await Promise.all([unanswered, waiting]);
   letGo();
-  await until(async () => !(await outputOf(["ps", "-A", "-o", "args="])).includes(join(mac.home, "socket")));
+  await until(async () => !(await outputOf(["ps", "-A", "-o", "args="])).includes(mac.socket));
   assert.deepEqual(linesOf(mac), ["first", "second"]);
 });
 
