@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import characterMaps from "../lib/system/pdf/cmaps.json" with { type: "json" };
 import { deno, ROOT } from "./programs.ts";
 
 const moduleGraph = z.object({
@@ -12,7 +13,10 @@ const moduleGraph = z.object({
 export async function licences(): Promise<string> {
   const { modules, npmPackages } = moduleGraph.parse(JSON.parse(await deno("info", "--json", "main.ts")));
   const used = new Set(modules.flatMap(({ npmPackage }) => npmPackage ?? []));
-  const texts = [await Deno.readTextFile(join(ROOT, "LICENSE"))];
+  const texts = [
+    await Deno.readTextFile(join(ROOT, "LICENSE")),
+    `Character maps\n\n${characterMaps.licence}`,
+  ];
   // A set's loop also visits what is added during it.
   for (const id of used) {
     const found = npmPackages[id];

@@ -15,6 +15,13 @@ const MAX_MB = 100;
 const PDF = /\.pdf$/i;
 const TEXT_TYPE = /[.-](text|source|script|source-code|json|xml|yaml|html|markdown|vcard|ics|log)$/;
 const TEXT_NAME = /\.(te?xt|md|markdown|[ct]sv|json|xml|ya?ml|html?|log|vcf|ics|srt|vtt|tex|toml|ini)$/i;
+// What Windows and spreadsheets save. Each rarer one would only make the guess for a short file worse.
+const ENCODINGS = [
+  ...["ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"],
+  ...["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258", "cp874"],
+  ...["cp932", "cp949", "gb18030", "big5hkscs", "cp850", "cp866", "mac-roman"],
+];
+const MAX_NAMED_RUNS = 100;
 
 const { memoryMB, seconds, pages, chars } = PDF_LIMITS;
 const PDF_WARNINGS: Record<PdfProblem, string> = {
@@ -27,15 +34,21 @@ const PDF_WARNINGS: Record<PdfProblem, string> = {
   failure: "The process that reads PDFs failed",
 };
 
-/** The words of a PDF or a text file. Any other kind of file has none. */
-export async function readFileText(path: string, uti: string, call: Call): Promise<FileText> {
+/** The words of a PDF or a text file. For any other file, a warning. */
+export async function readFileText(
+  path: string,
+  uti: string,
+  call: Call,
+  encoding?: string,
+): Promise<FileText> {
   const isPdf = uti === "com.adobe.pdf" || PDF.test(path);
-  if (!isPdf && !TEXT_TYPE.test(uti) && !TEXT_NAME.test(path)) return { text: "" };
   try {
     const { isFile, size } = await Deno.stat(path);
-    if (!isFile) return { text: "" };
+    if (!isFile || !(isPdf || TEXT_TYPE.test(uti) || TEXT_NAME.test(path))) {
+      return unread("This file is neither a PDF nor plain text");
+    }
     if (size > MAX_MB * 1e6) return unread(`This file is larger than ${MAX_MB} MB`);
-    return isPdf ? await pdfText(path, call) : plainText(await Deno.readFile(path));
+    return await (isPdf ? pdfText(path, call) : plainText(await Deno.readFile(path), encoding));
   } catch (error) {
     if (error instanceof ToolError) throw error;
     return unread(
@@ -45,16 +58,40 @@ export async function readFileText(path: string, uti: string, call: Call): Promi
 }
 
 async function pdfText(path: string, call: Call): Promise<FileText> {
-  const { text, pages, problem } = await readPdf(path, call);
+  const { text, pages, unread: runs, problem } = await readPdf(path, call);
   if (!text) return { pages, ...unread(problem ? PDF_WARNINGS[problem] : "This PDF has no text layer") };
-  return { text, pages, warning: problem && `${PDF_WARNINGS[problem]}, so text may not hold all of it.` };
+  const named = runs.slice(0, MAX_NAMED_RUNS).map((run) =>
+    [...new Set(run)].join(run[0] + 1 < run[1] ? "-" : ", ")
+  );
+  if (runs.length > MAX_NAMED_RUNS) named.push("and more");
+  const which = `${/\D/.test(named.join()) ? "pages" : "page"} ${named.join(", ")}`;
+  const warnings = [
+    problem && `${PDF_WARNINGS[problem]}, so text may not hold all of it.`,
+    runs.length > 0 &&
+    `Little or no text was read from ${which}${
+      problem ? "" : " (scanned or drawn)"
+    }. Open the PDF at filePath.`,
+  ];
+  return { text, pages, warning: warnings.filter(Boolean).join(" ") || undefined };
 }
 
-function plainText(bytes: Uint8Array): FileText {
-  if (bytes.includes(0)) return unread("This file is not UTF-8 text");
-  const text = new TextDecoder().decode(bytes);
-  const isLossy = text.includes("\ufffd");
-  return { text, warning: isLossy ? "Part of this file is not UTF-8, and is shown as \ufffd." : undefined };
+async function plainText(bytes: Uint8Array, given: string | undefined): Promise<FileText> {
+  const [{ chardet }, { default: iconv }] = await Promise.all([import("jschardet"), import("iconv-lite")]);
+  const { encoding, confidence } = given
+    ? { encoding: given, confidence: 1 }
+    : chardet.detect(bytes, { includeEncodings: ENCODINGS, maxBytes: MAX_MB * 1e6 });
+  if (!encoding) return unread("This file does not look like text (if it is, pass its encoding)");
+  if (!iconv.encodingExists(encoding)) {
+    throw new ToolError(
+      "invalid_argument",
+      `"${encoding}" is not an encoding. Try "utf-8" or "windows-1252".`,
+    );
+  }
+  const text = iconv.decode(bytes, encoding);
+  const isDoubtful = text.includes("\ufffd") || (text !== "" && confidence < chardet.MINIMUM_THRESHOLD);
+  const doubt = `This file was read as ${encoding}. If some letters look wrong, pass another encoding, ` +
+    `such as "windows-1252" or "utf-8".`;
+  return { text, warning: isDoubtful ? doubt : undefined };
 }
 
 function unread(cause: string): FileText {

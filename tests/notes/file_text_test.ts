@@ -1,24 +1,26 @@
 import assert from "node:assert/strict";
-import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import iconv from "iconv-lite";
 import { connect } from "../support/client.ts";
 import { openNotes } from "../support/notes.ts";
 import {
   bombStream,
+  cjkPdf,
   encryptedPdf,
   endlessPdf,
   FONT,
   loopingPdf,
   millionPagePdf,
   pdfOf,
+  picture,
   stream,
+  typesetPdf,
 } from "../support/pdfs.ts";
 import { tempDir } from "../support/temp.ts";
 
 const corpus = Deno.env.get("NOTES_CORPUS");
-const JAPANESE = `/Resources << /Font << /F << /Subtype /Type0 /Encoding /UniJIS-UCS2-H /DescendantFonts [
-  << /Subtype /CIDFontType0 /BaseFont /HeiseiMin-W3 /FontDescriptor << /FontName /HeiseiMin-W3 >> >>] >> >> >>`;
 
 /** A Mac with a note for each file, named like it. */
 async function openFiles(files, options) {
@@ -26,8 +28,8 @@ async function openFiles(files, options) {
     notes: Object.entries(files).map(([file, content]) => [file, { file, content }]),
   }, options);
   const listed = async (name) => (await notes.get(name)).attachments[0];
-  const read = async (name, offset) =>
-    notes.call("notes_get_attachment", { id: (await listed(name)).id, offset });
+  const read = async (name, offset, encoding) =>
+    notes.call("notes_get_attachment", { id: (await listed(name)).id, offset, ...encoding && { encoding } });
   async function whole(name) {
     const parts = [];
     for (let offset = 0; offset !== undefined;) {
@@ -66,7 +68,7 @@ Deno.test("a PDF without text says why", async () => {
     "cut.pdf": [pdfOf(["Hello"]).slice(0, 200), /is damaged,/],
     "stream.pdf": [pdfOf([stream("no deflate", "/Filter /FlateDecode")]), /is damaged,/],
     "loop.pdf": [loopingPdf(), /is damaged,/],
-    "japanese.pdf": [pdfOf([stream("BT /F 9 Tf <8acb6c42> Tj ET")], { resources: JAPANESE }), /a font/],
+    "japanese.pdf": [cjkPdf("No-Such-Map", "Japan1", "8acb6c42"), /a font/],
     "huge.pdf": [pdfOf(["Hello"]), /larger than 100 MB/],
   };
   await using notes = await openFiles(
@@ -104,7 +106,7 @@ Deno.test("a PDF that inflates without end is stopped at the memory limit, and k
   });
   const [bomb, good] = await Promise.all([notes.read("bomb.pdf"), notes.read("good.pdf")]);
   assert.deepEqual([bomb.text, bomb.pages, good.text], ["Before", 2, "Fine"]);
-  assert.match(bomb.warnings[0], /more than 512 MB of memory/);
+  assert.match(bomb.warnings[0], /more than 512 MB of memory.* from pages 1, 2\./);
 });
 
 Deno.test("an endless page and a million pages are stopped within the call's time, and hold up no other call", async () => {
@@ -130,27 +132,144 @@ Deno.test("a PDF's script and launch action are not run", async () => {
   assert.ok(!existsSync(proof));
 });
 
-Deno.test("a text file is read whole by offset, and any other file is left alone", async () => {
-  const long = 'Grüße 😀 "quoted"\n'.repeat(5_000);
+Deno.test("scanned pages are named, stamped or not, but no blank page and no page with a logo", async () => {
+  const words = (text) => `BT /F 9 Tf 50 700 Td (${text}) Tj ET`;
+  const [scan, stamped, drawn] = [picture(), picture() + words("Scanned with an app"), "0 0 9 9 re f"];
+  const [logo, searchable] = [
+    picture(90, 40) + words("Invoice"),
+    picture() + `3 Tr ${words("word")} `.repeat(90),
+  ];
+  const pdf = (...pages) => pdfOf(pages.map((content) => stream(content)));
   await using notes = await openFiles({
-    "long.txt": long,
-    "SHEET.CSV": "\ufeffa,b\r\n1,2",
-    "old.txt": Buffer.from("café", "latin1"),
-    "wide.txt": Buffer.from("\ufeffhello", "utf16le"),
-    "archive.zip": "PK",
+    "two.pdf": pdf(words("Cover"), scan, scan),
+    "many.pdf": pdf(scan, logo, "", stamped, drawn, scan, searchable),
+    "one.pdf": pdf(logo, stamped),
+    "none.pdf": pdf(logo, "", searchable),
   });
-  assert.equal((await notes.whole("long.txt")).join(""), long);
-  assert.equal((await notes.read("SHEET.CSV")).text, "a,b\r\n1,2");
-  const [old, wide, zip] = await Promise.all(
-    ["old.txt", "wide.txt", "archive.zip"].map((name) => notes.read(name)),
-  );
-  assert.deepEqual([old.text, wide.text, zip.text, zip.warnings], [
-    "caf\ufffd",
-    undefined,
-    undefined,
-    undefined,
+  const named = async (name) =>
+    (await notes.read(name)).warnings?.map((warning) => /from (.*) \(scanned/.exec(warning)[1]);
+  assert.deepEqual(await named("two.pdf"), ["pages 2, 3"]);
+  assert.deepEqual(await named("many.pdf"), ["pages 1, 4-6"]);
+  assert.deepEqual(await named("one.pdf"), ["page 2"]);
+  assert.equal(await named("none.pdf"), undefined);
+});
+
+/** Each case is a page's runs and the text that they must give, upright and turned on their side. */
+async function assertPagesRead(cases) {
+  const pages = cases.map(([runs]) => runs);
+  await using notes = await openFiles({
+    "upright.pdf": typesetPdf(pages),
+    "turned.pdf": typesetPdf(pages, { turn: "0 1 -1 0 600 0 cm" }),
+  });
+  for (const name of ["upright.pdf", "turned.pdf"]) {
+    const { text, warnings } = await notes.read(name);
+    assert.deepEqual(
+      [text.split("\n\n"), warnings],
+      [cases.map(([, expected]) => expected), undefined],
+      name,
+    );
+  }
+}
+
+Deno.test("raised and lowered text is set apart, and a mere change of style is not", () =>
+  assertPagesRead([
+    [[["83,190,556", 50], ["2", 100, { size: 6, up: 4 }], [".", 103]], "83,190,556^2."],
+    [[["83,190,556", 50], ["2", 100, { size: 6, rise: 4 }], ["people", 108]], "83,190,556^2 people"],
+    [[["1200", 50], ["3", 70, { rise: 4 }]], "1200 3"],
+    [[["1", 50, { size: 6, up: 4 }], ["1990 census", 53]], "1 1990 census"],
+    [[["101", 50], ["2", 65, { size: 6, up: -1 }], ["7", 68]], "101 2 7"],
+    [[["$19", 50, { size: 30 }], ["99", 95, { up: 12 }]], "$19^99"],
+    [[["12", 50], ["34", 60, { bold: true }], ["56", 70, { size: 8 }]], "123456"],
+    [[["T", 50, { size: 30, up: -12 }], ["he end", 65]], "The end"],
+  ]));
+
+Deno.test("a right-to-left line comes in reading order, however its styles were drawn", () => {
+  const back = (text) => [...text].reverse().join("");
+  const bold = { bold: true };
+  const hebrew = [[back("יפה מאוד."), 50], [back("עולם"), 100, bold], [back("שלום לך"), 125]];
+  return assertPagesRead([
+    [hebrew, "שלום לך עולם יפה מאוד."],
+    [hebrew.toReversed(), "שלום לך עולם יפה מאוד."],
+    [[[back("עולם"), 50, bold], [back("שלום ה"), 70]], "שלום העולם"],
+    [[[back("دينار"), 50], ["250", 80, bold], [back("المبلغ هو"), 100]], "المبلغ هو 250 دينار"],
+    [[[`${back("היום")} New`, 50], ["York", 95, bold], [back("טסתי אל"), 120]], "טסתי אל New York היום"],
+    [[["He said", 50], [back("עולם"), 90, bold], [`${back("שלום")} to me`, 115]], "He said שלום עולם to me"],
+    [[["(", 50], [back("עולם"), 55, bold], [`) ${back("שלום")}`, 75]], "שלום (עולם)"],
+    [[["2", 47, { size: 6, up: 3 }], [`556 ${back("מחיר")}`, 50]], "מחיר 556 2"],
   ]);
-  for (const { warnings } of [old, wide]) assert.match(warnings[0], /not UTF-8/);
+});
+
+Deno.test("a font with a standard Chinese, Japanese or Korean character map gives its text", async () => {
+  const cases = [
+    ["UniJIS-UCS2-H", "Japan1", "utf-16be", "請求書"],
+    ["90ms-RKSJ-V", "Japan1", "cp932", "請求書"],
+    ["GBK-EUC-H", "GB1", "gbk", "发票金额"],
+    ["ETen-B5-H", "CNS1", "big5", "發票金額"],
+    ["KSCms-UHC-H", "Korea1", "cp949", "청구서"],
+  ];
+  await using notes = await openFiles(Object.fromEntries(
+    cases.map(([map, ordering, encoding, text]) => [
+      `${map}.pdf`,
+      cjkPdf(map, ordering, iconv.encode(text, encoding).toString("hex")),
+    ]),
+  ));
+  for (const [map, , , expected] of cases) {
+    const { text, warnings } = await notes.read(`${map}.pdf`);
+    assert.deepEqual([text, warnings], [expected, undefined], map);
+  }
+});
+
+Deno.test("a text file is read whole by offset", async () => {
+  const long = 'Grüße 😀 "quoted"\n'.repeat(5_000);
+  const late = `${"plain words\n".repeat(20_000)}café`;
+  await using notes = await openFiles({ "long.txt": long, "late.txt": late, "empty.txt": "" });
+  assert.equal((await notes.whole("long.txt")).join(""), long);
+  assert.equal((await notes.whole("late.txt")).join(""), late);
+  assert.equal((await notes.read("empty.txt")).warnings, undefined);
+});
+
+Deno.test("a text file gives its text in the encodings that Windows and spreadsheets save", async () => {
+  const german =
+    "Name;Straße;Betrag\r\nJürgen Müller;Königsallee 3;12,50 €\r\nKäthe Größer;Mühlenweg 1;8,00 €\r\n";
+  const cases = [
+    ...["utf-8", "utf-16le", "utf-16be", "utf-32le"].map((encoding) => [encoding, german, { addBOM: true }]),
+    ...["utf-8", "utf-16le", "utf-16be", "cp1252"].map((encoding) => [encoding, german]),
+    ["macroman", "Name,Straße\rJürgen Müller,Königsallee 3\rKäthe Größer,Mühlenweg 1\r"],
+    ["cp1250", "Imię;Miasto\r\nŁukasz Wiśniewski;Łódź\r\nMałgorzata Dąbrowska;Gdańsk\r\n"],
+    ["cp1251", "Имя;Город\r\nИван Петров;Москва\r\n"],
+    ["cp1255", "שלום, החשבונית שולמה אתמול"],
+    ["cp932", "名前,住所\r\n山田太郎,東京都①\r\n"],
+    ["gbk", "姓名,城市\r\n张三,北京\r\n"],
+    ["cp949", "이름,도시\r\n김철수,서울\r\n"],
+  ];
+  await using notes = await openFiles(Object.fromEntries(
+    cases.map(([encoding, text, options], index) => [`${index}.CSV`, iconv.encode(text, encoding, options)]),
+  ));
+  for (const [index, [encoding, expected]] of cases.entries()) {
+    const { text, warnings } = await notes.read(`${index}.CSV`);
+    assert.equal(text, expected, encoding);
+    if (encoding.startsWith("utf")) assert.equal(warnings, undefined, encoding);
+  }
+});
+
+Deno.test("every file whose text is not read says so", async () => {
+  const files = {
+    "letter.rtf": "{\\rtf1 Hello}",
+    "letter.docx": "PK",
+    "sheet.xlsx": "PK",
+    "no extension": "?",
+    "binary.txt": gzipSync("Hello"),
+    "package.rtfd": "",
+  };
+  await using notes = await openFiles(files);
+  const { filePath } = await notes.listed("package.rtfd");
+  Deno.removeSync(filePath);
+  Deno.mkdirSync(filePath);
+  for (const name of Object.keys(files)) {
+    const { text, warnings } = await notes.read(name);
+    assert.equal(text, undefined, name);
+    assert.match(warnings.join(), /no text was read from it/, name);
+  }
 });
 
 Deno.test("the real PDF gives its words and its number of pages", { ignore: !corpus }, async () => {

@@ -83,3 +83,40 @@ export function millionPagePdf() {
     textStream("again"),
   ]);
 }
+
+/** A PDF whose one line is in a font that is not embedded, and counts on a standard character map. */
+export function cjkPdf(map, ordering, hex) {
+  const resources =
+    `/Resources << /Font << /F << /Subtype /Type0 /BaseFont /CJK /Encoding /${map} /DescendantFonts [
+    << /Subtype /CIDFontType0 /BaseFont /CJK /FontDescriptor << /FontName /CJK /Flags 4 >>
+    /CIDSystemInfo << /Registry (Adobe) /Ordering (${ordering}) /Supplement 2 >> >>] >> >> >>`;
+  return pdfOf([stream(`BT /F 9 Tf 50 700 Td <${hex}> Tj ET`)], { resources });
+}
+
+/** What draws a grey picture of this size, in points. */
+export function picture(width = 612, height = 792) {
+  return `q ${width} 0 0 ${height} 0 0 cm BI /W 2 /H 2 /BPC 8 /CS /G ID aaaa EI Q `;
+}
+
+/** A page for each list of `[text, x, style]`. A glyph is half as wide as its size, and they run left to right. */
+export function typesetPdf(pages, { turn = "" } = {}) {
+  const glyphs = [...new Set(pages.flat().flatMap(([text]) => [...text]))];
+  const hex = (number, digits) => number.toString(16).padStart(digits, "0");
+  const code = (glyph) => hex(glyphs.indexOf(glyph) + 33, 2);
+  const map = `begincmap 1 begincodespacerange <00> <ff> endcodespacerange ${glyphs.length} beginbfchar
+    ${
+    glyphs.map((glyph) => `<${code(glyph)}> <${hex(glyph.charCodeAt(0), 4)}>`).join(" ")
+  } endbfchar endcmap`;
+  const font = (name) =>
+    `<< /Subtype /Type1 /BaseFont /${name} /FirstChar 33 /Widths [${
+      "500 ".repeat(glyphs.length)
+    }] /ToUnicode 3 0 R >>`;
+  const drawn = ([text, x, { bold = false, size = 10, up = 0, rise = 0 } = {}]) =>
+    `BT /${bold ? "B" : "F"} ${size} Tf ${rise} Ts ${x} ${300 + up} Td <${
+      [...text].map(code).join("")
+    }> Tj ET`;
+  return pdfOf(pages.map((runs) => stream(`${turn} ${runs.map(drawn).join(" ")}`)), {
+    more: [stream(map)],
+    resources: `/Resources << /Font << /F ${font("Helvetica")} /B ${font("Helvetica-Bold")} >> >>`,
+  });
+}

@@ -4,23 +4,19 @@ import { cut, cutToFit, firstToFit, type Reply, withoutEmpty } from "../../commo
 import type { FileText } from "../../system/file_text.ts";
 import type { ReadContext } from "../context.ts";
 import type { Note } from "../model.ts";
-import { Attachment } from "../store/attachment.ts";
-import type { AttachmentFiles } from "../store/files.ts";
+import type { Attachment, AttachmentFiles } from "../source.ts";
 
 // Each is tried until the list fits its half of the reply.
 const TEXT_PREVIEWS = [2_000, 500, 100, 0];
 const ROOM_FOR_LIST = LIMITS.replyChars / 2;
-const ROOM_FOR_SUMMARY = 4_000;
-const ROOM_FOR_TEXT = 28_000;
+const ROOM_FOR_TEXT = 30_000;
 
 /** The attachments of a note as `notes_get` lists them; a scan's pages follow it. */
 export function formatAttachments(context: ReadContext, note: Note, identifiers: string[]): Reply[] {
-  const rows = context.library.store.attachments();
   const files = context.library.filesOf(note);
   const described = identifiers.flatMap((id): Described[] => {
-    const row = rows.find(id);
-    if (!row) return [{ facts: { id, missing: true }, texts: {} }];
-    const attachment = new Attachment(row, rows);
+    const attachment = context.library.attachmentOf(note, id);
+    if (!attachment) return [{ facts: { id, missing: true }, texts: {} }];
     const pages = pagesOf(attachment).map((page, index) => {
       const { facts, texts } = describe(context, page, files);
       return { facts: { ...facts, page: index + 1, pageOf: id }, texts };
@@ -55,7 +51,7 @@ export function formatAttachment(
   const { facts, texts } = describe(context, attachment, context.library.filesOf(note));
   if (facts.missing) context.warn("Its file is not on this Mac. Opening the note in Notes may download it.");
   if (file?.warning) context.warn(file.warning);
-  const pageIds = pagesOf(attachment).map((page) => page.row.identifier);
+  const pageIds = pagesOf(attachment).map((page) => page.id);
   const { summary, labels, duration } = attachment.details;
   return withoutEmpty({
     ...facts,
@@ -63,13 +59,13 @@ export function formatAttachment(
     durationSeconds: duration || attachment.parts().reduce((sum, part) =>
       sum + (part.details.duration ?? 0), 0) ||
       undefined,
-    summary: cutToFit(
-      (attachment.kind === "link" ? summary : attachment.recording()?.summary) ?? "",
-      ROOM_FOR_SUMMARY,
-    ),
-    labels: cutToFit(labels ?? "", ROOM_FOR_SUMMARY / 4),
     pages: pageIds.length > 0 ? pageIds : file?.pages,
-    ...windowOf({ ...withPageText(attachment, texts), text: file?.text ?? "" }, offset),
+    ...windowOf({
+      summary: (attachment.kind === "link" ? summary : attachment.recording()?.summary) ?? "",
+      labels: labels ?? "",
+      ...withPageText(attachment, texts),
+      text: file?.text ?? "",
+    }, offset),
     warnings: context.warnings,
   });
 }
@@ -82,8 +78,8 @@ interface Described {
 }
 
 function describe(context: ReadContext, attachment: Attachment, files: AttachmentFiles): Described {
-  const { row, details, kind } = attachment;
-  if (details.locked) return { facts: { id: row.identifier, type: row.uti, locked: true }, texts: {} };
+  const { id, uti, details, kind } = attachment;
+  if (details.locked) return { facts: { id, type: uti, locked: true }, texts: {} };
   const hasNoFile = kind === "gallery" || (kind === "link" && !details.media);
   // A recording's file belongs to one of its fragments.
   const holders = hasNoFile ? [] : [attachment, ...attachment.parts()];
@@ -93,10 +89,10 @@ function describe(context: ReadContext, attachment: Attachment, files: Attachmen
   if (!recording) context.warn(`The transcript of "${attachment.name}" is damaged, and is left out.`);
   return {
     facts: withoutEmpty({
-      id: row.identifier,
+      id,
       filename: filename ?? (hasNoFile ? undefined : filePath?.split("/").at(-1)),
       title: details.title === filename ? undefined : details.title,
-      type: row.uti,
+      type: uti,
       filePath,
       missing: !hasNoFile && !filePath,
       url: details.url,

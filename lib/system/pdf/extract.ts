@@ -1,12 +1,17 @@
 // What the process that reads a PDF does. It only parses: PDF.js runs a file's scripts in its viewer alone.
-import { buffer } from "node:stream/consumers";
-import type { PDFDocumentProxy } from "unpdf/pdfjs";
+import { brotliDecompressSync } from "node:zlib";
+import type { OPS, PDFPageProxy } from "unpdf/pdfjs";
+import { joinPieces } from "./lines.ts";
 import { PDF_LIMITS, type Report } from "./protocol.ts";
 
 // PDF.js reads on past damage, and tells of it only in its log.
 const DAMAGE_LOGGED = /Indexing all PDF objects|Invalid stream|ignoring errors/;
-// Such as a Japanese font that counts on the character maps of the viewer.
 const FONT_LOGGED = /translateFont failed/;
+// It is told to decode no picture, and logs each one that it passes over.
+const PICTURE_LOGGED = /Image exceeded maximum allowed size/;
+// A page with less text than this, and pictures on this share of it, counts as a scan.
+const SPARSE_CHARS = 300;
+const SCAN_SHARE = 0.4;
 
 /** What is read of a form's field, or of a text box that was put on the page. */
 interface Annotation {
@@ -19,43 +24,98 @@ interface Annotation {
   contentsObj?: { str: string };
 }
 
+const logged = { damage: false, font: false, pictures: 0 };
+
 export async function printPdfText(limitMs: number): Promise<void> {
   await startWatchdog(limitMs);
-  const { getDocument } = await import("unpdf/pdfjs");
+  const { getDocument, OPS } = await import("unpdf/pdfjs");
   // A compiled binary starts with the server's permissions.
   for (const name of ["read", "write", "run", "env", "sys"] as const) Deno.permissions.revokeSync({ name });
-  let [damaged, lacksFont] = [false, false];
   console.warn = (message: unknown): void => {
-    damaged ||= DAMAGE_LOGGED.test(String(message));
-    lacksFont ||= FONT_LOGGED.test(String(message));
+    logged.damage ||= DAMAGE_LOGGED.test(String(message));
+    logged.font ||= FONT_LOGGED.test(String(message));
+    if (PICTURE_LOGGED.test(String(message))) logged.pictures++;
   };
   // PDF.js leaves some rejections unhandled.
   addEventListener("unhandledrejection", (event) => event.preventDefault());
   try {
-    const bytes = await buffer(Deno.stdin.readable);
-    const data = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
-    const pdf = await getDocument({ data, useSystemFonts: true, useWasm: false }).promise;
+    const pdf = await getDocument({
+      data: await new Response(Deno.stdin.readable).bytes(),
+      useSystemFonts: true,
+      useWasm: false,
+      maxImageSize: 0,
+      BinaryDataFactory: CharacterMaps,
+    }).promise;
     report({ pages: pdf.numPages });
-    for (let page = 1, room: number = PDF_LIMITS.chars; page <= pdf.numPages; page++) {
-      if (page > PDF_LIMITS.pages) return report({ problem: "length" });
-      const text = await textOfPage(pdf, page).catch(() => undefined);
-      damaged ||= text === undefined;
-      report({ text: text?.slice(0, room) });
-      if ((room -= text?.length ?? 0) < 0) return report({ problem: "length" });
+    const sparse = new Map<number, string>();
+    let room: number = PDF_LIMITS.chars;
+    for (let page = 1; page <= Math.min(pdf.numPages, PDF_LIMITS.pages) && room >= 0; page++) {
+      const texts = await pdf.getPage(page).then(textsOf).catch(() => undefined);
+      logged.damage ||= !texts;
+      const text = texts?.filter(Boolean).join("\n") ?? "";
+      const [printed = ""] = texts ?? [];
+      if (texts && printed.length < SPARSE_CHARS) sparse.set(page, printed);
+      const isComplete = printed.length >= SPARSE_CHARS && text.length <= room;
+      report({ text: text.slice(0, room), complete: isComplete ? page : undefined });
+      room -= text.length;
     }
-    if (damaged || lacksFont) report({ problem: damaged ? "damage" : "font" });
+    if (room < 0 || pdf.numPages > PDF_LIMITS.pages) report({ problem: "length" });
+    else if (logged.damage || logged.font) report({ problem: logged.damage ? "damage" : "font" });
+    // Last, since a drawing can take long.
+    for (const [page, printed] of sparse) {
+      const isPicture = await isPicturePage(await pdf.getPage(page), printed, OPS).catch(() => true);
+      if (!isPicture) report({ complete: page });
+    }
   } catch (error) {
     report({ problem: error instanceof Error && error.name === "PasswordException" ? "password" : "damage" });
   }
 }
 
-async function textOfPage(pdf: PDFDocumentProxy, number: number): Promise<string> {
-  const page = await pdf.getPage(number);
+/** What is printed on the page, then what was filled in or typed onto it. */
+async function textsOf(page: PDFPageProxy): Promise<string[]> {
   const { items } = await page.getTextContent();
   const annotations: Annotation[] = await page.getAnnotations();
   page.cleanup();
-  const printed = items.map((item) => "str" in item ? item.str + (item.hasEOL ? "\n" : "") : "").join("");
-  return [printed.trim(), ...new Set(annotations.map(filledIn))].filter(Boolean).join("\n");
+  return [joinPieces(items.filter((item) => "str" in item)), ...new Set(annotations.map(filledIn))];
+}
+
+/** Whether it shows something and has no text, or is a scan with a little text stamped on it. */
+async function isPicturePage(page: PDFPageProxy, printed: string, ops: typeof OPS): Promise<boolean> {
+  logged.pictures = 0;
+  const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: 0 });
+  page.cleanup();
+  if (!printed) return logged.pictures > 0 || fnArray.includes(ops.constructPath);
+  // A picture is a square of 1 by 1 that a transform stretches to its size.
+  const saved: number[] = [];
+  let [area, covered] = [1, 0];
+  for (const [index, op] of fnArray.entries()) {
+    if (op === ops.save) saved.push(area);
+    if (op === ops.restore) area = saved.pop() ?? 1;
+    if (op !== ops.transform) continue;
+    const [a, b, c, d] = argsArray[index];
+    area *= Math.abs(a * d - b * c);
+    covered += area;
+  }
+  const [left = 0, bottom = 0, right = 0, top = 0] = page.view;
+  return logged.pictures > 0 && covered > (right - left) * (top - bottom) * SCAN_SHARE;
+}
+
+/** Gives PDF.js the standard character maps that Chinese, Japanese and Korean fonts may count on. */
+class CharacterMaps {
+  #all?: Uint8Array;
+
+  async fetch({ filename }: { filename: string }): Promise<Uint8Array> {
+    const { sizes, brotli } = (await import("./cmaps.json", { with: { type: "json" } })).default;
+    let start = 0;
+    for (const [name, size] of Object.entries(sizes)) {
+      if (name === filename) {
+        this.#all ??= brotliDecompressSync(Uint8Array.fromBase64(brotli));
+        return new Uint8Array(this.#all.subarray(start, start + size));
+      }
+      start += size;
+    }
+    throw new Error(`${filename} is not a standard character map.`);
+  }
 }
 
 function filledIn(annotation: Annotation): string {

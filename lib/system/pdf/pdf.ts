@@ -8,7 +8,9 @@ export interface PdfText {
   /** What could be read, with a blank line between pages. */
   text: string;
   pages?: number;
-  /** Why that is not all. */
+  /** The pages that may say more than was read, each run of them by its first and last. */
+  unread: [number, number][];
+  /** Why, unless they are just scans. */
   problem?: PdfProblem;
 }
 
@@ -18,6 +20,7 @@ const KEPT_MS = 5 * 60_000;
 const report: z.ZodType<Report> = z.object({
   pages: z.number().optional(),
   text: z.string().optional(),
+  complete: z.number().optional(),
   problem: z.enum(PDF_PROBLEMS).optional(),
 });
 // One at a time, so that the memory limit holds for all calls together.
@@ -46,12 +49,19 @@ async function read(path: string, key: string, call: Call): Promise<PdfText> {
   if (call.cancelled.aborted) throw notStarted();
   // What follows the last line break was cut off by a kill.
   const reports = stdout.split("\n").slice(0, -1).map((line) => report.parse(JSON.parse(line)));
-  const problem = success ? reports.at(-1)?.problem : causeOfDeath(stderr, call);
+  const problem = success ? reports.findLast(({ problem }) => problem)?.problem : causeOfDeath(stderr, call);
   const text = reports.map(({ text }) => text).filter(Boolean).join("\n\n").toWellFormed();
-  const pdf = { text, pages: reports[0]?.pages, problem };
+  const pdf = { text, pages: reports[0]?.pages, unread: unreadPages(reports), problem };
   const mayGoBetter = problem === "failure" || (problem === "time" && limitMs < fullMs);
   if (!mayGoBetter) keep(key, pdf);
   return pdf;
+}
+
+function unreadPages(reports: Report[]): [number, number][] {
+  const complete = reports.flatMap(({ complete }) => complete ?? []).sort((a, b) => a - b);
+  return [...complete, (reports[0]?.pages ?? 0) + 1]
+    .map((next, index): [number, number] => [(complete[index - 1] ?? 0) + 1, next - 1])
+    .filter(([first, last]) => first <= last);
 }
 
 function causeOfDeath(stderr: string, call: Call): PdfProblem {

@@ -16,5 +16,7 @@ export interface Report {
   pages?: number;
   /** Of the next page. */
   text?: string;
+  /** A page whose text is all that it says. Pages are counted from 1. */
+  complete?: number;
   problem?: PdfProblem;
 }
