@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Picture } from "../common/replies.ts";
 import { readImageHeader } from "./image_header.ts";
@@ -20,26 +21,26 @@ export async function loadPicture(path: string, kill: AbortSignal): Promise<Pict
   // sips would enlarge a picture that is smaller than the side it is given.
   const longest = await longestSide(path, kill);
   for (const side of new Set(SIDES_TO_TRY.map((side) => Math.min(side, longest)))) {
-    const args = [
-      "-s",
-      "format",
-      "jpeg",
-      "-s",
-      "formatOptions",
-      "75",
-      "-Z",
-      String(side),
-      path,
-      "--out",
-      converted,
-    ];
-    const exit = await runProgram("sips", args, { kill }).catch(() => undefined);
-    if (!exit) return { whyNot: `${need}, and sips, which converts pictures on a Mac, is not available` };
-    if (!exit.success) break;
+    const whyNot = await convertToJpeg(path, converted, kill, side);
+    if (whyNot) return { whyNot: `${need}, and ${whyNot}` };
     const picture = await acceptable(converted);
     if (picture) return picture;
   }
-  return { whyNot: `${need}, and sips could not convert it` };
+  return { whyNot: `${need}, and sips could not make it small enough` };
+}
+
+/** Writes a picture as a JPEG, with its longest side as given or as it is. It returns why that failed. */
+export async function convertToJpeg(
+  path: string,
+  jpeg: string,
+  kill: AbortSignal,
+  side?: number,
+): Promise<string | undefined> {
+  const size = side ? ["75", "-Z", String(side)] : ["90"];
+  const args = ["-s", "format", "jpeg", "-s", "formatOptions", ...size, path, "--out", jpeg];
+  const exit = await runProgram("sips", args, { kill }).catch(() => undefined);
+  if (!exit) return "sips, which converts pictures on a Mac, is not available";
+  return exit.success && existsSync(jpeg) ? undefined : "sips could not convert it";
 }
 
 /** Infinity if it cannot be told. */

@@ -18,6 +18,7 @@ export class Destination {
   /** The topmost folder that was made for the export. */
   #made?: string;
   #written: string[] = [];
+  #isDiscarded = false;
 
   constructor(private readonly dir: string) {
     this.#unfinished = join(dir, UNFINISHED);
@@ -65,6 +66,7 @@ export class Destination {
 
   /** Removes what was written, and says how that went. */
   discard(): string {
+    this.#isDiscarded = true;
     try {
       for (const path of this.#written.splice(0)) Deno.removeSync(path, { recursive: true });
     } catch (error) {
@@ -81,6 +83,8 @@ export class Destination {
   }
 
   #writing(path: string, write: (target: string) => void): void {
+    // A stop can come while a picture is being converted.
+    if (this.#isDiscarded) throw new Error("The export was stopped.");
     try {
       write(`${this.#unfinished}/${path}`);
     } catch (error) {

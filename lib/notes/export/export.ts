@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ReadContext } from "../context.ts";
 import type { Library } from "../library/library.ts";
 import type { Content } from "../model.ts";
+import { ExportedAttachments } from "./attachments.ts";
 import type { Destination } from "./destination.ts";
 import { Layout, type PlacedNote } from "./layout.ts";
 import { noteFileOf } from "./note_file.ts";
@@ -31,20 +32,17 @@ export async function exportNotes(context: ReadContext, destination: Destination
     call.cancelled.throwIfAborted();
     sliceEnd = performance.now() + SLICE_MS;
   }
+  async function copied(): Promise<void> {
+    exported.attachedFiles++;
+    if (performance.now() > sliceEnd) await pause();
+  }
 
   await pause();
   destination.begin();
   for (const { path } of layout.directories) destination.makeFolder(path);
   for (const [placed, content] of withContents(library, layout.notes)) {
-    const { text, copies, gaps } = noteFileOf(library, layout, placed, content);
-    for (const { source, path } of copies) {
-      if (source === undefined) destination.makeFolder(path);
-      else {
-        destination.copyFile(source, path);
-        exported.attachedFiles++;
-      }
-      if (performance.now() > sliceEnd) await pause();
-    }
+    const attachments = new ExportedAttachments(library, placed, destination, copied);
+    const { text, gaps } = await noteFileOf(layout, placed, content, attachments);
     destination.writeText(placed.path, text, placed.note.modifiedAt);
     exported.notes++;
     for (const gap of gaps) exported.gaps.push({ path: placed.path, gap });
@@ -58,7 +56,7 @@ export async function exportNotes(context: ReadContext, destination: Destination
 function* withContents(library: Library, notes: PlacedNote[]): Generator<[PlacedNote, Content]> {
   for (let start = 0; start < notes.length; start += NOTES_PER_BATCH) {
     const batch = notes.slice(start, start + NOTES_PER_BATCH);
-    const read = library.store.contentReaderFor(batch.map(({ note }) => note));
-    for (const placed of batch) yield [placed, placed.note.pending ?? read(placed.note)];
+    const read = library.contentReaderFor(batch.map(({ note }) => note));
+    for (const placed of batch) yield [placed, read(placed.note)];
   }
 }

@@ -1,11 +1,13 @@
+import { nameKey } from "../../common/names.ts";
+import { titleOf } from "../document/plain_text.ts";
 import type { Library } from "../library/library.ts";
 import { type Folder, type Note, parseScriptId } from "../model.ts";
-import type { AttachmentFiles } from "../store/files.ts";
+import type { AttachmentFiles } from "../source.ts";
 import { UNFINISHED } from "./destination.ts";
 import { linkable, Names } from "./names.ts";
 
 // In characters. Windows takes paths of 260, of which the export's own folder needs some.
-const LONGEST = { path: 220, folderPath: 150, name: 100 };
+const LONGEST = { path: 220, folderPath: 150, folderName: 100 };
 const SHORTEST_FOLDER_NAME = 16;
 
 /** A folder of the export. Paths start at the export's top, and are parted by `/`. */
@@ -23,7 +25,7 @@ export class Directory {
   newDirectory(name: string): Directory {
     const isFull = LONGEST.folderPath - this.path.length <= SHORTEST_FOLDER_NAME;
     if (isFull && this.parent) return this.parent.newDirectory(name);
-    return new Directory(this.#claim(name, "", LONGEST.folderPath), this);
+    return new Directory(this.#claim(name, "", LONGEST.folderPath, LONGEST.folderName), this);
   }
 
   /** Where the files of this folder's notes go. It is named last, so that no real folder has to give way. */
@@ -31,9 +33,9 @@ export class Directory {
     return this.#attachments ??= new Directory(this.newFile("attachments", ""), this);
   }
 
-  #claim(name: string, extension: string, longestPath: number): string {
+  #claim(name: string, extension: string, longestPath: number, longestName = Infinity): string {
     const prefix = this.path && `${this.path}/`;
-    const room = Math.min(LONGEST.name, longestPath - prefix.length);
+    const room = Math.min(longestName, longestPath - prefix.length);
     return prefix + this.#names.claim(linkable(name), extension, room);
   }
 }
@@ -67,7 +69,7 @@ export class Layout {
     this.notes = oldestFirst.map((note) => {
       const folder = library.folderOf(note);
       const directory = this.#directoryOf(folder);
-      const path = directory.newFile(note.name, ".md");
+      const path = directory.newFile(wholeName(library, note), ".md");
       if (note.identifier) this.#pathsByIdentifier.set(note.identifier.toUpperCase(), path);
       const files = filesByAccount.getOrInsertComputed(folder.account.key, () => library.filesOf(note));
       return { note, directory, path, files };
@@ -90,4 +92,11 @@ export class Layout {
       this.#accounts.getOrInsertComputed(key, () => this.#top.newDirectory(name)),
     );
   }
+}
+
+/** Notes cuts a long first line, and ends the name with "…". */
+function wholeName(library: Library, note: Note): string {
+  if (!note.name.endsWith("…")) return note.name;
+  const line = titleOf(library.contentOf(note).document);
+  return nameKey(line).startsWith(nameKey(note.name.slice(0, -1))) ? line : note.name;
 }

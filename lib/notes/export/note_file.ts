@@ -2,10 +2,8 @@ import { relative } from "node:path/posix";
 import type { Block, Span } from "../document/model.ts";
 import { paragraph, plainSpans, spanGroups } from "../document/spans.ts";
 import { toExportMarkdown } from "../document/to_export_markdown.ts";
-import type { Library } from "../library/library.ts";
 import { type Content, identifierInLink, type Note } from "../model.ts";
-import { ExportedAttachments } from "./attachments.ts";
-import type { Copy } from "./copies.ts";
+import type { ExportedAttachments } from "./attachments.ts";
 import type { Layout, PlacedNote } from "./layout.ts";
 
 const WHY_NO_TEXT: Partial<Record<Content["state"], string>> = {
@@ -17,16 +15,21 @@ const WHY_NO_TEXT: Partial<Record<Content["state"], string>> = {
 
 export interface NoteFile {
   text: string;
-  copies: Copy[];
   /** What the export lacks of this note, in sentences. */
   gaps: string[];
 }
 
 /** A note whose text cannot be read still gets its file, which says so, so that links to it lead somewhere. */
-export function noteFileOf(library: Library, layout: Layout, placed: PlacedNote, content: Content): NoteFile {
+export async function noteFileOf(
+  layout: Layout,
+  placed: PlacedNote,
+  content: Content,
+  attachments: ExportedAttachments,
+): Promise<NoteFile> {
   const { note, directory } = placed;
   const { document, state, warnings } = content;
-  const attachments = new ExportedAttachments(library, placed);
+  const embedded = embeddedIn(document.blocks);
+  for (const span of embedded) await attachments.copy(span);
   const body = document.blocks.map((block) => withSpans(block, (span) => attachments.spansFor(span)));
   const why = WHY_NO_TEXT[state];
   if (why && body.length === 0) body.push(paragraph(plainSpans(note.name.replaceAll("\n", " ")), "title"));
@@ -46,8 +49,7 @@ export function noteFileOf(library: Library, layout: Layout, placed: PlacedNote,
     note: fileOfNote,
   });
   return {
-    text: frontMatter(note, tagsIn(body)) + (markdown && `\n${markdown}\n`),
-    copies: attachments.copies,
+    text: frontMatter(note, embedded) + (markdown && `\n${markdown}\n`),
     gaps: [...why ? [why] : warnings, ...attachments.gaps],
   };
 }
@@ -59,24 +61,25 @@ function withSpans(block: Block, change: (span: Span) => Span[]): Block {
     : { ...block, spans: block.spans.flatMap(change) };
 }
 
-function tagsIn(blocks: Block[]): string[] {
-  const tags = new Set<string>();
+function embeddedIn(blocks: Block[]): Span[] {
+  const embedded: Span[] = [];
   for (const block of blocks) {
-    for (const spans of spanGroups(block)) {
-      for (const { embed, text } of spans) if (embed?.kind === "tag") tags.add(text.slice(1));
-    }
+    for (const spans of spanGroups(block)) for (const span of spans) if (span.embed) embedded.push(span);
   }
-  return [...tags];
+  return embedded;
 }
 
-function frontMatter({ id, createdAt, modifiedAt, pinned }: Note, tags: string[]): string {
+function frontMatter({ id, createdAt, modifiedAt, pinned }: Note, embedded: Span[]): string {
+  const tags = new Set(
+    embedded.filter(({ embed }) => embed?.kind === "tag").map(({ text }) => text.slice(1)),
+  );
   const date = (ms?: number): string =>
     ms === undefined ? "null" : `${new Date(ms).toISOString().slice(0, -5)}Z`;
   return `---
 id: ${quoted(id)}
 created: ${date(createdAt)}
 modified: ${date(modifiedAt)}
-tags: [${tags.map(quoted).join(", ")}]
+tags: [${[...tags].map(quoted).join(", ")}]
 pinned: ${pinned}
 ---
 `;

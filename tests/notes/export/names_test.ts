@@ -126,3 +126,17 @@ Deno.test("an everyday title stays readable, and of two alike the older keeps it
     "plan (2).md",
   ]);
 });
+
+Deno.test("a long first line is the file's name in whole, though Notes cuts it", async () => {
+  const lines = [72, 150].map((length) => "Minutes of the meeting ".repeat(9).slice(0, length - 1) + "!");
+  using place = workplace({
+    notes: [
+      ...lines.map((line) => ({ lines: [line, "More"], columns: { ZTITLE1: `${line.slice(0, 60)}…` } })),
+      "Wait…",
+    ],
+  });
+  assert.deepEqual(
+    Object.keys((await place.export()).notes).map((path) => path.split("/")[2]),
+    [...lines, "Wait…"].map((line) => `${line}.md`),
+  );
+});
