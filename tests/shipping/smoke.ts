@@ -1,15 +1,24 @@
 // Tries a built server through a real MCP client, from an empty folder, on the simulated Mac.
 // Usage: deno task smoke COMMAND [ARGUMENT ...]
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { VERSION } from "../../lib/common/product.ts";
 import TOOL_LIST from "../mcp/tool_list.json" with { type: "json" };
 import { createMac } from "../simulated_mac/mac.ts";
+import { sampleLibrary } from "../simulated_mac/notes/store.ts";
 import { installReminders } from "../simulated_mac/reminders/setup.ts";
 import { spawnServer } from "../support/client.ts";
+import { cjkPdf } from "../support/pdfs.ts";
 import { tempDir } from "../support/temp.ts";
 
 export async function smoke(command, env = {}) {
-  using mac = createMac();
+  const sample = sampleLibrary();
+  const bill = [
+    "Bill",
+    { file: "bill.pdf", content: cjkPdf("UniJIS-UCS2-H", "Japan1", "8acb6c4266f8") },
+    { file: "bill.csv", content: Buffer.from("\ufeff請求書", "utf16le") },
+  ];
+  using mac = createMac({ library: { ...sample, notes: [...sample.notes, bill] } });
   using empty = tempDir();
   const args = [...mac.args, ...installReminders(mac.home).args];
   await using server = await spawnServer(args, { command, env, cwd: empty.path });
@@ -19,6 +28,10 @@ export async function smoke(command, env = {}) {
   // Each step loads another part: the decoders, both scripts, the HTML parser, the date words, the saved files.
   assert.equal((await server.call("notes_search", { query: "lisbon" })).results[0].name, "Planning workshop");
   assert.match((await server.call("notes_get", { identifier: "Weekend in Porto" })).body, /\| Train +\| €64/);
+  // A PDF is read by a second copy of the program. Both files need a library that is unpacked on first use.
+  const { attachments } = await server.call("notes_get", { identifier: "Bill" });
+  const files = await Promise.all(attachments.map(({ id }) => server.call("notes_get_attachment", { id })));
+  assert.deepEqual(files.map(({ text }) => text), ["請求書", "請求書"]);
   const { id } = await server.call("notes_create", {
     name: "Smoke",
     body: "<b>one</b> &eacute;",
