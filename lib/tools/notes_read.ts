@@ -80,7 +80,11 @@ export const notesReadTools: Tool<ReadContext>[] = [
       "Get an attachment's file path and all its text: recognised, transcribed, or from a PDF or text file. " +
       "A picture, drawing, scanned page or PDF preview also comes as an image.",
     effect: "read",
-    input: { id: shortText.describe("An attachment id from notes_get"), offset },
+    input: {
+      id: shortText.describe("An attachment id from notes_get"),
+      offset,
+      encoding: shortText.optional().describe("Of a text file, if it was guessed wrongly"),
+    },
     operation: async () => (await import("../notes/read/attachment.ts")).getAttachment,
   }),
   defineTool({

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { isDeepStrictEqual } from "node:util";
-import { seededRandom } from "../support/random.ts";
+import { isLong, seededRandom } from "../support/random.ts";
 import { argumentMaker } from "./arguments.ts";
 import { doingsOf, FOLDER, LIST, MARK, notesSpec, remindersSpec, Secrets } from "./planted.ts";
 import { openBoth } from "./support.ts";
@@ -95,6 +95,7 @@ function holds(text, secret) {
 Deno.test("no tool shows or changes what is hidden, whatever goes on beside it", async (t) => {
   const played = [];
   for (const [index, world] of WORLDS.entries()) {
+    if (!isLong && world.lagging !== world.hidesDefault) continue;
     await t.step(JSON.stringify(world), async () => {
       const found = await play(FIRST_SEED + index, world, ROUNDS);
       played.push(found);
@@ -104,6 +105,8 @@ Deno.test("no tool shows or changes what is hidden, whatever goes on beside it",
   const succeeded = played.flatMap((found) => found.succeeded);
   const calls = played.reduce((sum, found) => sum + found.calls, 0);
   assert.ok(succeeded.length > calls / 2, `only ${succeeded.length} of ${calls} calls succeeded`);
+  // Two worlds are too few for every tool to get arguments that work.
+  if (!isLong) return;
   assert.deepEqual(played[0].tools.filter((name) => !succeeded.includes(name)), [], "these never succeeded");
 });
 

@@ -1,4 +1,4 @@
-// Each parser of stored data gets 10,000 mutated inputs. It must give a result or report damage.
+// Each parser of stored data gets thousands of mutated inputs. It must give a result or report damage.
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import { ToolError } from "../../lib/common/errors.ts";
@@ -12,9 +12,9 @@ import { readContent } from "../../lib/notes/store/content.ts";
 import { readWords } from "../../lib/notes/store/words.ts";
 import { readImageHeader } from "../../lib/system/image_header.ts";
 import { audioBlob, bodyBlob, galleryBlob, tableBlob } from "../simulated_mac/notes/blobs.ts";
-import { seededRandom } from "../support/random.ts";
+import { runs, seededRandom } from "../support/random.ts";
 
-const INPUTS = 10_000;
+const INPUTS = runs(10_000);
 const RAW = { compression: "none" };
 const NO_ROWS = { find: () => undefined };
 
@@ -35,7 +35,7 @@ function mutated(bytes, random) {
 
 /** `parse` returns nothing for damage. Both outcomes must be common, or the mutations reach nothing. */
 function fuzz(name, sample, parse, pack = (bytes) => gzipSync(bytes, { level: 0 })) {
-  Deno.test(`10,000 mutated ${name} give a result or are reported as damaged`, () => {
+  Deno.test(`mutated ${name} give a result or are reported as damaged`, () => {
     const random = seededRandom(name.length);
     let results = 0;
     for (let i = 0; i < INPUTS; i++) if (parse(pack(mutated(sample, random))) !== undefined) results++;
@@ -83,7 +83,7 @@ fuzz(
   (bytes) => bytes,
 );
 
-Deno.test("10,000 random smart-folder rules select or are unsupported", () => {
+Deno.test("random smart-folder rules select or are unsupported", () => {
   const random = seededRandom(5);
   const names =
     "and or not deleted pinned tag tagged folder attachmentSection checklistCompleted sharedParticipant creationDateRange modificationDateRelativeRange constructor"

@@ -3,6 +3,7 @@ import * as fc from "fast-check";
 import { fold } from "../../lib/common/fold.ts";
 import { findMatches } from "../../lib/notes/document/find.ts";
 import { openNotes } from "../support/notes.ts";
+import { runs } from "../support/random.ts";
 
 const filler = (lines) => Array(lines).fill("Straße, œuvre und ﬁlm 😀 ".repeat(8).trim());
 
@@ -101,7 +102,7 @@ Deno.test("every occurrence lies in a passage, and passages are whole characters
       }
       assert.equal(count, pieces.filter((piece) => piece === "NÉÉDLE").length);
     }),
-    { seed: 1, numRuns: 500 },
+    { seed: 1, numRuns: runs(500) },
   );
 });
 

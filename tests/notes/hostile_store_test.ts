@@ -9,6 +9,7 @@ import { Mergeable } from "../simulated_mac/notes/mergeable_blob.ts";
 import { bytes, integer, join } from "../simulated_mac/notes/protobuf.ts";
 import { buildStore } from "../simulated_mac/notes/store.ts";
 import { RUN_MAIN, spawnServer } from "../support/client.ts";
+import { isLong } from "../support/random.ts";
 import { tempDir } from "../support/temp.ts";
 
 const MIB = 2 ** 20;
@@ -54,7 +55,9 @@ function tableOf(rowCount, columnCount, cellText) {
 
 const undecodable = ({ body, warnings }) => body === undefined && /could not be decoded/.test(warnings[0]);
 
-Deno.test("a blob is read up to 64 MiB inflated, and is undecodable past that, even at 400 MiB", async () => {
+Deno.test("a blob is read up to 64 MiB inflated, and is undecodable past that, even at 400 MiB", {
+  ignore: !isLong,
+}, async () => {
   const bomb = Buffer.concat(Array(400).fill(gzipSync(Buffer.alloc(MIB))));
   const [inside, past, far] = await readAll(
     [bodyOfSize(64 * MIB), bodyOfSize(64 * MIB + 1), bomb].map((data) => ({ title: "Big", data })),
@@ -63,22 +66,31 @@ Deno.test("a blob is read up to 64 MiB inflated, and is undecodable past that, e
   assert.ok(undecodable(past) && undecodable(far));
 });
 
-Deno.test("small blobs of endless lines, runs or marks cost only their own note", async () => {
-  const runs = wrap(join(bytes(2, "x"), Buffer.alloc(30 * MIB, Uint8Array.of(42, 0))));
-  const replies = await readAll(
-    [runsBlob([{ text: "\n".repeat(30 * MIB) }]), runsBlob([{ text: "\ufffc".repeat(10 * MIB) }]), runs].map((
-      data,
-    ) => ({ title: "Bomb", data })),
-  );
-  assert.deepEqual(replies.map(undecodable), [true, true, false]);
-  assert.match(replies[2].warnings[0], /formatting is damaged/);
-});
+Deno.test(
+  "small blobs of endless lines, runs or marks cost only their own note",
+  { ignore: !isLong },
+  async () => {
+    const runs = wrap(join(bytes(2, "x"), Buffer.alloc(30 * MIB, Uint8Array.of(42, 0))));
+    const replies = await readAll(
+      [runsBlob([{ text: "\n".repeat(30 * MIB) }]), runsBlob([{ text: "\ufffc".repeat(10 * MIB) }]), runs]
+        .map((
+          data,
+        ) => ({ title: "Bomb", data })),
+    );
+    assert.deepEqual(replies.map(undecodable), [true, true, false]);
+    assert.match(replies[2].warnings[0], /formatting is damaged/);
+  },
+);
 
-Deno.test("a body of 500,000 parts is read, and one more makes it undecodable", async () => {
-  const lines = (count) => ({ title: "Lines", data: runsBlob([{ text: `x${"\n".repeat(count - 1)}` }]) });
-  const [inside, past] = await readAll([lines(500_000), lines(500_001)]);
-  assert.deepEqual([inside.body, undecodable(past)], ["x", true]);
-});
+Deno.test(
+  "a body of 500,000 parts is read, and one more makes it undecodable",
+  { ignore: !isLong },
+  async () => {
+    const lines = (count) => ({ title: "Lines", data: runsBlob([{ text: `x${"\n".repeat(count - 1)}` }]) });
+    const [inside, past] = await readAll([lines(500_000), lines(500_001)]);
+    assert.deepEqual([inside.body, undecodable(past)], ["x", true]);
+  },
+);
 
 Deno.test("tables that loop, or that multiply a few bytes, cost only themselves", async () => {
   const circle = new Mergeable();

@@ -1,11 +1,14 @@
 import assert from "node:assert/strict";
 import { openNotes } from "../support/notes.ts";
+import { runs } from "../support/random.ts";
 
 Deno.test("a long run of combining marks in a title or a body stops no search, sort or look-up", async () => {
   // Marks of two classes, which normalising has to sort; the second pair is not dropped as an accent.
-  const runs = ["\u0301\u0323", "\u20d0\u20e8", "\uff9e\u0334"].map((pair) => pair.repeat(200_000));
+  const marks = ["\u0301\u0323", "\u20d0\u20e8", "\uff9e\u0334"].map((pair) =>
+    pair.repeat(runs(200_000, 40_000))
+  );
   await using notes = await openNotes({
-    notes: [...runs.map((run) => ({ title: `Z${run}`, lines: [`Z${run}`, `a${run} needle`] })), "Kim’s"],
+    notes: [...marks.map((run) => ({ title: `Z${run}`, lines: [`Z${run}`, `a${run} needle`] })), "Kim’s"],
   });
   const results = await notes.all("notes_search", { query: "needle", sort: "name_asc" });
   assert.deepEqual(results.map(({ snippet }) => snippet.includes("needle")), [true, true, true]);

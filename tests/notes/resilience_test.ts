@@ -4,20 +4,21 @@ import { createMac } from "../simulated_mac/mac.ts";
 import { buildStore } from "../simulated_mac/notes/store.ts";
 import { RUN_MAIN, spawnServer } from "../support/client.ts";
 import { openNotes } from "../support/notes.ts";
+import { runs } from "../support/random.ts";
 import { tempDir } from "../support/temp.ts";
 import { until } from "../support/until.ts";
 import { withoutRoot } from "../support/unprivileged.ts";
 
 const entries = (dir) => [...Deno.readDirSync(dir)].map(({ name }) => name);
 
-Deno.test("200 calls at once are all answered rightly, and no write is lost", async () => {
+Deno.test("many calls at once are all answered rightly, and no write is lost", async () => {
   await using notes = await openNotes({ notes: ["Log", "Fixed\nneedle"] });
-  const calls = Array.from({ length: 200 }, async (_, i) => {
+  const calls = Array.from({ length: runs(200, 50) }, async (_, i) => {
     if (i % 5 === 0) return await notes.append("Log", `line ${i}`);
     assert.deepEqual(i % 2 ? await notes.found("needle") : [(await notes.get("Fixed")).name], ["Fixed"]);
   });
   await Promise.all(calls);
-  assert.equal(new Set((await notes.body("Log")).split("\n")).size, 41);
+  assert.equal(new Set((await notes.body("Log")).split("\n")).size, calls.length / 5 + 1);
 });
 
 Deno.test("a store too busy to copy gives the last good snapshot with a warning, or an error; no write rests on it", async () => {
@@ -44,7 +45,7 @@ Deno.test("a store too busy to copy gives the last good snapshot with a warning,
       "notes_update",
       { identifier: "A", mode: "append", body: "two" },
       "unavailable",
-      /Nothing was written/,
+      /Nothing was changed/,
     );
     await notes.fails("notes_delete_where", { search: "A", confirm: true }, "unavailable");
     assert.equal(notes.mac.changes().length, 1);

@@ -7,6 +7,7 @@ import type { Hidden } from "./hidden.ts";
 import type { Account, Content, Folder, Note } from "../model.ts";
 import {
   type Attachment,
+  type AttachmentFiles,
   type Catalog,
   type DatabaseInfo,
   type NoteFlags,
@@ -14,7 +15,6 @@ import {
   type NoteSource,
   type Words,
 } from "../source.ts";
-import type { StoredFiles } from "../store/files.ts";
 import type { NotesStore } from "../store/store.ts";
 
 /** The notes and folders at one moment: a snapshot, with the writes that it does not have yet. */
@@ -122,8 +122,8 @@ export class Library {
     return note && { note, attachment };
   }
 
-  filesOf(note: Note): StoredFiles {
-    return this.source.filesOf(this.folderOf(note).account) as StoredFiles;
+  filesOf(note: Note): AttachmentFiles {
+    return this.source.filesOf(this.folderOf(note).account);
   }
 
   digestOf(note: Note): Digest {

@@ -1,7 +1,7 @@
 import { join, sep } from "node:path";
 import { compareNames, nameKey } from "../../common/names.ts";
 import type { Account } from "../model.ts";
-import type { Attachment, AttachmentFiles as Files } from "../source.ts";
+import type { Attachment, AttachmentFiles } from "../source.ts";
 import { StoredAttachment } from "./attachment.ts";
 import type { Preview } from "./attachment_rows.ts";
 
@@ -19,7 +19,7 @@ interface Place {
 }
 
 /** Finds attachments' files beside a store, and never outside its folder. */
-export class StoredFiles implements Files {
+export class StoredFiles implements AttachmentFiles {
   readonly #roots: string[][];
   readonly #rootsByArea = new Map<string, string[][]>();
 
@@ -35,14 +35,16 @@ export class StoredFiles implements Files {
 
   croppedPageOf(page: Attachment): string | undefined {
     if (!(page instanceof StoredAttachment)) return undefined;
-    return this.firstPreview([{ identifier: `${page.id}-1-${page.details.width}x${page.details.height}-0` }]);
+    return this.#firstPreview([{
+      identifier: `${page.id}-1-${page.details.width}x${page.details.height}-0`,
+    }]);
   }
 
   previewOf(attachment: Attachment): string | undefined {
-    return attachment instanceof StoredAttachment ? this.firstPreview(attachment.previews()) : undefined;
+    return attachment instanceof StoredAttachment ? this.#firstPreview(attachment.previews()) : undefined;
   }
 
-  firstPreview(previews: Preview[]): string | undefined {
+  #firstPreview(previews: Preview[]): string | undefined {
     return this.#first(
       previews.map(({ identifier, generation }) =>
         placeOf("Previews", identifier, generation, ["Preview", "OrientedPreview"], PICTURE_TYPES)
@@ -137,5 +139,3 @@ function placeOf(
   const names = stems.flatMap((stem) => types.map((type) => `${stem}.${type}`));
   return { area, id, generation, names, flatTypes: types };
 }
-
-export type { StoredFiles as AttachmentFiles };

@@ -126,10 +126,6 @@ export class NotesStore implements NoteSource {
     };
   }
 
-  contentReaderFor(notes: Note[]): (note: Note) => Content {
-    return this.readerFor(notes).contentOf;
-  }
-
   wordsOf(note: Note, maxBytes?: number): Words | undefined {
     const body = note.locked ? undefined : this.#body(note);
     return body ? readWords(body, () => this.attachments(), maxBytes) : wordsOfText("");
