@@ -5,7 +5,6 @@ import { bind } from "../mcp/tool.ts";
 import { ShortcutsApp, SYSTEM_SHORTCUTS } from "../notes/app/shortcut/shortcuts_app.ts";
 import type { Notes } from "../notes/notes.ts";
 import type { Reminders } from "../reminders/reminders.ts";
-import { localNow } from "../system/clock.ts";
 import { launchProgram, Osascript, SAFE_PACE } from "../system/osascript.ts";
 import { runProgram } from "../system/process.ts";
 import { doctorTool } from "../tools/doctor.ts";
@@ -53,6 +52,14 @@ export function realHost(options: Options): Host {
     ),
     launchShortcuts: runProgram,
   };
+}
+
+/** The present moment, in the time zone that the Mac has now. A `TZ` in the environment wins. */
+function localNow(): Temporal.ZonedDateTime {
+  // V8 keeps the zone that it found at the start. Deno has it look again, for Temporal, Date and Intl alike,
+  // whenever TZ is set or deleted, even if there was none to delete.
+  if (!Deno.env.get("TZ")) Deno.env.delete("TZ");
+  return Temporal.Instant.fromEpochMilliseconds(Date.now()).toZonedDateTimeISO(Temporal.Now.timeZoneId());
 }
 
 /** Nothing for a backup, whose ids mean nothing, or something else, to the Notes.app of this Mac. */

@@ -4,7 +4,7 @@ import { outcomeUnknown, ToolError } from "../common/errors.ts";
 import { Queue } from "../common/queue.ts";
 import { type Pace, Pacer } from "./pacer.ts";
 import { automationAdvice } from "./permissions.ts";
-import { type Exit, runProgram } from "./process.ts";
+import { type Exit, explainMissing, runProgram } from "./process.ts";
 import envelope from "./script_envelope.js" with { type: "text" };
 import { SharedQueue } from "./shared_queue.ts";
 
@@ -25,19 +25,9 @@ export interface Script {
 export type Launch = (source: string, kill: AbortSignal) => Promise<Exit>;
 
 export function launchProgram(path: string): Launch {
-  return async (source, kill) => {
-    try {
-      return await runProgram(path, ["-l", "JavaScript", "-"], { stdin: source, kill });
-    } catch (error) {
-      if (!(error instanceof Deno.errors.NotFound || error instanceof Deno.errors.PermissionDenied)) {
-        throw error;
-      }
-      throw new ToolError(
-        "unsupported",
-        `${path} cannot be run. This needs a Mac; elsewhere, Notes can only be read, with --notes-dir.`,
-      );
-    }
-  };
+  const need = "This needs a Mac; elsewhere, Notes can only be read, with --notes-dir.";
+  return (source, kill) =>
+    runProgram(path, ["-l", "JavaScript", "-"], { stdin: source, kill }).catch(explainMissing(path, need));
 }
 
 const scriptReply = z.union([

@@ -1,3 +1,5 @@
+import { ToolError } from "../common/errors.ts";
+
 export interface Exit {
   success: boolean;
   stdout: string;
@@ -61,6 +63,14 @@ export function endWithServer(child: Deno.ChildProcess): void {
     await watcher.status;
     await watcher.stdin.close();
   }).catch(() => {});
+}
+
+/** Turns the failure to start a program into `unsupported`. `need` says what the work needs. */
+export function explainMissing(program: string, need: string): (error: unknown) => never {
+  return (error) => {
+    const isMissing = error instanceof Deno.errors.NotFound || error instanceof Deno.errors.PermissionDenied;
+    throw isMissing ? new ToolError("unsupported", `${program} cannot be run. ${need}`) : error;
+  };
 }
 
 /** A command as the user would type it into a shell. */

@@ -237,7 +237,9 @@ Deno.test("Ctrl-C keeps what passed and tidies up, and the next setup tidies up 
     await until(() => mac.shortcuts.runs.at(-1)?.request.operation === "pin");
     using call = startCall({ limitMs: 100 });
     await assert.rejects(writeLock(mac.notesDir).run(call, () => {}), /waited its turn/);
-    assert.match((await setUp(mac)).printed, /Another setup is running/);
+    for (const args of [[], ["--data-dir", join(mac.home, "other")]]) {
+      assert.match((await setUp(mac, args)).printed, /Another setup is running/);
+    }
     child.kill(signal);
     const { code } = await child.status;
     assert.deepEqual(passedOn(mac), ["addTags", "removeTags"]);

@@ -9,7 +9,9 @@
  * It lives in this process, so never wait for its osascript synchronously. A script that uses a form not known to
  * work on a Mac is stopped, whatever it catches, and disposing of the Mac then throws.
  */
+import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { sharedFolder } from "../../lib/system/shared_queue.ts";
 import { resetClock } from "../support/clock.ts";
 import { tempDir } from "../support/temp.ts";
 import { NotesApp } from "./notes/app.ts";
@@ -23,6 +25,7 @@ import { Osascript } from "./osascript/osascript.ts";
 import { unlisted } from "./osascript/specifier.ts";
 import { openRelay } from "./relay.ts";
 import { remindersApplication } from "./reminders/app.ts";
+import { folderIn } from "./reminders/state.ts";
 import { finishSetup } from "./shortcuts/set_up.ts";
 import { Shortcuts } from "./shortcuts/shortcuts.ts";
 import { withDefaults } from "./with_defaults.ts";
@@ -107,6 +110,11 @@ export function createMac(given = {}) {
     osascript.shortcutWrote(noteId);
     saveInTime();
   }
+  // What servers share lies outside the Mac's folder, and must go with it.
+  const shared = [];
+  for (const path of [notesDir, executable, join(folderIn(home), "reminders-daemon")]) {
+    sharedFolder(path).then((folder) => shared.push(folder));
+  }
   const { violations } = osascript;
   const shortcuts = options.shortcuts &&
     new Shortcuts(
@@ -172,6 +180,7 @@ export function createMac(given = {}) {
       if (openMacs.size === 0) resetClock();
       endIdleThreads();
       store.close();
+      for (const folder of shared) rmSync(folder, { recursive: true, force: true });
       dir[Symbol.dispose]();
       if (osascript.violations.length > 0) throw osascript.violations[0];
     },

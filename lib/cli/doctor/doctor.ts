@@ -46,16 +46,16 @@ export async function runDoctor(
   const writer = createApp({ ...options, shortcuts: "off" }, host);
   const trial = new Trial(caller(writer.toolbox));
   // A server that has written nothing itself shows only what the stores really hold.
-  const witness = createApp(options, host);
+  const reader = createApp(options, host);
   try {
     if (options.tools !== "reminders") {
-      await tryNotes(trial, caller(witness.toolbox), scratch);
-      await tryShortcut(trial, caller(witness.toolbox), scratch, options, host);
+      await tryNotes(trial, caller(reader.toolbox), scratch);
+      await tryShortcut(trial, caller(reader.toolbox), scratch, options, host);
     }
-    if (options.tools !== "notes") await tryReminders(trial, caller(witness.toolbox), scratch);
+    if (options.tools !== "notes") await tryReminders(trial, caller(reader.toolbox), scratch);
   } finally {
     await writer.close();
-    await witness.close();
+    await reader.close();
   }
   console.log(`\n${trial.passed} passed, ${trial.failed} failed. Any scratch notes are in Notes' trash.`);
   return trial.failed === 0 && checks.every(({ ok }) => ok);

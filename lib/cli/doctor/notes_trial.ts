@@ -27,7 +27,7 @@ const noteReply = z.object({
 const bulkReply = z.object({ done: z.number() });
 
 /** Every kind of Notes write, on nothing but what it made itself, and always by id. */
-export async function tryNotes(trial: Trial, witness: CallTool, scratch: string): Promise<void> {
+export async function tryNotes(trial: Trial, reader: CallTool, scratch: string): Promise<void> {
   const { call } = trial;
   const top = await trial.step(
     "Notes: create a folder",
@@ -42,7 +42,7 @@ export async function tryNotes(trial: Trial, witness: CallTool, scratch: string)
     "Notes: create a note",
     () => call("notes_create", { name: "Trial", body: BODY, folder: top.id }, noteReply),
   );
-  if (note) await tryEdits(trial, witness, note.id);
+  if (note) await tryEdits(trial, reader, note.id);
   if (note && inner) await tryMoves(trial, note.id, top.id, inner.id);
   await trial.step("Notes: delete the folder", async () => {
     const reply = z.object({ folder: z.object({ deleted: z.boolean() }) });
@@ -53,14 +53,14 @@ export async function tryNotes(trial: Trial, witness: CallTool, scratch: string)
   });
 }
 
-async function tryEdits(trial: Trial, witness: CallTool, identifier: string): Promise<void> {
+async function tryEdits(trial: Trial, reader: CallTool, identifier: string): Promise<void> {
   const { call } = trial;
   const bodyOf = async (read: CallTool, id = identifier) =>
     (await read("notes_get", { identifier: id }, noteReply)).body;
   const edited = `# Renamed\ntop\n${BODY.replace("first", "only")}\nbottom`;
   await trial.step(
     "Notes: the store shows it",
-    () => eventually(async () => expectEqual(await bodyOf(witness), `# Trial\n${BODY}`)),
+    () => eventually(async () => expectEqual(await bodyOf(reader), `# Trial\n${BODY}`)),
   );
   const edits = {
     "append": { mode: "append", body: "bottom" },
@@ -76,19 +76,21 @@ async function tryEdits(trial: Trial, witness: CallTool, identifier: string): Pr
   if (!allWritten) return;
   await trial.step(
     "Notes: the store shows the edits",
-    () => eventually(async () => expectEqual(await bodyOf(witness), edited)),
+    () => eventually(async () => expectEqual(await bodyOf(reader), edited)),
   );
   await trial.step("Notes: undo an edit", async () => {
     const reply = await call("notes_update", { identifier, mode: "append", body: "by mistake" }, noteReply);
     // The undo then has to know the note again in the form in which Notes has saved it.
-    await eventually(async () => expectEqual(await bodyOf(witness), `${edited}\nby mistake`));
+    await eventually(async () => expectEqual(await bodyOf(reader), `${edited}\nby mistake`));
     await undo(call, reply);
-    await eventually(async () => expectEqual(await bodyOf(witness), edited));
+    await eventually(async () => expectEqual(await bodyOf(reader), edited));
   });
   await trial.step("Notes: replace, keeping a copy", async () => {
+    // Only a body that has been read may be replaced.
+    await bodyOf(call);
     const { previousVersion } = await call("notes_update", { identifier, body: "new" }, noteReply);
     await eventually(async () => {
-      expectEqual([await bodyOf(witness), await bodyOf(witness, previousVersion)], [
+      expectEqual([await bodyOf(reader), await bodyOf(reader, previousVersion)], [
         "# Renamed\nnew",
         edited,
       ]);

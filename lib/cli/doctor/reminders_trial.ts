@@ -14,27 +14,27 @@ const batchReply = z.object({
 type Fields = Record<string, unknown>;
 
 /** Every kind of Reminders write, on nothing but what it made itself, and always by id. */
-export async function tryReminders(trial: Trial, witness: CallTool, scratch: string): Promise<void> {
+export async function tryReminders(trial: Trial, reader: CallTool, scratch: string): Promise<void> {
   const { call } = trial;
   const create = (name: string) => call("reminders_create_list", { name }, listReply);
   const list = await trial.step("Reminders: create a list", () => create(scratch));
   if (!list) return;
   const other = await trial.step("Reminders: create another", () => create(`${scratch} b`));
   const made = new Set<string>();
-  await tryOne(trial, witness, list.id, made);
+  await tryOne(trial, reader, list.id, made);
   if (other) {
     await tryMany(trial, list.id, other.id, made);
-    await tryOrganising(trial, witness, list.id, other.id, made);
-    await tryUndo(trial, witness, list.id, made);
+    await tryOrganising(trial, reader, list.id, other.id, made);
+    await tryUndo(trial, reader, list.id, made);
   }
   for (const { id } of other ? [list, other] : [list]) {
     await trial.step("Reminders: delete a list", () => deleteOwnList(call, id, made));
   }
 }
 
-async function tryOne(trial: Trial, witness: CallTool, list: string, made: Set<string>): Promise<void> {
+async function tryOne(trial: Trial, reader: CallTool, list: string, made: Set<string>): Promise<void> {
   const { call } = trial;
-  const shows = checker(witness);
+  const shows = checker(reader);
   const create = async (tool: string, args: object): Promise<string> => {
     const { id } = await call(tool, args, reminderReply);
     made.add(id);
@@ -107,13 +107,13 @@ async function tryMany(trial: Trial, list: string, other: string, made: Set<stri
 /** What goes through ReminderKit. A part that fails beside others is only a warning, so each is tried alone. */
 async function tryOrganising(
   trial: Trial,
-  witness: CallTool,
+  reader: CallTool,
   list: string,
   other: string,
   made: Set<string>,
 ): Promise<void> {
   const { call } = trial;
-  const shows = checker(witness);
+  const shows = checker(reader);
   const family = await trial.step("Reminders: create a family", async () => {
     const items = [{ name: "Parent", subtasks: ["Child"] }, { name: "Loose" }];
     const { ids, results, warnings } = await call("reminders_create_batch", { list, items }, batchReply);
@@ -127,7 +127,7 @@ async function tryOrganising(
   });
   if (!family) return;
   const { parent, loose, child } = family;
-  const canRead = await witness("reminders_list_lists", {}, reminderReply.partial()).then(
+  const canRead = await reader("reminders_list_lists", {}, reminderReply.partial()).then(
     ({ warnings }) => !warnings,
     () => false,
   );
@@ -160,7 +160,7 @@ async function tryOrganising(
   });
 }
 
-async function tryUndo(trial: Trial, witness: CallTool, list: string, made: Set<string>): Promise<void> {
+async function tryUndo(trial: Trial, reader: CallTool, list: string, made: Set<string>): Promise<void> {
   const { call } = trial;
   const undo = async ({ change }: { change: string }) => {
     const { failed, warnings } = await call("undo", { change }, z.looseObject({}));
@@ -174,7 +174,7 @@ async function tryUndo(trial: Trial, witness: CallTool, list: string, made: Set<
     const completed = await call("reminders_complete", { identifier }, changeReply);
     await undo(await call("reminders_complete", { identifier, completed: false }, changeReply));
     await undo(await call("reminders_delete", { identifier }, changeReply));
-    await checker(witness)(identifier, { isCompleted: true });
+    await checker(reader)(identifier, { isCompleted: true });
     await undo(completed);
     await undo(created);
   });
@@ -185,9 +185,9 @@ async function tryUndo(trial: Trial, witness: CallTool, list: string, made: Set<
   });
 }
 
-function checker(witness: CallTool): (identifier: string, fields: Fields) => Promise<void> {
+function checker(reader: CallTool): (identifier: string, fields: Fields) => Promise<void> {
   return async (identifier, fields) => {
-    const reminder = await witness("reminders_get", { identifier }, reminderReply);
+    const reminder = await reader("reminders_get", { identifier }, reminderReply);
     expectEqual(Object.keys(fields).map((field) => reminder[field]), Object.values(fields));
   };
 }

@@ -24,7 +24,7 @@ type NoteReply = z.infer<typeof noteReply>;
 /** Each operation of the shortcut that is on, through the tools, in a folder of its own. */
 export async function tryShortcut(
   trial: Trial,
-  witness: CallTool,
+  reader: CallTool,
   scratch: string,
   options: Options,
   host: Host,
@@ -54,7 +54,7 @@ export async function tryShortcut(
     return id;
   };
   const shows = (identifier: string, look: (note: NoteReply) => unknown, wanted: unknown): Promise<void> =>
-    eventually(async () => expectEqual(look(await witness("notes_get", { identifier }, noteReply)), wanted));
+    eventually(async () => expectEqual(look(await reader("notes_get", { identifier }, noteReply)), wanted));
   const lastLines = ({ body }: NoteReply): string => body.split("\n").filter(Boolean).slice(-3).join("\n");
 
   const identifier = await trial.step("Shortcut: find a new note", async () => {

@@ -36,7 +36,7 @@ export class Scratch implements Disposable {
   readonly #historyFolder = scratchFolder();
   readonly #notes: Notes;
   /** It writes nothing, and so shows only what the store really holds. */
-  readonly #witness: Notes;
+  readonly #reader: Notes;
   #folderId?: string;
 
   constructor(
@@ -52,7 +52,7 @@ export class Scratch implements Disposable {
       history,
     };
     this.#notes = new Notes({ ...settings, osascript: notesAppOf(options, host) });
-    this.#witness = new Notes(settings);
+    this.#reader = new Notes(settings);
   }
 
   /** Throws unless the store can be read and Notes.app answers. */
@@ -99,7 +99,7 @@ export class Scratch implements Disposable {
 
   async stored<T>(look: (library: Library) => T): Promise<T> {
     using call = this.startCall();
-    return await this.#witness.read(call, ({ library }) => Promise.resolve(look(library)));
+    return await this.#reader.read(call, ({ library }) => Promise.resolve(look(library)));
   }
 
   locked<T>(call: Call, write: () => Promise<T>): Promise<T> {
@@ -134,7 +134,7 @@ export class Scratch implements Disposable {
 
   [Symbol.dispose](): void {
     this.#notes.close();
-    this.#witness.close();
+    this.#reader.close();
     this.#historyFolder[Symbol.dispose]();
   }
 

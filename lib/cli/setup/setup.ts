@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { messageOf, ToolError } from "../../common/errors.ts";
 import { installShortcut } from "../../notes/app/shortcut/install.ts";
@@ -6,12 +7,13 @@ import { OPERATIONS } from "../../notes/app/shortcut/request.ts";
 import type { Copy, ShortcutsApp } from "../../notes/app/shortcut/shortcuts_app.ts";
 import { shortcutName } from "../../notes/app/shortcut/workflow.ts";
 import { lockFolder } from "../../system/atomic_file.ts";
+import { sharedFolder } from "../../system/shared_queue.ts";
 import { type Host, shortcutsOf } from "../app.ts";
 import { printCheck } from "../doctor/trial.ts";
 import type { Options } from "../options.ts";
 import { TRIAL_ORDER } from "./experiments.ts";
 import { Scratch } from "./scratch.ts";
-import { Trials } from "./trials.ts";
+import { prepareTrials } from "./trials.ts";
 
 const WELCOME = `This adds a shortcut to Apple's Shortcuts app. With it, notes can be changed in place:
 checklists, tags, pins and attachments work, and nothing else in the note is touched.
@@ -32,7 +34,8 @@ export async function runSetup(
     const app = shortcutsOf(options, host);
     if (!app) throw switchedOff(options);
     const name = shortcutName(await app.form(interrupted));
-    using _alone = await beAlone(dataDir);
+    using _onThisStore = await lockSetup(await sharedFolder(options.notesDir ?? homedir()));
+    using _onThisRecord = await lockSetup(dataDir);
     using scratch = new Scratch(options, host, interrupted);
     await scratch.checkAccess();
     console.log(WELCOME);
@@ -74,7 +77,7 @@ async function tryAll(app: ShortcutsApp, copy: Copy, scratch: Scratch, dataDir: 
   const save = (): Promise<void> =>
     saveSetup(app, dataDir, { copy, passed: OPERATIONS.filter((each) => passed.has(each)) }, interrupted);
 
-  const trials = await Trials.prepare(scratch, app, copy);
+  const trials = await prepareTrials(scratch, app, copy);
   const unsafe = await trials.tryFinding();
   printCheck({ name: "find the one right note", ok: !unsafe });
   if (unsafe) {
@@ -99,13 +102,13 @@ async function tryAll(app: ShortcutsApp, copy: Copy, scratch: Scratch, dataDir: 
 }
 
 /** Two at once would each offer a copy of the shortcut, and clear the other's scratch notes. */
-function beAlone(dataDir: string): Promise<Disposable> {
-  return lockFolder(join(dataDir, "locks", "setup"), AbortSignal.abort()).catch((error) => {
+function lockSetup(folder: string): Promise<Disposable> {
+  return lockFolder(join(folder, "locks", "setup"), AbortSignal.abort()).catch((error) => {
     throw new ToolError(
       "unavailable",
       error instanceof ToolError
         ? "Another setup is running. Finish that one, or stop it with Ctrl-C."
-        : `${dataDir} cannot be written (${messageOf(error)}). Give a writable folder with --data-dir.`,
+        : `${folder} cannot be written (${messageOf(error)}). Give a writable folder with --data-dir.`,
     );
   });
 }

@@ -19,24 +19,25 @@ const DEFAULT_HIDDEN =
   "It would make a note in the default folder, which is hidden. Try again without --exclude-folder.";
 const NEEDS_ICLOUD = "Making notes also needs iCloud in Notes. On macOS 26, it must be the default account.";
 
+/** Makes the two scratch notes, and waits until the store has them. */
+export async function prepareTrials(scratch: Scratch, app: ShortcutsApp, copy: Copy): Promise<Trials> {
+  const twin = await scratch.addNote(scratch.name, TWIN_PHRASE);
+  const note = await scratch.addNote(scratch.name, PHRASE);
+  for (const id of [twin, note]) await scratch.awaitStored(id);
+  return new Trials(scratch, app, copy, { note, twin });
+}
+
 /**
  * Tries the shortcut on a scratch note that has a twin of the same title. A trial returns why it failed, if it
  * did, and throws if none can be made: on an interruption, say, or when the shortcut is gone.
  */
-export class Trials {
+class Trials {
   readonly #note: Address;
   readonly #experiments: Record<Operation, Experiment>;
   readonly #passed = new Set<Operation>();
   #wasNotAllowed = false;
 
-  static async prepare(scratch: Scratch, app: ShortcutsApp, copy: Copy): Promise<Trials> {
-    const twin = await scratch.addNote(scratch.name, TWIN_PHRASE);
-    const note = await scratch.addNote(scratch.name, PHRASE);
-    for (const id of [twin, note]) await scratch.awaitStored(id);
-    return new Trials(scratch, app, copy, { note, twin });
-  }
-
-  private constructor(
+  constructor(
     private readonly scratch: Scratch,
     private readonly app: ShortcutsApp,
     private readonly copy: Copy,

@@ -78,7 +78,7 @@ Deno.test("an interrupted wait can be taken up again without a second copy", asy
   const stop = new AbortController();
   await assert.rejects(
     install(mac, { stopping: stop.signal, onOpened: () => stop.abort() }),
-    /was not added/,
+    /aborted/,
   );
   mac.shortcuts.clickAdd();
   await install(mac, { onOpened: assert.fail });

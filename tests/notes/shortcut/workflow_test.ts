@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import * as fc from "fast-check";
 import { workflowFile } from "../../../lib/notes/app/shortcut/install.ts";
-import { plainWords } from "../../../lib/notes/app/shortcut/request.ts";
+import { longestPlainRow } from "../../../lib/notes/app/shortcut/request.ts";
 import { WORKFLOW_VERSIONS } from "../../../lib/notes/app/shortcut/workflow.ts";
 import { attachmentsIn } from "../../simulated_mac/notes/content.ts";
 import { READINGS } from "../../simulated_mac/shortcuts/options.ts";
@@ -150,7 +150,7 @@ Deno.test("the plain words of a text are whole words of it", () => {
     "買い物 リスト": "買い物 リスト",
     "#tag": "#tag",
   };
-  for (const [text, words] of Object.entries(cases)) assert.equal(plainWords(text), words);
+  for (const [text, words] of Object.entries(cases)) assert.equal(longestPlainRow(text), words);
 });
 
 Deno.test("a workflow that users have installed changes only with its version", async () => {

@@ -10,25 +10,19 @@ const SIGNING_ATTEMPTS = 3;
 const PAUSE_MS = 500;
 const SIGNED_FILE_START = "AEA1";
 
-export interface Installing {
-  /** Where the unsigned file is left if it cannot be signed here. */
-  dataDir: string;
-  /** Ends the wait for the user, and any step before it. */
-  stopping: AbortSignal;
-  /** Called when Shortcuts has been given the file, and the user must click Add Shortcut. */
-  onOpened(name: string): void;
-}
-
 /** The shortcut's file before signing: an XML property list. */
 export async function workflowFile(form: Form): Promise<string> {
   const { build } = await import("plist");
   return build(workflowOf(form));
 }
 
-/** Has the user add the shortcut for this Mac, unless it is there already. */
+/**
+ * Has the user add the shortcut for this Mac, unless it is there already. `onOpened` is called when they must click
+ * Add Shortcut. A file that cannot be signed is left in `dataDir`.
+ */
 export async function installShortcut(
   app: ShortcutsApp,
-  { dataDir, stopping, onOpened }: Installing,
+  { dataDir, stopping, onOpened }: { dataDir: string; stopping: AbortSignal; onOpened(): void },
 ): Promise<Copy> {
   const form = await app.form(stopping);
   const name = shortcutName(form);
@@ -40,18 +34,16 @@ export async function installShortcut(
   using scratch = scratchFolder();
   const { unsigned, signed } = await writeUnsigned(scratch.path, form);
   const complaint = await sign(app, unsigned, signed, stopping);
-  if (stopping.aborted) throw notAdded(name);
+  stopping.throwIfAborted();
   if (complaint !== undefined) throw await signingFailure(app, form, complaint, dataDir);
   if (!(await app.open(signed, stopping)).success) {
     throw new ToolError("unavailable", "Shortcuts did not open. Try again at the Mac's own screen.");
   }
-  onOpened(name);
+  onOpened();
   while (!id) {
     await clock.wait(PAUSE_MS, stopping);
-    if (stopping.aborted) throw notAdded(name);
-    id = await app.idOf(name, stopping).catch((error) => {
-      throw stopping.aborted ? notAdded(name) : error;
-    });
+    stopping.throwIfAborted();
+    id = await app.idOf(name, stopping);
   }
   return { id, form, workflow };
 }
@@ -106,12 +98,5 @@ async function signingFailure(
       "If you agree, run this, click Add Shortcut, then try again:\n" +
       `${shellCommand([app.path, "sign", "--mode", "anyone", "--input", unsigned, "--output", signed])} && ` +
       shellCommand(["open", signed]),
-  );
-}
-
-function notAdded(name: string): ToolError {
-  return new ToolError(
-    "unavailable",
-    `The shortcut "${name}" was not added. If Shortcuts still offers it, click Add Shortcut. Then try again.`,
   );
 }

@@ -79,7 +79,7 @@ export function plainRows(text: string): string[] {
 }
 
 /** The longest row of whole words without punctuation, or the text itself if it has none. */
-export function plainWords(text: string): string {
+export function longestPlainRow(text: string): string {
   return text.match(PLAIN_WORDS)?.reduce((best, words) => words.length > best.length ? words : best) ?? text;
 }
 
@@ -105,6 +105,6 @@ export function messagesOf(request: Request): Message[] {
   const { title, phrase = "" } = request.note;
   const findBy = phrase.trim() ? "phrase" : "title";
   const whole: Message = { ...blank, findBy, title, titleQuery: title, phrase, phraseQuery: phrase };
-  const plain = { ...whole, titleQuery: plainWords(title), phraseQuery: plainWords(phrase) };
+  const plain = { ...whole, titleQuery: longestPlainRow(title), phraseQuery: longestPlainRow(phrase) };
   return plain.titleQuery === title && plain.phraseQuery === phrase ? [whole] : [whole, plain];
 }

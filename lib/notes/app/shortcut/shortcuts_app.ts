@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import { ToolError } from "../../../common/errors.ts";
-import type { Exit, runProgram } from "../../../system/process.ts";
+import { type Exit, explainMissing, type runProgram } from "../../../system/process.ts";
 import type { Form } from "./workflow.ts";
 
 export const SYSTEM_SHORTCUTS = "/usr/bin/shortcuts";
@@ -108,14 +108,7 @@ export class ShortcutsApp {
   }
 
   #start(program: string, args: string[], kill: AbortSignal): Promise<Exit> {
-    return this.launch(program, args, { kill }).catch((error) => {
-      if (!(error instanceof Deno.errors.NotFound || error instanceof Deno.errors.PermissionDenied)) {
-        throw error;
-      }
-      throw new ToolError(
-        "unsupported",
-        `${program} cannot be run. The shortcut needs a Mac with macOS ${FIRST_MACOS} or later.`,
-      );
-    });
+    const need = `The shortcut needs a Mac with macOS ${FIRST_MACOS} or later.`;
+    return this.launch(program, args, { kill }).catch(explainMissing(program, need));
   }
 }
