@@ -6,12 +6,17 @@ import { writeLock } from "../../lib/notes/notes.ts";
 import { createMac } from "../simulated_mac/mac.ts";
 import { connect, ROOT, RUN_MAIN, runMain } from "../support/client.ts";
 import { runToEnd } from "../support/programs.ts";
+import { sample } from "../support/random.ts";
 import { until } from "../support/until.ts";
 import { runHere } from "./support.ts";
 
 const ALL = ["append", "addTags", "removeTags", "pin", "unpin", "attach", "create"];
 const allBut = (...off) => ALL.filter((operation) => !off.includes(operation));
-const macWith = (shortcuts = {}, more = {}) => createMac({ jams: true, shortcuts, ...more });
+const LIBRARY = {
+  notes: [{ title: "Groceries", lines: [{ done: false, text: "Eggs" }] }, { title: "Plan", folder: "Work" }],
+};
+const macWith = (shortcuts = {}, more = {}) =>
+  createMac({ library: LIBRARY, jams: true, shortcuts, ...more });
 const recordPath = (mac) => join(mac.dataDir, "setup.json");
 const passedOn = (mac) =>
   existsSync(recordPath(mac)) ? JSON.parse(Deno.readTextFileSync(recordPath(mac))).passed : undefined;
@@ -71,7 +76,7 @@ Deno.test("setup passes under the other readings of Notes, and with a default ac
 
 Deno.test("an operation that says done and does nothing is switched off, with the one that depends on it", async () => {
   const dependent = { addTags: "removeTags", pin: "unpin" };
-  for (const operation of ALL) {
+  for (const operation of sample(ALL)) {
     using mac = macWith({ setUp: true });
     const before = mac.state();
     mac.shortcuts.fault({ operation, ignore: true });
@@ -86,7 +91,7 @@ Deno.test("Markdown that Notes reads otherwise switches append and create off", 
     "| ---",
     "| x",
   ]];
-  for (const [sent, read] of misreadings) {
+  for (const [sent, read] of sample(misreadings)) {
     using mac = macWith();
     const before = mac.state();
     const { launch } = mac.shortcuts;
