@@ -60,19 +60,19 @@ export async function readFileText(
 async function pdfText(path: string, call: Call): Promise<FileText> {
   const { text, pages, unread: runs, problem } = await readPdf(path, call);
   if (!text) return { pages, ...unread(problem ? PDF_WARNINGS[problem] : "This PDF has no text layer") };
-  const named = runs.slice(0, MAX_NAMED_RUNS).map((run) =>
-    [...new Set(run)].join(run[0] + 1 < run[1] ? "-" : ", ")
-  );
-  if (runs.length > MAX_NAMED_RUNS) named.push("and more");
-  const which = `${/\D/.test(named.join()) ? "pages" : "page"} ${named.join(", ")}`;
-  const warnings = [
-    problem && `${PDF_WARNINGS[problem]}, so text may not hold all of it.`,
-    runs.length > 0 &&
-    `Little or no text was read from ${which}${
-      problem ? "" : " (scanned or drawn)"
-    }. Open the PDF at filePath.`,
-  ];
-  return { text, pages, warning: warnings.filter(Boolean).join(" ") || undefined };
+  const cause = problem && `${PDF_WARNINGS[problem]}, so text may not hold all of it.`;
+  if (runs.length === 0) return { text, pages, warning: cause };
+  const missed = `Little or no text was read from ${pageList(runs)}`;
+  const warning = cause ? `${cause} ${missed}.` : `${missed} (scanned or drawn). Open the PDF at filePath.`;
+  return { text, pages, warning };
+}
+
+/** Such as "pages 2, 3, 7-9". */
+function pageList(runs: [number, number][]): string {
+  const named = runs.slice(0, MAX_NAMED_RUNS).flatMap(([first, last]) =>
+    last > first + 1 ? `${first}-${last}` : [...new Set([`${first}`, `${last}`])]
+  ).join(", ");
+  return `${/\D/.test(named) ? "pages" : "page"} ${named}${runs.length > MAX_NAMED_RUNS ? " and more" : ""}`;
 }
 
 async function plainText(bytes: Uint8Array, given: string | undefined): Promise<FileText> {
@@ -88,7 +88,9 @@ async function plainText(bytes: Uint8Array, given: string | undefined): Promise<
     );
   }
   const text = iconv.decode(bytes, encoding);
-  const isDoubtful = text.includes("\ufffd") || (text !== "" && confidence < chardet.MINIMUM_THRESHOLD);
+  // One stray NUL in a short file passes for UTF-16 without a byte order mark.
+  const isGuess = !given && (confidence < chardet.MINIMUM_THRESHOLD || encoding.startsWith("utf-16-"));
+  const isDoubtful = text.includes("\ufffd") || (text !== "" && isGuess);
   const doubt = `This file was read as ${encoding}. If some letters look wrong, pass another encoding, ` +
     `such as "windows-1252" or "utf-8".`;
   return { text, warning: isDoubtful ? doubt : undefined };

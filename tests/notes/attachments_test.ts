@@ -265,3 +265,15 @@ Deno.test("an object mark with nothing behind it is text and blocks no edit; one
   }, "would_lose_content");
   assert.match(message, /unreadable attachment/);
 });
+
+Deno.test("a recording's long summary is paged, and none of it is lost", async () => {
+  const summary = "They agreed on it. ".repeat(2_000).trim();
+  await using notes = await openNotes({ notes: [["Call", { audio: true, transcript: "Hi", summary }]] });
+  const [{ id }] = (await notes.get("Call")).attachments;
+  let text = "";
+  for (let offset = 0; offset !== undefined;) {
+    const page = await notes.call("notes_get_attachment", { id, offset });
+    [text, offset] = [text + page.summary, page.nextOffset];
+  }
+  assert.equal(text, summary);
+});

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -18,6 +19,7 @@ import {
   stream,
   typesetPdf,
 } from "../support/pdfs.ts";
+import { isLong } from "../support/random.ts";
 import { tempDir } from "../support/temp.ts";
 
 const corpus = Deno.env.get("NOTES_CORPUS");
@@ -109,17 +111,21 @@ Deno.test("a PDF that inflates without end is stopped at the memory limit, and k
   assert.match(bomb.warnings[0], /more than 512 MB of memory.* from pages 1, 2\./);
 });
 
-Deno.test("an endless page and a million pages are stopped within the call's time, and hold up no other call", async () => {
-  await using notes = await openFiles({ "endless.pdf": endlessPdf(), "million.pdf": millionPagePdf() }, {
-    host: { limitMs: 4_000 },
-  });
-  for (const name of ["endless.pdf", "million.pdf"]) {
-    const { id } = await notes.listed(name);
-    const reading = notes.call("notes_get_attachment", { id });
-    assert.equal((await Promise.race([reading, notes.call("notes_list")])).total, 2);
-    assert.match((await reading).warnings[0], /time for reading it/);
-  }
-});
+Deno.test(
+  "an endless page and a million pages are stopped within the call's time, and hold up no other call",
+  { ignore: !isLong },
+  async () => {
+    await using notes = await openFiles({ "endless.pdf": endlessPdf(), "million.pdf": millionPagePdf() }, {
+      host: { limitMs: 4_000 },
+    });
+    for (const name of ["endless.pdf", "million.pdf"]) {
+      const { id } = await notes.listed(name);
+      const reading = notes.call("notes_get_attachment", { id });
+      assert.equal((await Promise.race([reading, notes.call("notes_list")])).total, 2);
+      assert.match((await reading).warnings[0], /time for reading it/);
+    }
+  },
+);
 
 Deno.test("a PDF's script and launch action are not run", async () => {
   using dir = tempDir();
@@ -245,11 +251,24 @@ Deno.test("a text file gives its text in the encodings that Windows and spreadsh
   await using notes = await openFiles(Object.fromEntries(
     cases.map(([encoding, text, options], index) => [`${index}.CSV`, iconv.encode(text, encoding, options)]),
   ));
-  for (const [index, [encoding, expected]] of cases.entries()) {
+  for (const [index, [encoding, expected, options]] of cases.entries()) {
     const { text, warnings } = await notes.read(`${index}.CSV`);
     assert.equal(text, expected, encoding);
-    if (encoding.startsWith("utf")) assert.equal(warnings, undefined, encoding);
+    if (encoding === "utf-8" || options) assert.equal(warnings, undefined, encoding);
   }
+});
+
+Deno.test("a doubtful encoding is named, and another can be asked for", async () => {
+  await using notes = await openFiles({
+    "tea.csv": Buffer.from("Tea,£3.50\r\n", "latin1"),
+    "nul.csv": "item,price\nTea\0,£3.50\nCake,£2.00\nBus fare,£1.80\n",
+  });
+  for (const name of ["tea.csv", "nul.csv"]) {
+    assert.match((await notes.read(name)).warnings[0], /was read as .* pass another encoding/);
+  }
+  const { id, text, warnings } = await notes.read("tea.csv", 0, "Windows-1252");
+  assert.deepEqual([text, warnings], ["Tea,£3.50\r\n", undefined]);
+  await notes.fails("notes_get_attachment", { id, encoding: "runes" }, "invalid_argument");
 });
 
 Deno.test("every file whose text is not read says so", async () => {
@@ -257,6 +276,7 @@ Deno.test("every file whose text is not read says so", async () => {
     "letter.rtf": "{\\rtf1 Hello}",
     "letter.docx": "PK",
     "sheet.xlsx": "PK",
+    "talk.mp3": "ID3",
     "no extension": "?",
     "binary.txt": gzipSync("Hello"),
     "package.rtfd": "",

@@ -109,7 +109,7 @@ export class ExportedAttachments {
     stem?: string,
   ): Promise<Item[]> {
     if (!source || !canCopy(source)) return [this.#missing(text)];
-    const type = await fileTypeOf(source);
+    const type = await fileTypeOf(source, attachment);
     const extension = extensionFor(basename(source), type) ?? EXTENSION_IN_TYPE.exec(attachment.uti)?.[0] ??
       "";
     const filename = attachment.details.media?.filename;
@@ -200,8 +200,7 @@ function extensionFor(filename: string, type: FileTypeResult | undefined): strin
   const [, own] = nameAndExtension(filename);
   if (!type) return own;
   const real = `.${type.mime === "image/apng" ? "png" : type.ext}`;
-  // Two letters are all that marks a BMP, and a text can begin with them.
-  const isPicture = type.mime.startsWith("image/") && type.ext !== "bmp";
+  const isPicture = type.mime.startsWith("image/");
   return !own || (isPicture && SHOWN_BY_OBSIDIAN.test(own) !== SHOWN_BY_OBSIDIAN.test(real)) ? real : own;
 }
 
@@ -218,11 +217,13 @@ function canCopy(source: string): boolean {
 }
 
 /** What a file's bytes say that it is. Text and packages have no such mark. */
-async function fileTypeOf(path: string): Promise<FileTypeResult | undefined> {
+async function fileTypeOf(path: string, { kind }: Attachment): Promise<FileTypeResult | undefined> {
   const { fileTypeFromStream } = await import("file-type");
   try {
     using file = await Deno.open(path);
-    return await fileTypeFromStream(file.readable);
+    const type = await fileTypeFromStream(file.readable);
+    // The letters BM are all that marks a BMP, and a text can begin with them.
+    return type?.ext === "bmp" && kind !== "picture" ? undefined : type;
   } catch {
     return undefined;
   }

@@ -36,9 +36,8 @@ export async function getAttachment(
   if (picture && "whyNot" in picture) {
     context.warn(`The picture at ${shown} is not shown: ${picture.whyNot}.`);
   }
-  // The words of these are what Notes has recognised or transcribed.
-  const isMedia = isPicture || attachment.kind === "audio";
-  const file = filePath && !isMedia
+  const isReadByNotes = isPicture || Boolean(attachment.recording()?.transcript);
+  const file = filePath && !isReadByNotes
     ? await readFileText(filePath, attachment.uti, call, encoding)
     : undefined;
   const reply = formatAttachment(context, note, attachment, file, offset);

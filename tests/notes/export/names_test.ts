@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
 import { Directory } from "../../../lib/notes/export/layout.ts";
 import { splitExtension } from "../../../lib/notes/export/names.ts";
+import { runs } from "../../support/random.ts";
 import { workplace } from "./support.ts";
 
 const AWKWARD = [
@@ -72,7 +73,7 @@ Deno.test("any names, nested to any depth, give safe paths that never collide", 
         : directory.attachments.newFile(...splitExtension(name));
     }));
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  fc.assert(property, { seed: 1, numRuns: runs(300) });
 });
 
 Deno.test("awkward accounts, folders, titles and files all arrive, under the same names on every run", async () => {

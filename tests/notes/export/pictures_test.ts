@@ -64,7 +64,7 @@ Deno.test("a file without an extension gets the one that its bytes call for", as
     { file: "unknown", uti: "public.data", content: PNG },
     { file: "Scan-10.30", uti: "public.data", content: pdfOf(["a"]) },
     { image: "wrong.heic", content: PNG },
-    { file: "README", uti: "public.data", content: "words" },
+    { file: "README", uti: "public.data", content: "BMW and other words" },
     { file: "weights.csv", content: "BMI,kg" },
   ]);
   assert.deepEqual(lines, [

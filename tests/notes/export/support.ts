@@ -5,8 +5,10 @@ import { fromMarkdown } from "mdast-util-from-markdown";
 import { gfmFromMarkdown } from "mdast-util-gfm";
 import { gfm } from "micromark-extension-gfm";
 import { parse } from "yaml";
+import { createApp, realHost } from "../../../lib/cli/app.ts";
+import { runExport } from "../../../lib/cli/export.ts";
+import { parseCommandLine } from "../../../lib/cli/options.ts";
 import { buildStore } from "../../simulated_mac/notes/store.ts";
-import { runMain } from "../../support/client.ts";
 import { tempDir } from "../../support/temp.ts";
 
 export const nodesOf = (node) => [node, ...(node.children ?? []).flatMap(nodesOf)];
@@ -37,7 +39,7 @@ export function workplace(source) {
     /** An export that must succeed, and whose relative links must all lead somewhere inside it. */
     async export(name = "out", options = []) {
       const out = join(dir.path, name);
-      const { code, stdout, stderr } = await runMain([...options, ...args(out)]);
+      const { code, stdout, stderr } = await exportInProcess([...options, ...args(out)]);
       assert.deepEqual([code, stderr], [0, ""]);
       const paths = pathsIn(out);
       const read = (path) => Deno.readTextFileSync(join(out, path));
@@ -50,6 +52,23 @@ export function workplace(source) {
       };
     },
   };
+}
+
+/** Quicker than starting the program, which the tests of failures do. */
+async function exportInProcess(args) {
+  const { command, options } = parseCommandLine(args);
+  const app = createApp(options, realHost(options));
+  const printed = { stdout: "", stderr: "" };
+  const { log, error } = console;
+  console.log = (line) => printed.stdout += `${line}\n`;
+  console.error = (line) => printed.stderr += `${line}\n`;
+  try {
+    const code = await runExport(app, command.dir, new AbortController().signal);
+    return { code, ...printed };
+  } finally {
+    Object.assign(console, { log, error });
+    await app.close();
+  }
 }
 
 /** A note's file as independent YAML and GFM parsers read it. A relative link is given from the export's top. */
