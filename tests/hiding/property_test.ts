@@ -37,6 +37,7 @@ async function play(seed, { lagging, hidesDefault }, rounds, isHiding = true) {
 
   for (let round = 0; round < rounds + EXTRA_ROUNDS; round++) {
     for (const number of [0, 1]) {
+      await both.other.raw("reminders_delete_template", { template_name: `template ${number}` });
       await both.other.call("reminders_save_template", {
         template_name: `template ${number}`,
         name: "Errand",
