@@ -3,6 +3,7 @@ import * as fc from "fast-check";
 import { formatWhen, parseDue, parseFilterDate, parsePastDate } from "../../lib/common/dates/dates.ts";
 import { ToolError } from "../../lib/common/errors.ts";
 import { MEANINGS, phrasesOf, REFUSALS } from "./dates_phrases.ts";
+import { runs } from "../support/random.ts";
 
 const PHRASES = [...phrasesOf(MEANINGS), ...phrasesOf(REFUSALS)].map(([text]) => text);
 const phrase = fc.constantFrom(...PHRASES);
@@ -25,7 +26,7 @@ const now = fc.tuple(
   fc.constantFrom("UTC", "Europe/Amsterdam", "America/Santiago", "Australia/Lord_Howe"),
 ).map(([ms, zone]) => Temporal.Instant.fromEpochMilliseconds(ms).toZonedDateTimeISO(zone));
 
-Deno.test("10,000 random or mutated texts give a date that reads back the same, or a clear error", async () => {
+Deno.test("random or mutated texts give a date that reads back the same, or a clear error", async () => {
   let understood = 0;
   const parser = fc.constantFrom(parseDue, parseFilterDate, parsePastDate);
   const property = fc.property(text, now, parser, (text, now, parse) => {
@@ -40,8 +41,8 @@ Deno.test("10,000 random or mutated texts give a date that reads back the same, 
     understood++;
     assert.equal(formatWhen(parse(shown, now, "when")), shown);
   });
-  await fc.assert(property, { seed: 1, numRuns: 10_000 });
-  assert.ok(understood > 1000, `only ${understood} were understood`);
+  await fc.assert(property, { seed: 1, numRuns: runs(10_000) });
+  assert.ok(understood > runs(1000), `only ${understood} were understood`);
 });
 
 Deno.test("a stray word anywhere in a phrase is never skipped", () => {

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Connection } from "../../lib/reminders/app/connection.ts";
 import { connect, spawnServer } from "../support/client.ts";
+import { skip } from "../support/clock.ts";
 import { tempDir } from "../support/temp.ts";
 import { until } from "../support/until.ts";
 import { isRunning, test, testOnBoth, testOnSwift } from "./support.ts";
@@ -116,13 +117,14 @@ testOnBoth("garbage on the daemon's stdout gives a clear error, and the next cal
 
 test(
   "a daemon that hangs is killed, and a write that waited behind it never starts",
-  { limitMs: 5_000 },
+  {},
   async (s) => {
     await s.call("reminders_list_lists");
     s.world.fault("commit", "hang");
     await Promise.all([
       s.fails("reminders_create", { name: "First" }, "outcome_unknown", /in time/),
-      s.fails("reminders_create", { name: "Second" }, "unavailable", /changed nothing/),
+      s.fails("reminders_create", { name: "Second" }, "unavailable", /not started/),
+      until(() => s.world.hasStruck("commit")).then(() => skip(60_000)),
     ]);
     assert.equal((await s.call("reminders_list")).total, 16);
     assert.deepEqual(s.world.pids().map(isRunning), [false, true]);

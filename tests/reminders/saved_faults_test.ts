@@ -9,6 +9,7 @@ import { parseEntries } from "../../lib/reminders/saved/file.ts";
 import { fieldsOf, Templates } from "../../lib/reminders/saved/templates.ts";
 import { Views } from "../../lib/reminders/saved/views.ts";
 import { RUN_MAIN, spawnServer } from "../support/client.ts";
+import { runs } from "../support/random.ts";
 import { tempDir } from "../support/temp.ts";
 import { NOW, test } from "./support.ts";
 
@@ -48,9 +49,9 @@ for (
     [VIEWS, new Views("data"), (value) => compileFilter(value, NOW)],
   ]
 ) {
-  Deno.test(`10,000 spoiled copies of ${name} each give a result or a clear error`, async () => {
+  Deno.test(`spoiled copies of ${name} each give a result or a clear error`, async () => {
     const seen = { used: 0, refused: 0 };
-    for (const bytes of await fc.sample(spoiled(name), { seed: 5, numRuns: 10_000 })) {
+    for (const bytes of await fc.sample(spoiled(name), { seed: 5, numRuns: runs(10_000) })) {
       try {
         for (const [key, entry] of parseEntries(bytes, name)) use(entries.parse(key, entry).value);
         seen.used++;
@@ -59,7 +60,7 @@ for (
         seen.refused++;
       }
     }
-    assert.ok(seen.used > 500 && seen.refused > 500, JSON.stringify(seen));
+    assert.ok(seen.used > runs(500) && seen.refused > runs(500), JSON.stringify(seen));
   });
 }
 
@@ -69,7 +70,7 @@ test(
   async (s) => {
     const path = join(s.mac.dataDir, TEMPLATES);
     Deno.mkdirSync(s.mac.dataDir);
-    for (const bytes of await fc.sample(spoiled(TEMPLATES), { seed: 6, numRuns: 150 })) {
+    for (const bytes of await fc.sample(spoiled(TEMPLATES), { seed: 6, numRuns: runs(150) })) {
       Deno.writeFileSync(path, bytes);
       const used = await s.raw("reminders_create_from_template", { template_name: "vuilnis" });
       assert.notEqual(used.reply.error?.code, "internal", used.text);

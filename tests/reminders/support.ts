@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { startCall } from "../../lib/common/call.ts";
 import { History } from "../../lib/history/history.ts";
 import { Reminders } from "../../lib/reminders/reminders.ts";
-import { Osascript } from "../../lib/system/osascript.ts";
 import { createMac } from "../simulated_mac/mac.ts";
 import { installReminders } from "../simulated_mac/reminders/setup.ts";
 import { canSimulateEventKit, swiftDaemon } from "../simulated_mac/reminders/swift_daemon.ts";
@@ -35,7 +34,7 @@ export async function start({ now = NOW, limitMs, engine, ...options } = {}) {
   const world = installReminders(mac.home, { now, ...options });
   const args = [...mac.args, ...world.args];
   const clock = { now };
-  const host = { now: () => clock.now, osascript: new Osascript(mac.launch), ...(limitMs && { limitMs }) };
+  const host = { now: () => clock.now, ...(limitMs && { limitMs }) };
   const server = await connect(args, host);
   return {
     ...server,

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { type Call, notStarted } from "../../common/call.ts";
+import { clock } from "../../common/clock.ts";
 import { messageOf, outcomeUnknown, ToolError } from "../../common/errors.ts";
 import { Queue } from "../../common/queue.ts";
 import { Broken, Connection } from "./connection.ts";
@@ -91,8 +91,7 @@ export class Daemon {
   async #connect(call: Call, env?: Environment): Promise<Connection> {
     if (this.#connection?.isOpen) return this.#connection;
     await this.#connection?.close();
-    const pause = this.#startNotBefore - performance.now();
-    if (pause > 0) await sleep(pause, undefined, { signal: call.stopping }).catch(() => {});
+    await clock.wait(this.#startNotBefore - performance.now(), call.stopping);
     const path = await this.executable(call);
     if (this.#isClosed || call.stopping.aborted) throw notStarted();
     try {
