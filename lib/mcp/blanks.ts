@@ -7,7 +7,8 @@ import { isRecord, type Reply } from "../common/replies.ts";
 
 /** One optional argument, or one item of a list, that may be a filler. */
 interface Filler {
-  kind: "null" | "blank" | "zero";
+  /** A real `null` is how a careful caller leaves something out. The word is a filler like "". */
+  kind: "null" | "null word" | "blank" | "zero";
   name: string;
   role: Role;
   /** Whether the field accepts it. */
@@ -30,7 +31,7 @@ export function withoutBlanks(given: Reply, input: z.ZodObject, isRead: boolean)
   const fillers = fillersIn(args, input);
   const blanks = fillers.filter(({ kind, fits, role }) =>
     // A 0 that the field cannot take shows a filled-in call as well as "" does.
-    kind === "blank" || (kind === "zero" && !fits && !role.isSetting)
+    kind === "blank" || kind === "null word" || (kind === "zero" && !fits && !role.isSetting)
   );
   const zeros = blanks.length > 0
     ? fillers.filter((one) => one.kind === "zero" && !blanks.includes(one))
@@ -39,7 +40,7 @@ export function withoutBlanks(given: Reply, input: z.ZodObject, isRead: boolean)
   const absent = [...fillers.filter(({ kind }) => kind === "null"), ...blanks];
   const roleNamed = (name: string): Role => unwrap(input.shape[name]).role;
   if (!isRead && Object.keys(input.shape).some((name) => roleNamed(name).confirms)) {
-    const nullWords = fillersIn(args, input, { isText: false }).filter(({ kind }) => kind === "null");
+    const nullWords = fillersIn(args, input, { isText: false }).filter(({ kind }) => kind === "null word");
     requirePlainBulk([...absent, ...nullWords], blanks, doubtful);
   }
 
@@ -50,7 +51,8 @@ export function withoutBlanks(given: Reply, input: z.ZodObject, isRead: boolean)
   const asksMore = Object.keys(kept).some((name) =>
     isOptional(input.shape[name]) && !roleNamed(name).isSetting
   );
-  const clears = blank && blanks.length === 1 && blank.name in given && doubtful.length === 0 && !asksMore &&
+  const clears = blank?.kind === "blank" && blanks.length === 1 && blank.name in given &&
+    doubtful.length === 0 && !asksMore &&
     blank.role.clears?.(kept);
   if (clears) kept[blank.name] = "";
   for (const name of Object.keys(kept)) {
@@ -69,7 +71,7 @@ function requirePlainBulk(absent: Filler[], blanks: Filler[], zeros: Filler[]): 
   if (condition) {
     throw invalid(
       `${condition.name} is ${
-        condition.kind === "null" ? "null" : "blank"
+        condition.kind.startsWith("null") ? "null" : "blank"
       }. Give it a value, or leave it out if ` +
         "it should not limit what is changed.",
     );
@@ -108,7 +110,7 @@ function fillersIn(args: Reply, object: z.ZodObject, overruled: Role = {}): Fill
     const role = { ...own, ...overruled };
     if (!field || (value !== null && role.isMeant?.(args))) return [];
     const kind = kindOf(value, core, role);
-    if (kind === "null" || (kind && isOptional(field))) {
+    if (kind === "null" || kind === "null word" || (kind && isOptional(field))) {
       const fits = kind === "zero" && (isRecord(value) || z.safeParse(field, value).success);
       const inside = kind === "zero" && core instanceof z.ZodObject && isRecord(value)
         ? fillersIn(value, core)
@@ -135,8 +137,8 @@ function kindOf(value: unknown, field: z.core.$ZodType | undefined, role: Role):
   if (value === null) return "null";
   if (value === 0 || value === false) return "zero";
   if (typeof value === "string") {
-    if (value.trim() === "") return "blank";
-    return value.trim() === "null" && !role.isText ? "null" : undefined;
+    if (!/[^\s\p{Default_Ignorable_Code_Point}]/u.test(value)) return "blank";
+    return value.trim() === "null" && !role.isText ? "null word" : undefined;
   }
   if (Array.isArray(value)) return value.length === 0 ? "blank" : undefined;
   if (!isRecord(value) || !(field instanceof z.ZodObject)) return undefined;

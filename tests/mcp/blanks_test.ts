@@ -81,7 +81,7 @@ test("a filled-in 0, false or rule clears nothing beside another change", HOME, 
 
   await fails("reminders_update", { identifier, ...filled }, "invalid_argument", /left out: .*priority/);
   await fails("reminders_update", { identifier, name: "", flagged: false }, "invalid_argument");
-  const unflagged = await call("reminders_update", { identifier, name: null, url: "null", flagged: false });
+  const unflagged = await call("reminders_update", { identifier, name: null, url: null, flagged: false });
   assert.deepEqual(kept(unflagged), [1, undefined, "daily"]);
   const cleared = await call("reminders_update", { identifier, name: "P", priority: 0, recurrence: "none" });
   assert.deepEqual(kept(cleared), [undefined, undefined, undefined]);
@@ -126,7 +126,12 @@ test("valid blanks erase nothing either, and one that stands alone clears", HOME
   const moved = await call("reminders_update", { identifier, due_date: "Friday", ...filled });
   assert.deepEqual([moved.body, moved.url, ...kept(moved)], [texts.body, texts.url, 1, true, "daily"]);
   assert.equal((await call("reminders_update", { identifier, name: "Pills", body: "" })).body, "Oat");
-  for (const blanks of [{ body: "", url: "" }, { body: "", flagged: false }, { body: "", add_tags: [] }]) {
+  for (
+    const blanks of [{ body: "", url: "" }, { body: "", flagged: false }, { body: "", add_tags: [] }, {
+      body: "",
+      name: "null",
+    }, { url: "null" }]
+  ) {
     await fails("reminders_update", { identifier, ...blanks }, "invalid_argument", /send it alone/);
   }
   const cleared = await call("reminders_update", { identifier, url: "", body: null });
@@ -146,7 +151,7 @@ test(
 Deno.test("a blank body empties a note only when it stands alone and replaces", async () => {
   await using notes = await openNotes({ notes: ["Plan\nold words"], folders: ["Work"] });
   await notes.body("Plan");
-  await notes.update("Plan", { folder: "Work", body: "" });
+  await notes.update("Plan", { folder: "Work", body: "\u200b" });
   for (const mode of ["append", "prepend"]) {
     await notes.refuses("notes_update", { identifier: "Plan", body: " ", mode }, "invalid_argument");
   }
