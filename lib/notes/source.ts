@@ -51,6 +51,7 @@ export interface DatabaseInfo {
   /** In upper case, as `parseScriptId` gives it. */
   uuid: string;
   missingColumns: string[];
+  isFromMacOS26OrLater: boolean;
 }
 
 /** What only the rules of smart folders ask about. */

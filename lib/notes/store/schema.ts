@@ -86,6 +86,10 @@ export class Schema {
     return this.#idPrefixes.getOrInsertComputed(entity, () => `x-coredata://${this.uuid}/${entity}/p`) + key;
   }
 
+  get isFromMacOS26OrLater(): boolean {
+    return this.#entities.has("ICAssetSignature");
+  }
+
   missingColumns(): string[] {
     return EXPECTED.filter((property) => this.property(property) === "NULL");
   }

@@ -59,6 +59,7 @@ export class NotesStore implements NoteSource {
       dir: this.dir,
       uuid: schema.uuid.toUpperCase(),
       missingColumns: schema.missingColumns(),
+      isFromMacOS26OrLater: schema.isFromMacOS26OrLater,
     };
     this.#notePages = new Map(readNotes(db, schema, earlier && earlier.#notePages));
     this.#attachmentPages = earlier && earlier.#attachmentPages;
