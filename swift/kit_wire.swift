@@ -5,6 +5,7 @@ struct Edit: Decodable {
   var listId: String?
   var parentId: String?
   var afterId: String?
+  var deletedBy: Int?
   var title: String?
   var flagged: Bool?
   var addTags: [String]?

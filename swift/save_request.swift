@@ -124,6 +124,9 @@ final class SaveRequest {
     guard let deleted = try kit.findEvenDeleted(id) else {
       throw Failure(.missing, "The reminder is not in Recently Deleted.")
     }
+    if let latest = edit.deletedBy, try deleted.read("lastModifiedDate", as: Date.self).unixMs > latest {
+      throw Failure(.conflict, "The reminder has since been restored and deleted again.")
+    }
     try requireOneAccount(deleted, list)
     for selector in ["listID", "parentReminderID"] { try deleted.require(selector) }
     try item(.list, list.id()).send(ReminderKit.undelete, deleted.object("remObjectID"), 0)

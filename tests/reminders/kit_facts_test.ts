@@ -132,6 +132,13 @@ kitTest("a tag is stored whole exactly when none of its signs is said to be lost
   assert.deepEqual([kept, tags.filter((tag) => signsLostFromTag(tag).length === 0)], [tags.slice(5), kept]);
 });
 
+kitTest("a reminder that was deleted later than the caller knows is not restored", { library }, async (s) => {
+  s.world.user.remove("Walk");
+  const [{ id, listId, modifiedAt }] = s.world.state().deleted;
+  await s.refuses("restore", [{ id, listId, deletedBy: modifiedAt - 1 }, "conflict", /deleted again/]);
+  assert.deepEqual(codes(await s.kit.restore([{ id, listId, deletedBy: modifiedAt }], s.call)), ["ok"]);
+});
+
 for (const [generation, restores, section] of [[14, false], [15, true], [26, true], [27, true, "Soon"]]) {
   kitTest(`macOS ${generation} tells what it can restore, and a section only if it can`, {
     library,

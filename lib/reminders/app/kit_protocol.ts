@@ -89,6 +89,11 @@ export interface Placing {
   listId: string;
 }
 
+export interface Restoring extends Placing {
+  /** A conflict if it was deleted after this instant. A deleted reminder does not tell which list it was last in. */
+  deletedBy?: number;
+}
+
 export interface Inspected {
   ids?: string[];
   listIds?: string[];
@@ -101,4 +106,5 @@ export type KitWrite =
   /** One save for each, in order. */
   | { op: "nest"; edits: Nesting[] }
   | { op: "reorder"; edits: Ordering[] }
-  | { op: "moveFamily" | "restore"; edits: Placing[] };
+  | { op: "moveFamily"; edits: Placing[] }
+  | { op: "restore"; edits: Restoring[] };

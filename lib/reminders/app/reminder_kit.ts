@@ -13,6 +13,7 @@ import type {
   NewSubtask,
   Ordering,
   Placing,
+  Restoring,
 } from "./kit_protocol.ts";
 import type { Outcome } from "./protocol.ts";
 
@@ -102,7 +103,7 @@ export class ReminderKit {
    * Give the list that it was deleted from, and parents before their subtasks. One that exists is left as it
    * is. Its section, the order of its subtasks and the parent of a subtask may not come back: compare `after`.
    */
-  restore(edits: Placing[], call: Call): Promise<KitResult[]> {
+  restore(edits: Restoring[], call: Call): Promise<KitResult[]> {
     return this.#write(
       { op: "restore", edits },
       call,

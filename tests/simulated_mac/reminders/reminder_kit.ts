@@ -134,6 +134,10 @@ const EDITS = {
     need(state, "restore", { listId: list.id }, ...RESTORING);
     const head = state.deleted?.find((row) => row.id === id);
     if (!head) throw new Failure("missing", "The reminder is not in Recently Deleted.");
+    needSelectors(state, edit.deletedBy !== undefined && "lastModifiedDate");
+    if (head.modifiedAt > edit.deletedBy) {
+      throw new Failure("conflict", "The reminder has since been restored and deleted again.");
+    }
     if (head.deletedFrom !== list.sourceId) {
       throw new Failure("unsupported", "That list is in another account.");
     }

@@ -110,6 +110,7 @@ final class Snapshot {
       .has("parentReminderID", isDeleted ? nil : row.parentId.map { objectId("REMCDReminder", $0) })
       .has("account", self.account(row.deletedFrom ?? self.state.source(of: row.listId).id))
       .has("flagged", row.flagged == true ? 1 : 0)
+      .has("lastModifiedDate", row.modifiedAt.map { NSDate(timeIntervalSince1970: $0 / 1000) })
       .has("recurrenceRules", rules)
       .has("hashtags", tags.isEmpty ? nil : NSSet(array: tags))
       .has("attachmentContext", !isDeleted && self.state.can("links", in: row.listId) ? attachments : nil)
