@@ -1,10 +1,10 @@
 import type { History } from "../history/history.ts";
 import type { NotesApp } from "./app/app.ts";
+import type { CoolDown } from "./app/cool_down.ts";
 import type { Shortcut } from "./app/shortcut/shortcut.ts";
-import type { Library } from "./library/library.ts";
-import type { PendingWrites } from "./library/pending.ts";
+import type { Library, Scope } from "./library/library.ts";
 import type { Revisions } from "./library/revisions.ts";
-import type { Scope } from "./library/selection.ts";
+import type { Journal } from "./written.ts";
 
 /** What one call works with. */
 export interface ReadContext extends Scope {
@@ -16,12 +16,13 @@ export interface ReadContext extends Scope {
 
 /** Its `library` is the one before the write. If the store cannot be read, asking for it throws why. */
 export interface WriteContext extends ReadContext {
-  pending: PendingWrites;
+  journal: Journal;
   /** `library` with what this write has done so far. */
   libraryWithWrites(): Library;
-  /** The same from a new look at the store, which can cost a copy of it. */
-  libraryNow(): Promise<Library>;
   history: History;
+  coolDown: CoolDown;
+  /** The same for every server of this store, whatever its data folder. */
+  sharedDir: string;
   dataDir: string;
   /** The folders from which files may be attached, and those from which they never are. */
   attachable: { from: string[]; never: string[] };

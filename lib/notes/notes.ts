@@ -1,27 +1,29 @@
+import { join } from "node:path";
 import type { Call } from "../common/call.ts";
 import type { Check } from "../common/check.ts";
 import { asToolError, ToolError } from "../common/errors.ts";
-import { Exclusions } from "../common/exclusions.ts";
 import type { Reply } from "../common/replies.ts";
 import type { Present, RecordedApp, Undoer } from "../history/app.ts";
 import { type History, unknownItems } from "../history/history.ts";
+import type { Journal as HistoryJournal } from "../history/journal.ts";
 import { UndoMemory } from "../history/memory.ts";
 import type { Osascript } from "../system/osascript.ts";
 import { SharedQueue } from "../system/shared_queue.ts";
 import { NotesApp } from "./app/app.ts";
+import { CoolDown } from "./app/cool_down.ts";
 import { Shortcut } from "./app/shortcut/shortcut.ts";
 import type { ShortcutsApp } from "./app/shortcut/shortcuts_app.ts";
 import type { ReadContext, WriteContext } from "./context.ts";
 import { formatWritten } from "./format/written.ts";
+import { Libraries, USUAL_STORE_DIR } from "./library/libraries.ts";
 import type { Library } from "./library/library.ts";
 import { noteWithId } from "./library/lookup.ts";
 import { Revisions } from "./library/revisions.ts";
-import { LibrarySource } from "./library/source.ts";
 import { checkNotes } from "./read/checks.ts";
-import { storeSnapshots, USUAL_STORE_DIR } from "./store/store.ts";
-import { presentIn } from "./undo/look.ts";
-import { isIrreversiblePreview, itemsOf, type Kept } from "./undo/record.ts";
-import { PartlyWritten, type Written } from "./written.ts";
+import { presentIn } from "./undo/present.ts";
+import type { NotesJournal } from "./write/journal.ts";
+import type { OldText } from "./write/record.ts";
+import type { Change, Written } from "./written.ts";
 
 const BUSY = "The Notes store is changing too fast to copy, as during a sync";
 
@@ -47,30 +49,25 @@ export function writeLock(storeDir: string = USUAL_STORE_DIR): SharedQueue {
 /** Holds what outlives a call, and hands each call its context. */
 export class Notes implements RecordedApp {
   readonly #app: NotesApp;
-  readonly #exclusions: Exclusions;
-  readonly #source: LibrarySource;
+  readonly #libraries: Libraries;
   readonly #lock: SharedQueue;
-  readonly #memory: UndoMemory<Kept>;
+  readonly #memory: UndoMemory<OldText>;
   readonly #revisions = new Revisions();
 
   constructor(private readonly settings: NotesSettings) {
-    const { storeDir, osascript } = settings;
-    this.#app = new NotesApp(osascript);
-    this.#exclusions = new Exclusions("folder", settings.excludeFolders);
+    this.#app = new NotesApp(settings.osascript);
     this.#memory = new UndoMemory(settings.history.isLasting);
     // Locking a note gives it a new id, so text is kept only for the notes that are still there.
-    this.#source = new LibrarySource(
-      storeSnapshots(storeDir),
-      this.#exclusions,
-      settings.history,
+    this.#libraries = new Libraries(
+      settings,
       (library) => this.#memory.forget(({ id }) => noteWithId(library, id)?.locked !== false),
     );
-    this.#lock = writeLock(storeDir);
+    this.#lock = writeLock(settings.storeDir);
   }
 
   async read<Result>(call: Call, work: (context: ReadContext) => Promise<Result>): Promise<Result> {
-    const { library, isStale } = await this.#source.open(call);
-    const context = this.#context(call, library);
+    const { library, isStale } = await this.#open(call);
+    const context = { ...this.#context(call, library), library };
     if (isStale) context.warn(`${BUSY}, so this shows it as it was a little earlier.`);
     return work(context);
   }
@@ -78,96 +75,113 @@ export class Notes implements RecordedApp {
   /** A write reads, decides and saves without another write, of any server, in between. */
   write(call: Call, work: (context: WriteContext) => Promise<Written>): Promise<Reply> {
     this.#app.requireInUse();
-    const { history } = this.settings;
-    return this.#lock.run(call, () =>
-      history.write(call, "notes", async (journal) => {
-        const before = await this.#source.open(call).then(currentOnly).catch((error) =>
-          this.#doWithout(error)
-        );
-        const context = this.#context(call, before);
-        const written = await work(context).catch(async (error) => {
-          if (error instanceof PartlyWritten) {
-            await journal.did(itemsOf(error.changes, { before: ifRead(before) }, this.#memory));
-          }
-          throw error;
-        });
+    return this.#lock.run(call, (lockDir) =>
+      this.settings.history.write(call, "notes", async (journal) => {
+        const before = await this.#open(call).then(currentOnly).catch((error) => this.#doWithout(error));
+        const context = await this.#writeContext(call, before, lockDir, journal);
+        const written = await work(context);
+        const unknown = unknownItems(written.kind === "bulk" ? written.steps : undefined);
+        if (unknown.length > 0) {
+          await journal.did(unknown.map((item) => ({ ...context.journal.items.get(item.id), ...item })));
+        }
         // The write has been made by now, so a store that has just become unreadable is no failure.
-        const after = await this.#source.open(call, movedIn(written)).then(
+        const after = await this.#open(call, placedIn(context.journal.changes)).then(
           ({ library }) => library,
-          (error) => before instanceof ToolError ? asToolError(error) : this.#source.over(before.store),
+          (error) => before instanceof ToolError ? asToolError(error) : context.libraryWithWrites(),
         );
-        const usedShortcut = written.changes.some(({ kind }) => kind === "tags" || kind === "pin");
-        const shortcut = usedShortcut ? await context.shortcut() : undefined;
-        await journal.did([
-          ...itemsOf(
-            written.changes,
-            { before: ifRead(before), after: ifRead(after), shortcut },
-            this.#memory,
-          ),
-          ...unknownItems(written.kind === "bulk" ? written.steps : undefined),
-        ]);
-        const reply = formatWritten(context, written, after);
-        return isIrreversiblePreview(written, history.isLasting) ? { ...reply, irreversible: true } : reply;
+        if (!(after instanceof ToolError)) context.journal.checkAgainst(after);
+        return formatWritten(context, written, after);
       }));
   }
 
   async present(call: Call): Promise<Present> {
-    const library = await this.#source.open(call).then(
-      ({ library }) => library,
-      (error) => this.#doWithout(error),
-    );
+    const library = await this.#open(call).then(({ library }) => library, (error) => this.#doWithout(error));
     return presentIn(library, await this.settings.history.records(), this.#memory);
   }
 
   undoing<T>(call: Call, work: (undoer: Undoer) => Promise<T>): Promise<T> {
     this.#app.requireInUse();
-    return this.#lock.run(call, async () => {
+    return this.#lock.run(call, async (lockDir) => {
       const { undoItems } = await import("./undo/undo.ts");
-      const open = async () => this.#context(call, currentOnly(await this.#source.open(call)));
-      const records = await this.settings.history.records();
-      const { isHidden } = presentIn((await open()).library, records, this.#memory);
-      return work({ isHidden, undo: (items) => undoItems(call, open, records, this.#memory, items) });
+      const open = async () => this.#writeContext(call, currentOnly(await this.#open(call)), lockDir);
+      const [records, memory] = [await this.settings.history.records(), this.#memory];
+      const { isHidden } = presentIn((await open()).library, records, memory);
+      return work({
+        isHidden,
+        undo: (items, record) => undoItems({ call, open, records, memory, record }, items),
+      });
     });
   }
 
   check(call: Call): Promise<Check[]> {
-    const library = this.#source.open(call).then(({ library }) => library);
-    return checkNotes(library, this.#app, this.settings, call);
+    return checkNotes(this.#open(call).then(({ library }) => library), this.#app, this.settings, call);
   }
 
   close(): void {
-    this.#source.close();
+    this.#libraries.close();
+  }
+
+  #open(call: Call, justTrashed?: string[]): Promise<{ library: Library; isStale: boolean }> {
+    this.#libraries.pending.expire(call.now.epochMilliseconds);
+    return this.#libraries.open(call, justTrashed);
   }
 
   /** Some work needs no library, but only a library tells what is hidden. */
   #doWithout(error: unknown): ToolError {
-    if (this.#exclusions.isOn) throw error;
+    if (this.#libraries.hidesFolders) throw error;
     return asToolError(error);
   }
 
-  #context(call: Call, library: Library | ToolError): WriteContext {
-    const { shortcuts, storeDir, dataDir, remindersDir, attachFrom = [] } = this.settings;
-    const source = this.#source;
+  #context(call: Call, library: Library | undefined, coolDown?: CoolDown): Omit<ReadContext, "library"> {
+    const { shortcuts, dataDir } = this.settings;
     const warnings: string[] = [];
     let shortcut: Promise<Shortcut> | undefined;
     return {
       call,
-      app: this.#app.keptFrom(ifRead(library)?.hidden?.forScript()),
+      app: this.#app.forCall(library?.hidden?.forScript(), coolDown),
       shortcut: () => shortcut ??= Shortcut.open(shortcuts, dataDir, call),
-      history: this.settings.history,
-      dataDir,
-      attachable: { from: attachFrom, never: [storeDir, remindersDir, dataDir].flatMap((dir) => dir ?? []) },
-      libraryWithWrites(): Library {
-        return source.over(this.library.store);
-      },
-      libraryNow: () => this.#source.open(call).then(({ library }) => library),
-      pending: this.#source.pending,
       revisions: this.#revisions,
       warnings,
       warn: (...said) => void warnings.push(...new Set(said).difference(new Set(warnings))),
+    };
+  }
+
+  async #writeContext(
+    call: Call,
+    opened: Library | ToolError,
+    lockDir: string,
+    journal?: HistoryJournal,
+  ): Promise<WriteContext & { journal: NotesJournal }> {
+    const { NotesJournal } = await import("./write/journal.ts");
+    const { storeDir, dataDir, remindersDir, history, attachFrom = [] } = this.settings;
+    // The lock's own folder cannot be locked again to replace a file in it.
+    const [libraries, coolDown, sharedDir] = [
+      this.#libraries,
+      new CoolDown(lockDir),
+      join(lockDir, "shared"),
+    ];
+    const library = opened instanceof ToolError ? undefined : opened;
+    const context = this.#context(call, library, coolDown);
+    return {
+      ...context,
+      journal: new NotesJournal(
+        context,
+        library,
+        libraries.pending,
+        journal && { journal, memory: this.#memory },
+      ),
+      history,
+      coolDown,
+      sharedDir,
+      dataDir,
+      attachable: { from: attachFrom, never: [storeDir, remindersDir, dataDir].flatMap((dir) => dir ?? []) },
+      libraryWithWrites(): Library {
+        if (opened instanceof ToolError) throw opened;
+        return libraries.withWrites(opened);
+      },
       get library(): Library {
-        if (library instanceof ToolError) throw library;
-        return library;
+        if (opened instanceof ToolError) throw opened;
+        return opened;
       },
     };
   }
@@ -179,10 +193,6 @@ function currentOnly({ library, isStale }: { library: Library; isStale: boolean 
 }
 
 /** Whichever of these is in the trash came from a visible folder, which history does not know yet. */
-function movedIn({ changes }: Written): string[] {
-  return changes.flatMap((change) => change.kind === "note" ? change.after.id : []);
-}
-
-function ifRead(library: Library | ToolError): Library | undefined {
-  return library instanceof ToolError ? undefined : library;
+function placedIn(changes: readonly Change[]): string[] {
+  return changes.flatMap((change) => change.kind === "move" ? change.note.id : []);
 }

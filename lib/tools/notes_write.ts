@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { WriteContext } from "../notes/context.ts";
+import { folderRef, noteFilter } from "../notes/library/filter.ts";
 import type { Written } from "../notes/written.ts";
 import { confirmation, flag, force, longText, setting, shortText, withRole } from "../common/fields.ts";
-import { folderRef, noteFilter, noteRef } from "./notes_fields.ts";
+import { noteRef } from "./notes_fields.ts";
 
 const ofBody = { isSetting: true, needs: "body" };
 const format = withRole(z.enum(["markdown", "html", "text"]), ofBody).optional().describe(
@@ -28,9 +29,9 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
     name: "notes_update",
     title: "Change a note",
     description:
-      "Append or prepend to a note, replace one passage or the whole body (a copy of the old one goes to the " +
+      "Append or prepend to a note, replace one passage or the whole body (read all of it first; a copy goes to the " +
       "trash), rename or move it. The title line stays unless name is given. Refused if it would destroy attachments, " +
-      "checklists, tags or the like. After the user has run setup, append works on any unlocked note, and so do tags, " +
+      "checklists, headings, tags or the like. After the user has run setup, append works on any unlocked note, and so do tags, " +
       "pinned and attach. To add a checklist item, append - [ ] item.",
     effect: "modify",
     input: {
@@ -43,7 +44,7 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
         "What to do with body; by default it replaces the whole note",
       ),
       force: force.describe(
-        "Only if the user agrees: make a new note with what can be kept, and trash the original",
+        "Only if the user agrees: replace unread text, or make a new note with what can be kept and trash this one",
       ),
       find: longText.min(1).optional().describe("Plain text, not Markdown, that occurs exactly once"),
       replace_with: withRole(longText, {
@@ -114,7 +115,7 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
     name: "notes_delete_folder",
     title: "Delete a note folder",
     description:
-      "Delete a folder and its subfolders, moving their notes to the trash first. Needs confirm unless empty.",
+      "Delete a folder and its subfolders, moving their notes to the trash first. Needs confirm unless empty and not smart.",
     effect: "delete",
     input: { identifier: folderRef, ...confirmation },
     operation: async () => (await import("../notes/write/delete_folder.ts")).deleteFolder,

@@ -116,7 +116,7 @@ Deno.test("styles that the change itself made do not stand in the way of its und
   for (const shortcuts of [{ macOS: 26, setUp: true }, { setUp: true }, undefined]) {
     await using notes = await open({ shortcuts, lagging: true });
     const changes = [];
-    for (const write of [create(body), append("### small"), append(body)]) {
+    for (const write of [create(body), append("**small**"), append(body)]) {
       changes.unshift((await notes.call(...write)).change);
       notes.mac.flush();
     }

@@ -1,9 +1,8 @@
-// Seeded sequences of writes, undone from the last to the first. MODEL_SEEDS=100 tries more.
+// Seeded sequences of writes, undone from the last to the first.
 import assert from "node:assert/strict";
 import { openNotes } from "../support/notes.ts";
-import { seededRandom } from "../support/random.ts";
+import { seededRandom, seeds } from "../support/random.ts";
 
-const SEEDS = Number(Deno.env.get("MODEL_SEEDS") ?? 4);
 const STEPS = 25;
 const PATHS = ["Notes", "Work", "Work/Old", "Home", "Trip", "Trip/Day"];
 // Every word of a note holds this, and no folder's name does.
@@ -78,7 +77,7 @@ function* filesIn(folder) {
 
 function property(name, check) {
   Deno.test(name, async (t) => {
-    for (let seed = 1; seed <= SEEDS; seed++) {
+    for (const seed of seeds(4, 1)) {
       await t.step(`seed ${seed}`, async () => {
         // Time passes, so that a note's date alone tells one edit from the next.
         let time = Date.now() - 86_400_000;

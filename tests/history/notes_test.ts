@@ -22,7 +22,7 @@ const WRITES = [
   ["notes_create", { name: "New", body: "words", folder: "Home" }],
   ["notes_update", { identifier: "Plan", mode: "append", body: "more" }],
   ["notes_update", { identifier: "Plan", name: "Scheme", folder: "Home" }],
-  ["notes_update", { identifier: "Plan", body: "all new" }],
+  ["notes_update", { identifier: "Plan", body: "all new", force: true }],
   ["notes_update", { identifier: "Plan", find: "first", replace_with: "last" }],
   ["notes_update", { identifier: "Chores", body: "mop", mode: "prepend", force: true, folder: "Work" }],
   ["notes_move", { identifier: "Plan", folder: "Home" }],
@@ -108,7 +108,7 @@ testPromptAndLagging(
 Deno.test("neither a note nor its previous version is touched if the other is gone", async () => {
   await using notes = await openNotes(LIBRARY);
   const forced = await notes.append("Chores", "mop", { force: true });
-  const replaced = await notes.update("Plan", { body: "new" });
+  const replaced = await notes.update("Plan", { body: "new", force: true });
   notes.mac.user.erase(forced.previousVersion);
   notes.mac.user.lock(replaced.id);
   const state = notes.mac.state();
@@ -121,7 +121,7 @@ Deno.test("old text is held only by the server that made the change, and not und
   await using notes = await openNotes(LIBRARY);
   const [appended, replaced] = [
     await notes.append("Plan", "more"),
-    await notes.update("Memo", { body: "new" }),
+    await notes.update("Memo", { body: "new", force: true }),
   ];
   await using other = await notes.newServer();
   await other.fails("undo", { change: appended.change }, "unsupported", /server that made/);

@@ -62,7 +62,7 @@ Deno.test("styles do not slip after an emoji or a leading byte-order mark", asyn
   );
   assert.match(
     await bodyOf({ runs: [{ text: "\ufeffx" }, { text: "a", bold: true }, { text: "b" }] }),
-    /x\*\*a\*\*b$/,
+    /x(\*\*|<b>)a(\*\*|<\/b>)b$/,
   );
 });
 

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Call } from "../../common/call.ts";
 import { ToolError } from "../../common/errors.ts";
 import type { Osascript, Script } from "../../system/osascript.ts";
+import type { CoolDown } from "./cool_down.ts";
 import {
   type AccountInApp,
   type HiddenFolders,
@@ -29,11 +30,15 @@ const SCRIPT: Script = { app: "Notes", source };
 /** Notes.app, as far as the script reaches it. */
 export class NotesApp {
   /** Without `osascript`, the store is not this Mac's own, and Notes.app is left alone. */
-  constructor(private readonly osascript: Osascript | undefined, private readonly hidden?: HiddenFolders) {}
+  constructor(
+    private readonly osascript: Osascript | undefined,
+    private readonly hidden?: HiddenFolders,
+    private readonly coolDown?: CoolDown,
+  ) {}
 
-  /** The same, with a script that neither reads nor changes what these folders hold. */
-  keptFrom(hidden: HiddenFolders | undefined): NotesApp {
-    return new NotesApp(this.osascript, hidden);
+  /** The same for one call, with a script that neither reads nor changes what the `hidden` folders hold. */
+  forCall(hidden: HiddenFolders | undefined, coolDown?: CoolDown): NotesApp {
+    return new NotesApp(this.osascript, hidden, coolDown);
   }
 
   get isInUse(): boolean {
@@ -68,7 +73,9 @@ export class NotesApp {
     return this.read(request, result, { ...call, cancelled: call.expired, stopping: call.expired });
   }
 
-  write<T>(request: Request, result: z.ZodType<T>, call: Call): Promise<T | Refusal> {
+  async write<T>(request: Request, result: z.ZodType<T>, call: Call): Promise<T | Refusal> {
+    const notes = "note" in request ? [request.note] : "notes" in request ? request.notes : [];
+    if (notes.length > 0) await this.coolDown?.wait(notes.map(({ id }) => id), call);
     return this.requireInUse().write(
       SCRIPT,
       { ...request, hidden: this.hidden },

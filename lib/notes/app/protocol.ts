@@ -20,6 +20,7 @@ export interface Expected extends Place {
   /** Without white space. */
   text?: string;
   cells?: Cells;
+  isPrivate?: boolean;
 }
 
 /** The text of each cell of a note's tables. */
@@ -33,6 +34,7 @@ export interface ExpectedFolder {
   id: string;
   name?: string;
   parentId?: string;
+  isPrivate?: boolean;
 }
 
 /** A path from the top of an account, of which the script makes what Notes.app lacks. */
@@ -131,6 +133,7 @@ export const refusal = z.object({
     "unconfirmed",
     "copy_not_trashed",
     "shared",
+    "now_shared",
     "no_trash",
     "not_empty",
     "copy_differs",
@@ -178,7 +181,9 @@ export type AccountInApp = z.infer<typeof accountInApp>;
 export const RESULTS = {
   accounts: z.array(accountInApp),
   read: z.object({ html: z.string(), plaintext: z.string() }),
-  states: z.array(z.union([refusal, z.object({ note: noteState, locked: z.boolean() })])),
+  states: z.array(
+    z.union([refusal, z.object({ note: noteState, locked: z.boolean(), shared: z.boolean() })]),
+  ),
   check: z.object({ note: noteState }),
   survey: z.object({ note: noteState, shared: z.boolean(), namesakes: z.array(namesake) }),
   namesakes: z.object({ namesakes: z.array(namesake), defaultFolderId: z.string() }),

@@ -69,6 +69,11 @@ export function refusalError({ refused, note, folder }: Refusal, subject: string
       "unsupported",
       "is shared with other people, and was left as it is. Ask the user to do this in Notes.",
     ],
+    now_shared: [
+      "conflict",
+      "was not put back, because other people would then see it: the note, or the folder that it came from, has been " +
+      "shared since. If the user wants that, use notes_move, notes_restore_note or notes_update.",
+    ],
     no_trash: [
       "unsupported",
       "is in an account with no trash, so this could erase text for good. Do it in Notes.",

@@ -1,5 +1,6 @@
 import type { Warn } from "../../common/replies.ts";
 import { append, prepend, replaceBody, retitle, startsWithContent, titleAbove, withTitle } from "./edit.ts";
+import { keepStyles } from "./keep_styles.ts";
 import type { Cell, Document } from "./model.ts";
 import { replacePassage } from "./passage.ts";
 import { titleOf } from "./plain_text.ts";
@@ -36,9 +37,12 @@ export function applyEdits(original: Document, edits: readonly Edit[], warn: War
         return replacePassage(document, edit.find, edit.replacement, warn);
       case "replace":
         // The body may start with the new title or with the old one; neither is doubled.
-        return newName !== undefined && titleOf(edit.body) === newName.trim()
-          ? withTitle(newName, edit.body)
-          : replaceBody(document, edit.body);
+        return keepStyles(
+          document,
+          newName !== undefined && titleOf(edit.body) === newName.trim()
+            ? withTitle(newName, edit.body)
+            : replaceBody(document, edit.body),
+        );
       case "rename": {
         const { name, shownName } = edit;
         const isCut = shownName.endsWith("…") && shownName !== titleOf(original);

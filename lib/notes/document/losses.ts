@@ -1,93 +1,174 @@
+// What a way of writing would lose is found by comparing documents, so no kind of content needs a rule of its own.
 import { counted } from "../../common/errors.ts";
-import type { Block, Document, Embed, Paragraph, Span } from "./model.ts";
-import { isBlank, runsOf, spanGroups } from "./spans.ts";
-import { shortened } from "./wording.ts";
-import { writableLists } from "./writable/lists.ts";
-import { closeUpLists } from "./writable/loose_lists.ts";
+import { type Block, type Document, type Embed, type Marks, type Paragraph, SOFT_BREAK } from "./model.ts";
+import type { Span, Table } from "./model.ts";
+import { isBlankLine, isHeading, isListItem, marksOf, spanGroups, textOf } from "./spans.ts";
+import { quotedList, shortened } from "./wording.ts";
 
 const MAX_NAMED = 5;
+/** What Notes puts on text by itself: black, and the sizes of body text and titles at other settings. */
+const DEFAULTS: unknown[] = ["#000000", 11, 16];
+const TITLE_SIZES: unknown[] = [21, 24, 29];
 
-const EMBEDS: Record<Embed["kind"], { noun: string; named?: (name: string) => string }> = {
-  attachment: { noun: "attachment", named: (name) => `the attachment "${name}"` },
-  image: { noun: "picture" },
-  tag: { noun: "tag", named: (name) => `the tag ${name}` },
-  mention: { noun: "mention", named: (name) => `the mention of ${name}` },
-  note_link: { noun: "note link", named: (name) => `the link to the note "${name}"` },
-  calculation: { noun: "calculation" },
-  divider: { noun: "divider" },
-  missing: { noun: "unreadable attachment" },
+type BlockField = Exclude<keyof Paragraph | keyof Table, "kind" | "spans" | "rows">;
+/** `start` and `typed` only decide whether an item can stay in its list. */
+type Kind =
+  | keyof Marks
+  | Embed["kind"]
+  | Exclude<BlockField, "start" | "typed">
+  | "cellLink"
+  | "softBreak"
+  | "tab";
+
+/** One thing that a note holds besides its words. `amount` is in characters for a style of text, and otherwise 1. */
+interface Feature {
+  kind: Kind;
+  value: unknown;
+  amount: number;
+  name?: string;
+}
+
+/** How a message names the lost features of each kind. */
+const PHRASES: Record<Kind, (lost: Feature[]) => string | string[]> = {
+  attachment: named("attachment", (name) => `the attachment "${name}"`),
+  tag: named("tag", (name) => `the tag ${name}`),
+  mention: named("mention", (name) => `the mention of ${name}`),
+  note_link: named("note link", (name) => `the link to the note "${name}"`),
+  link: named("link", (name) => `the link to ${name}`),
+  cellLink: named("link", (name) => `the link to ${name} in a table cell`),
+  font: named("font", (name) => `the font ${name}`),
+  image: count("picture"),
+  calculation: count("calculation"),
+  divider: count("divider"),
+  missing: count("unreadable attachment"),
+  highlight: count("highlight"),
+  quote: (lost) => `a block quote (${counted(lost.length, "line")})`,
+  done: (lost) =>
+    `a checklist (${counted(lost.length, "item")}, ${lost.filter(({ value }) => value).length} ticked)`,
+  storedAs: (lost) => `the heading style of ${quotedList(lost.map(({ name = "" }) => name))}`,
+  style: (lost) => `a list that does not start at 1 or changes kind (${counted(lost.length, "list item")})`,
+  indent: (lost) => `the indentation of ${counted(lost.length, "line")}`,
+  align: (lost) => `the alignment of ${counted(lost.length, "line")}`,
+  hasAlignedCells: () => "the alignment of table cells",
+  rightToLeft: () => "a table's right-to-left direction",
+  softBreak: () => "line breaks inside a paragraph",
+  tab: () => "tabs",
+  bold: () => "bold type",
+  italic: () => "italics",
+  underline: () => "underlining",
+  strike: () => "struck-out text",
+  baseline: () => "raised or lowered text",
+  code: () => "the code font",
+  color: () => "colours",
+  size: () => "text sizes",
 };
 
-/** What replacing this note's body by script would destroy, as phrases for a message. */
-export function whatARewriteDestroys({ blocks }: Document): string[] {
-  const paragraphs = blocks.filter((block) => block.kind === "paragraph");
-  const lines = blocks.flatMap(spanGroups);
-  const byKind = Map.groupBy(lines.flat(), (span) => span.embed?.kind);
-  const quotes = runsOf(blocks, (block) => block.kind === "paragraph" && block.quote > 0)
-    .filter(([first]) => first.kind === "paragraph" && first.quote > 0);
-  const highlights = lines.flatMap((spans) => runsOf(spans, (span) => span.highlight))
-    .filter(([first]) => first.highlight);
+/** What `held` has and `left` lacks, as phrases for a message. */
+export function lossesBetween(held: Document, left: Document): string[] {
+  return phrasesFor(lacking(featuresOf(held), featuresOf(left)));
+}
+
+/** Before macOS 26, a line of code that a script writes gets the font, but not the style. */
+export function lossOfCodeStyle({ blocks }: Document): string[] {
+  const lines = blocks.filter((line) => line.kind === "paragraph" && line.style === "mono" && line.storedAs);
+  return lines.length > 0 ? [`the Monostyled style of ${counted(lines.length, "line")}`] : [];
+}
+
+/** What the lines that an edit did not touch would lose: new lines above a list can cost it its numbers. */
+export function lossesOfKeptLines(held: Document, edited: Document, left: Document): string[] {
+  const byText = (blocks: Iterable<Block>): Feature[] =>
+    [...blocks].filter((block) => block.kind === "paragraph").flatMap((line) => {
+      const name = textOf(line.spans).replace(/\s/g, "");
+      return layoutOf(line).map((feature) => ({ ...feature, name }));
+    });
+  const kept = new Set(edited.blocks).intersection(new Set(held.blocks));
+  return phrasesFor(lacking(byText(kept), byText(left.blocks)));
+}
+
+function lacking(held: Feature[], left: Feature[]): Feature[] {
+  const keyOf = ({ kind, value, name }: Feature): string => `${kind} ${value} ${name}`;
+  const stock = new Map<string, number>();
+  const add = (key: string, amount: number): number => {
+    const total = (stock.get(key) ?? 0) + amount;
+    stock.set(key, total);
+    return total;
+  };
+  for (const feature of left) add(keyOf(feature), feature.amount);
+  return held.filter((feature) => add(keyOf(feature), -feature.amount) < 0);
+}
+
+function phrasesFor(lost: Feature[]): string[] {
+  return [...Map.groupBy(lost, ({ kind }) => kind)].flatMap(([kind, features]) => PHRASES[kind](features));
+}
+
+function featuresOf({ blocks }: Document): Feature[] {
+  const first = blocks.find((block) => !isBlankLine(block));
+  return blocks.flatMap((block) => {
+    const inText = spanGroups(block).flatMap((spans) => featuresInText(block, spans));
+    if (block.kind === "table") {
+      const { rightToLeft, hasAlignedCells } = block;
+      return [...present({ rightToLeft, hasAlignedCells }), ...inText];
+    }
+    // No script can set the Title style that most notes start in, and large bold text looks the same.
+    const isTitle = block === first && block.style === "title";
+    const name = textOf(block.spans).replace(/\s+/g, " ").trim();
+    const isStyled = block.storedAs === "style" && isHeading(block) && !isTitle && name;
+    const heading: Feature[] = isStyled ? [{ kind: "storedAs", value: block.style, amount: 1, name }] : [];
+    return [...heading, ...layoutOf(block), ...inText];
+  });
+}
+
+function layoutOf(line: Paragraph): Feature[] {
+  const { style, indent, quote, align, done = false, spans } = line;
+  const box: Feature[] = style === "checklist" ? [{ kind: "done", value: done, amount: 1 }] : [];
+  if (!spans.some(({ text, embed }) => embed || text.trim())) return box;
+  const isListed = isListItem(line) && style !== "checklist";
   return [
-    ...[...byKind].flatMap(([kind, spans]) => kind ? embedPhrases(kind, spans) : []),
-    ...checklistPhrases(paragraphs),
-    ...some(quotes.length, "block quote"),
-    ...some(highlights.length, "highlight"),
-    ...some(unlisted(blocks).length, "list item").map((items) =>
-      `a list that does not start at 1 or changes kind (${items} would become plain text)`
-    ),
+    ...box,
+    ...present({ style: isListed && style, code: style === "mono" && style, indent, quote, align }),
   ];
 }
 
-/** What the edit itself would destroy: a list that was fine can be renumbered by the new lines above it. */
-export function whatAnEditDestroys(before: Document, after: Document): string[] {
-  const old = new Set(before.blocks).difference(new Set(unlisted(before.blocks)));
-  return some(unlisted(after.blocks).filter((item) => old.has(item)).length, "list item").map((items) =>
-    `a list that the new text runs into (${items} would become plain text, unless you put a blank line between the two)`
+function featuresInText(block: Block, spans: Span[]): Feature[] {
+  const text = textOf(spans).trimEnd();
+  const signs = (kind: Kind, amount: number): Feature[] => amount > 0 ? [{ kind, value: true, amount }] : [];
+  return [
+    ...spans.flatMap((span) => featuresOfSpan(block, span)),
+    ...signs("softBreak", text.trimStart().split(SOFT_BREAK).length - 1),
+    ...signs("tab", text.split("\t").length - 1),
+  ];
+}
+
+function featuresOfSpan(block: Block, span: Span): Feature[] {
+  const { embed, text } = span;
+  if (embed) return [{ kind: embed.kind, value: "id" in embed && embed.id, amount: 1, name: text }];
+  const inHeading = block.kind === "paragraph" && isHeading(block);
+  const marks = marksOf(span).filter(([kind, value]) =>
+    !DEFAULTS.includes(value) && !(inHeading && (kind === "bold" || TITLE_SIZES.includes(value)))
   );
+  const amount = marks.length > 0 ? text.replace(/[\s\p{Cc}\ufffc]/gu, "").length : 0;
+  return amount === 0 ? [] : marks.map(([kind, value]) => {
+    if (kind !== "link") return { kind, value, amount, name: String(value) };
+    const name = URL.parse(String(value).replace(/^www\./i, "https://$&"))?.href ?? String(value);
+    return { kind: block.kind === "table" ? "cellLink" : kind, value: true, amount, name };
+  });
 }
 
-function unlisted(blocks: Block[]): Paragraph[] {
-  return writableLists(closeUpLists(blocks), new Set()).unlisted;
+function present(fields: Partial<Record<Kind, unknown>>): Feature[] {
+  return Object.entries(fields).filter((field): field is [Kind, unknown] => Boolean(field[1]))
+    .map(([kind, value]) => ({ kind, value, amount: 1 }));
 }
 
-function embedPhrases(kind: Embed["kind"], spans: Span[]): string[] {
-  const { noun, named } = EMBEDS[kind];
-  if (!named) return some(spans.length, noun);
-  // Two files can share a name; a tag that is used twice is one tag.
-  const distinct = new Map(
-    spans.map(({ embed, text }) => [embed?.kind === "attachment" ? embed.id : text, text]),
-  );
-  const names = [...distinct.values()].filter((name) => name.trim()).slice(0, MAX_NAMED);
-  const others = some(distinct.size - names.length, names.length > 0 ? `more ${noun}` : noun);
-  return [...names.map((name) => named(shortened(name))), ...others];
+function count(noun: string): (lost: Feature[]) => string {
+  return ({ length }) => counted(length, noun);
 }
 
-function checklistPhrases(paragraphs: Paragraph[]): string[] {
-  const items = paragraphs.filter(({ style }) => style === "checklist");
-  const ticked = items.filter(({ done }) => done).length;
-  return items.length > 0 ? [`a checklist (${counted(items.length, "item")}, ${ticked} ticked)`] : [];
-}
-
-function some(count: number, noun: string): string[] {
-  return count > 0 ? [counted(count, noun)] : [];
-}
-
-/** The styling of `one` that Markdown does not show and that `other` lacks. The blocks that they share do not count. */
-export function hiddenStylesOnlyIn(one: Document, other: Document): string[] {
-  const own = (
-    { blocks }: Document,
-    rest: Document,
-  ): Block[] => [...new Set(blocks).difference(new Set(rest.blocks))];
-  const others = new Set(own(other, one).flatMap(hiddenStyles).map(String));
-  const lacking = own(one, other).flatMap(hiddenStyles).filter((style) => !others.has(String(style)));
-  return [...new Set(lacking.map(([noun]) => noun))];
-}
-
-function hiddenStyles(block: Block): [noun: string, value: unknown][] {
-  const spans = spanGroups(block).flat().filter((span) => !isBlank(span));
-  const ofBlock = block.kind === "table"
-    ? { "right-to-left tables": block.rightToLeft, alignment: block.hasAlignedCells }
-    : { alignment: block.align, "dashed lists": block.style === "dash" };
-  const ofSpans = spans.map(({ color, size, font }) => ({ colours: color, "text sizes": size, fonts: font }));
-  return [...ofSpans, ofBlock].flatMap((styles) => Object.entries(styles)).filter(([, value]) => value);
+function named(noun: string, phrase: (name: string) => string): (lost: Feature[]) => string[] {
+  return (lost) => {
+    // Two files can share a name; a tag that is used twice is one tag.
+    const all = [...new Map(lost.map(({ value, name = "" }) => [`${value} ${name}`, name])).values()];
+    const names = all.filter((name) => name.trim()).slice(0, MAX_NAMED).map(shortened);
+    const others = all.length - names.length;
+    return [...names.map(phrase), ...others > 0 ? [counted(others, names[0] ? `more ${noun}` : noun)] : []];
+  };
 }

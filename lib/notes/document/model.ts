@@ -30,7 +30,7 @@ export interface Paragraph {
   start?: number;
   /** In a list that a caller sent as Markdown: an item's marker, or the indentation of text below an item. */
   typed?: string;
-  /** How Notes holds a title or heading. One that a caller has just sent has neither. */
+  /** How Notes holds a title, a heading or a line of code. One that a caller has just sent has neither. */
   storedAs?: "style" | "large bold";
   align?: "center" | "right" | "justify";
   spans: Span[];
@@ -66,7 +66,7 @@ export interface Marks {
   color?: string;
   /** In points. */
   size?: number;
-  /** A font other than the system's or a monospaced one. */
+  /** A font other than the usual ones for text and for code. */
   font?: string;
 }
 

@@ -11,6 +11,7 @@ import {
   sliceSpans,
   spanGroups,
   textOf,
+  tokensOf,
   without,
 } from "./spans.ts";
 
@@ -18,8 +19,6 @@ import {
 const WALL = "\0";
 const MAX_COUNTED = 100;
 const MAX_ADDRESS_CHARS = 2_000;
-// A word, or one character of anything else, which includes the scripts that are written without spaces.
-const TOKEN = /[\p{Cased}\p{N}\p{M}]+|.\p{M}*/gsu;
 
 type Range = [start: number, end: number];
 
@@ -31,8 +30,8 @@ interface Stretch {
 }
 
 /**
- * Replaces the one occurrence of some plain text. The words that both begin or end with are left as they are,
- * with their links and styles; the new text between them looks like the start of the old.
+ * Replaces the one occurrence of some plain text. Words that are in both keep their links and styles, and new ones
+ * look like the start of what they replace.
  */
 export function replacePassage(
   document: Document,
@@ -60,17 +59,20 @@ export function replacePassage(
   const model = passage.find((span) => span.text) ??
     (replacement.includes("\n") ? { text: "" } : neighbour(head.at(-1), after[0], start > found[0]));
   const marks = without(model, "embed");
-  const lost = replacement && lostStyles(passage, marks);
+  const lines = styledLines(replacement, passage, marks);
+  const lost = replacement && lostLinks(passage, lines.flat());
   if (lost) warn?.(lost);
   // An embed with no text, such as a divider, cannot have been meant.
   const unseen = passage.filter((span) => !span.text && !head.includes(span) && !after.includes(span));
   const tail = [...unseen, ...after];
-  const lines = replacement.split("\n");
 
   const { block } = first;
   let replaced: Block[];
   if (block.kind === "table") {
-    const cell = merged([...head, { ...marks, text: lines.join(SOFT_BREAK) }, ...tail]);
+    const middle = lines.flatMap((line, index) =>
+      index > 0 ? [{ ...marks, text: SOFT_BREAK }, ...line] : line
+    );
+    const cell = merged([...head, ...middle, ...tail]);
     replaced = [{
       ...block,
       rows: block.rows.map((row) => row.map((old) => old === first.spans ? cell : old)),
@@ -85,7 +87,7 @@ export function replacePassage(
       ...styleOfLine(old, index, lines.length),
       spans: merged([
         ...index === 0 ? head : [],
-        { ...marks, text: line },
+        ...line,
         ...index === lines.length - 1 ? tail : [],
       ]),
     }));
@@ -101,9 +103,7 @@ function narrowed(
   [start, end]: Range,
   replacement: string,
 ): { start: number; end: number; replacement: string } {
-  const [old = [], fresh = []] = [text.slice(start, end), replacement].map((part): string[] =>
-    part.match(TOKEN) ?? []
-  );
+  const [old = [], fresh = []] = [text.slice(start, end), replacement].map(tokensOf);
   const isSame = (index: number): boolean =>
     normalized(old.at(index) ?? "", "NFC") === normalized(comparable(fresh.at(index) ?? ""), "NFC");
   const most = Math.min(old.length, fresh.length);
@@ -125,12 +125,33 @@ function neighbour(left: Span | undefined, right: Span | undefined, isLeftFound:
   return left?.link === right?.link ? span : without(span, "link");
 }
 
-function lostStyles(passage: Span[], kept: Span): string | undefined {
-  const others = passage.filter((span) => !isBlank(span) && !sameMarks(span, kept));
-  if (others.length === 0) return undefined;
-  const links = new Set(others.flatMap(({ link }) => link && link !== kept.link ? [link] : []));
-  return "The replaced text had several styles, and the new text has only the first of them." +
-    (links.size > 0 ? ` These links were removed: ${cut([...links].join(" "), MAX_ADDRESS_CHARS)}` : "");
+function styledLines(replacement: string, passage: Span[], marks: Span): Span[][] {
+  const lines = replacement.split("\n");
+  if (passage.every((span) => isBlank(span) || sameMarks(span, marks))) {
+    return lines.map((text) => [{ ...marks, text }]);
+  }
+  const words = passage.flatMap((span) =>
+    tokensOf(span.text).map((text) => ({ ...without(span, "embed"), text }))
+  );
+  const unused = Map.groupBy(
+    words.filter(({ text }) => /[\p{L}\p{N}]/u.test(text)).reverse(),
+    ({ text }) => text,
+  );
+  return lines.map((line) => {
+    const tokens = tokensOf(line).map((text) => unused.get(text)?.pop() ?? { ...marks, text });
+    return tokens.map((token, at) => {
+      const [left, right] = [tokens[at - 1], tokens[at + 1]];
+      return isBlank(token) && left && right && sameMarks(left, right)
+        ? { ...left, text: token.text }
+        : token;
+    });
+  });
+}
+
+function lostLinks(passage: Span[], replacement: Span[]): string | undefined {
+  const linksIn = (spans: Span[]): Set<string> => new Set(spans.flatMap(({ link }) => link ?? []));
+  const lost = [...linksIn(passage).difference(linksIn(replacement))].join(" ");
+  return lost && `These links went with the words that were replaced: ${cut(lost, MAX_ADDRESS_CHARS)}`;
 }
 
 function layOut({ blocks }: Document): { stretches: Stretch[]; text: string } {

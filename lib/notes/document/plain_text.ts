@@ -15,6 +15,16 @@ export function titleOf({ blocks }: Document): string {
   return "";
 }
 
+/** Without white space, and without the marks that stand for attachments. */
+export function bare(text: string): string {
+  return text.replace(/[\s\ufffc]/g, "");
+}
+
+/** To a script, each tag, table, divider and attachment is one mark. */
+export function marksIn(plaintext: string): number {
+  return plaintext.split("\ufffc").length - 1;
+}
+
 function blockText(block: Block): string {
   if (block.kind === "paragraph") return textOf(block.spans).replaceAll(SOFT_BREAK, "\n");
   return block.rows.map((row) => row.map(textOf).join("\t")).join("\n").replaceAll(SOFT_BREAK, " ");

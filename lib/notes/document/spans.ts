@@ -25,6 +25,15 @@ export function textOf(spans: readonly Span[]): string {
   return text;
 }
 
+/** Words, and single characters of anything else, which includes the scripts that are written without spaces. */
+export function tokensOf(text: string): string[] {
+  return text.match(/[\p{Cased}\p{N}\p{M}]+|.\p{M}*/gsu) ?? [];
+}
+
+export function marksOf({ text: _text, embed: _embed, ...marks }: Span): [keyof Marks, unknown][] {
+  return Object.entries<unknown>(marks).filter((mark): mark is [keyof Marks, unknown] => Boolean(mark[1]));
+}
+
 export function isBlank(span: Span): boolean {
   return !span.embed && !span.text.trim();
 }

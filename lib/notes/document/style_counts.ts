@@ -10,21 +10,21 @@ export function styleCounts({ blocks }: Document): StyleCounts {
   for (const line of blocks.filter((block) => block.kind === "paragraph")) {
     for (const span of line.spans.filter(({ embed }) => !embed)) {
       const { length } = span.text.replace(/\s/g, "");
-      for (const style of length > 0 ? stylesOf(line, span) : []) {
-        counts[style] = (counts[style] ?? 0) + length;
+      for (const [style, isOn] of Object.entries(stylesOf(line, span))) {
+        counts[style] = (counts[style] ?? 0) + (isOn ? length : 0);
       }
     }
   }
   return counts;
 }
 
-export function hasMoreStyling(document: Document, than: StyleCounts): boolean {
-  return Object.entries(styleCounts(document)).some(([style, count]) => count > (than[style] ?? 0));
+export function hasMoreStyling(counts: StyleCounts, than: StyleCounts): boolean {
+  return Object.entries(counts).some(([style, count]) => count > (than[style] ?? 0));
 }
 
-function stylesOf(line: Paragraph, span: Span): string[] {
+function stylesOf(line: Paragraph, span: Span): Record<string, unknown> {
   const { italic, strike, highlight, link } = span;
-  const styles = {
+  return {
     ticked: line.style === "checklist" && line.done,
     unticked: line.style === "checklist" && !line.done,
     listed: ["bullet", "dash", "number"].includes(line.style),
@@ -36,5 +36,4 @@ function stylesOf(line: Paragraph, span: Span): string[] {
     underline: span.underline && !link,
     color: span.color && span.color !== "#000000" && !link,
   };
-  return Object.entries(styles).flatMap(([style, isOn]) => isOn ? style : []);
 }

@@ -1,5 +1,5 @@
 import { nameKey } from "../../common/names.ts";
-import type { Document, Span } from "./model.ts";
+import type { Block, Document, Span } from "./model.ts";
 import { isBlank, paragraph, spanGroups, textOf, trimSpans } from "./spans.ts";
 
 /** The real tags, each once, without `#`. */
@@ -34,6 +34,20 @@ export function withoutTags({ blocks }: Document, tags: string[]): Document {
         : { ...block, spans: kept(block.spans) }
     ),
   };
+}
+
+/** Whether removing these tags takes a word out of a line, or more than adding them again would put back. */
+export function arePartOfText({ blocks }: Document, tags: string[]): boolean {
+  const isListed = isAmong(tags);
+  const isOne = ({ embed, text }: Span): boolean => embed?.kind === "tag" && isListed(text.slice(1));
+  const isTagLine = (block: Block): boolean =>
+    block.kind === "paragraph" && block.style === "body" &&
+    block.spans.every((span) => isBlank(span) || span.embed?.kind === "tag");
+  const uses = blocks.flatMap((block) =>
+    spanGroups(block).flat().filter(isOne).map(({ text }) => ({ block, text }))
+  );
+  return uses.some(({ block }) => !isTagLine(block)) ||
+    distinctTags(uses.map(({ text }) => text)).length < uses.length;
 }
 
 /**

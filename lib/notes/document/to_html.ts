@@ -54,6 +54,7 @@ function lineHtml(spans: Span[]): string {
 
 function spanHtml(span: Span): string {
   let html = escaped(span.text);
+  if (span.font) html = `<font face="${escaped(span.font)}">${html}</font>`;
   if (span.code) html = wrap(html, "tt");
   if (span.bold) html = wrap(html, "b");
   if (span.italic) html = wrap(html, "i");

@@ -1,12 +1,13 @@
 /** The Markdown that Notes' own Shortcuts actions read. It is CommonMark with less in it, and shows HTML as text. */
-import { append } from "./edit.ts";
+import { append, withTitle } from "./edit.ts";
 import { reference } from "./markdown/escape.ts";
 import { ASCII_PUNCTUATION, ENTITY } from "./markdown/syntax.ts";
+import { isDivider } from "./markdown/write_blocks.ts";
 import { type Dialect, EMPTY, writeCommonMark } from "./markdown/write_commonmark.ts";
-import type { Document, Span } from "./model.ts";
-import { plainText } from "./plain_text.ts";
+import type { Block, Document, Span } from "./model.ts";
+import { plainText, titleOf } from "./plain_text.ts";
 import { recogniseStyles } from "./recognise_styles.ts";
-import { runsOf } from "./spans.ts";
+import { isHeading, paragraph, plainSpans, runsOf } from "./spans.ts";
 import { checkLinkSizes, hasHashtag } from "./writable.ts";
 import { type Changes, WARNINGS } from "./writable/changes.ts";
 import { forShortcut } from "./writable/for_shortcut.ts";
@@ -39,6 +40,22 @@ export function toShortcutMarkdown(wanted: Document, above: Document = { blocks:
     text: plainText({ blocks: blocks.filter(({ kind }) => kind === "paragraph") }),
     warnings: [...changes].map((change) => WARNINGS[change]),
   };
+}
+
+/** For a new note. The shortcut takes its title as plain text, so a first line with a link also stays below it. */
+export function toShortcutNote(wanted: Document): ShortcutMarkdown & { title: string } {
+  const title = titleOf(wanted);
+  const [first, ...rest] = title ? withTitle(title, wanted).blocks : [];
+  const hasLink = first?.kind === "paragraph" && first.spans.some(({ link }) => link);
+  const body = toShortcutMarkdown({ blocks: hasLink ? [paragraph(first.spans), ...rest] : rest });
+  const document = { blocks: [paragraph(plainSpans(title), "title"), ...body.document.blocks] };
+  return { ...body, title, document };
+}
+
+/** Whether only the shortcut can make this as it is. */
+export function needsShortcut(block: Block): boolean {
+  return block.kind === "paragraph" &&
+    (isHeading(block) || block.style === "checklist" || block.spans.some(isDivider));
 }
 
 function inline(spans: Span[]): string {

@@ -32,7 +32,7 @@ export function toWritable({ blocks }: Document): Writable {
   checkLinkSizes(blocks);
   const changes: Changes = new Set();
   const plain = closeUpLists(blocks).flatMap((block) => withWritableSpans(block, changes));
-  const kept = trimEnds(writableLists(plain, changes).blocks);
+  const kept = trimEnds(writableLists(plain, changes));
   const lines = kept.map((block, index) =>
     block.kind === "table" ? block : writableLine(block, index === 0, changes)
   );

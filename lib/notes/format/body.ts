@@ -3,7 +3,7 @@ import { LIMITS } from "../../common/limits.ts";
 import { cut, cutToFit, firstToFit, type Reply, withoutEmpty } from "../../common/replies.ts";
 import type { ReadContext } from "../context.ts";
 import { toMarkdown } from "../document/to_markdown.ts";
-import { revisionOf } from "../library/revisions.ts";
+import { partial, revisionOf } from "../library/revisions.ts";
 import type { Content, Note } from "../model.ts";
 import { formatAttachments } from "./attachment.ts";
 import { formatMatches, formatOutline } from "./long_body.ts";
@@ -88,11 +88,12 @@ function withBody(
     // Without a revision, since passages are no ground for replacing a note.
     return { ...shown, ...matches, ...withoutEmpty({ warnings }) };
   }
-  const revision = revisionOf(markdown);
+  const whole = revisionOf(markdown);
   // Two units at the least, so that an emoji cannot stall the paging.
   const wanted = cut(markdown.slice(offset), max_chars) || cut(markdown.slice(offset), 2);
-  const room = roomBeside({ revision });
+  const room = roomBeside({ revision: partial(whole) });
   const isLast = offset + cutToFit(wanted, room).length === markdown.length;
+  const revision = offset === 0 && isLast ? whole : partial(whole);
   const { outline, warning } = withOutline && !isLast ? formatOutline(markdown, offset, room) : {};
   if (warning) warnings.push(warning);
   const body = cutToFit(wanted, roomBeside({ revision, outline }));

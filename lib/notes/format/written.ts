@@ -4,6 +4,7 @@ import { type Reply, withoutEmpty } from "../../common/replies.ts";
 import type { WriteContext } from "../context.ts";
 import type { Library } from "../library/library.ts";
 import { noteWithId } from "../library/lookup.ts";
+import { versionOf } from "../library/revisions.ts";
 import type { BulkWritten, FolderWritten, NoteWritten, Written } from "../written.ts";
 import { formatDates, formatNote } from "./note.ts";
 import { formatFolder } from "./overview.ts";
@@ -20,22 +21,30 @@ export function formatWritten(context: WriteContext, written: Written, after: Li
 }
 
 function formatNoteWritten(
-  { call, warn }: WriteContext,
-  written: NoteWritten,
+  { call, warn, revisions, journal: { changes } }: WriteContext,
+  { note, isEdit, madeIn }: NoteWritten,
   after: Library | ToolError,
 ): Reply {
-  const { note, revision, previousVersion, unchanged, madeIn } = written;
-  const fields = withoutEmpty({ revision, previousVersion: previousVersion?.id, unchanged });
-  const current = !(after instanceof ToolError) && noteWithId(after, note.id);
+  const library = after instanceof ToolError ? undefined : after;
+  const current = library && noteWithId(library, note.id);
+  const content = isEdit && (current ? library.contentOf(current) : madeIn && note.pending);
+  const fields = withoutEmpty({
+    revision: content && revisions.revisionFor(note.id, versionOf(current ?? note, content)),
+    previousVersion: changes.map((it) => it.kind === "copy" ? it.copy : it.kind === "create" && it.replaces)
+      .find((it) => it !== false)?.id,
+    unchanged: changes.length === 0,
+  });
   if (current) {
-    if (madeIn && after.isShared(current)) warn("Its folder is shared, so other people can read it.");
-    return { ...formatNote({ library: after, call }, current), ...fields };
+    if (madeIn && library.isShared(current)) warn("Its folder is shared, so other people can read it.");
+    return { ...formatNote({ library, call }, current), ...fields };
   }
-  if (madeIn) {
+  if (after instanceof ToolError) {
+    warn(`The note was written, but notes cannot be read yet. ${after.message}`);
+  } else if (after.hidden?.notes.some(({ id }) => id === note.id)) {
+    warn("The note is now hidden by --exclude-folder, so other tools will not find it.");
+  } else if (madeIn) {
     warn(
-      after instanceof ToolError
-        ? `The note was made, but notes cannot be read yet. ${after.message}`
-        : "The note is in an account that is not in the Notes store, such as Gmail, so other tools will not find it.",
+      "The note is in an account that is not in the Notes store, such as Gmail, so other tools will not find it.",
     );
   }
   return { id: note.id, name: note.name, ...madeIn, ...formatDates(note, call.now.timeZoneId), ...fields };
@@ -50,15 +59,23 @@ function formatFolderWritten({ folder }: FolderWritten, after: Library | ToolErr
 }
 
 function formatBulkWritten(context: WriteContext, written: BulkWritten): Reply {
-  const fields = { ...written.dates, ...formatSubtree(context.library, written) };
+  const { undo, steps } = written;
+  const fields = {
+    ...written.dates,
+    ...formatSubtree(context, written),
+    ...undo && !steps && { [undo]: true },
+  };
   return formatBulk(written, (note) => formatNote(context, note), fields, context.warnings);
 }
 
-function formatSubtree({ folders }: Library, { subtree = [], matches, steps, changes }: BulkWritten): Reply {
+function formatSubtree(
+  { library: { folders }, journal }: WriteContext,
+  { subtree = [], matches, steps }: BulkWritten,
+): Reply {
   const top = subtree.at(-1);
   if (!top) return {};
   if (steps) {
-    const deleted = changes.some((change) => change.kind === "folder" && change.before === top);
+    const deleted = journal.changes.some((change) => change.kind === "deleteFolder" && change.folder === top);
     return { folder: { id: top.id, name: top.name, path: folders.pathOf(top), deleted } };
   }
   const byFolder = Map.groupBy(matches, (note) => note.folderId);

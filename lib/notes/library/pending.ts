@@ -3,8 +3,7 @@ import type { NoteState } from "../app/protocol.ts";
 import { tagsIn } from "../document/tags.ts";
 import { toMarkdown } from "../document/to_markdown.ts";
 import { type Content, type Folder, type Note, parseScriptId } from "../model.ts";
-import type { Catalog } from "../store/catalog.ts";
-import type { NotesStore } from "../store/store.ts";
+import type { Catalog, NoteSource } from "../source.ts";
 import { editStamp } from "./revisions.ts";
 
 // No script can read a pin back, so one that never reaches the store must not be shown for ever.
@@ -15,6 +14,13 @@ interface PendingPin {
   writtenAt: number;
   /** The row's save counter before, unless another write that raises it was waiting too. */
   rowVersion?: number;
+}
+
+/** A note that only Notes.app has so far. */
+export function unsavedNote({ id, name, createdAt, modifiedAt }: NoteState, folderId: string): Note {
+  const key = parseScriptId(id)?.key ?? 0;
+  const flags = { pinned: false, locked: false, shared: false, version: 0, bodyVersion: 0 };
+  return { id, key, name, folderId, createdAt, modifiedAt, movedAt: createdAt, ...flags };
 }
 
 /** The writes that the store does not show yet, by id. It can lag behind Notes.app by minutes. */
@@ -30,11 +36,8 @@ export class PendingWrites {
   readonly #deleted = new Set<string>();
 
   noteCreated(state: NoteState, folderId: string, content: Content): Note {
-    const { id, name, createdAt } = state;
-    const key = parseScriptId(id)?.key ?? 0;
-    const flags = { pinned: false, locked: false, shared: false, version: 0, bodyVersion: 0 };
-    const note: Note = { id, key, name, folderId, createdAt, movedAt: createdAt, ...flags };
-    this.#newNotes.set(id, note);
+    const note = unsavedNote(state, folderId);
+    this.#newNotes.set(note.id, note);
     return this.#setContent(note, new PendingContent(state, content));
   }
 
@@ -49,14 +52,21 @@ export class PendingWrites {
     return { ...note, folderId, movedAt: writtenAt };
   }
 
-  notePinned(note: Note, pinned: boolean): void {
+  notePinned(note: Note, pinned: boolean, writtenAt: number): void {
     const isAlone = [this.#contents, this.#places, this.#pins].every((writes) => !writes.has(note.id));
     this.#pins.set(note.id, {
       pinned,
-      writtenAt: Date.now(),
+      writtenAt,
       rowVersion: isAlone ? note.version : undefined,
     });
     this.version++;
+  }
+
+  /** Time passes in an idle store too. */
+  expire(now: number): void {
+    for (const [id, { writtenAt }] of this.#pins) {
+      if (Math.abs(now - writtenAt) >= PIN_BELIEVED_MS && this.#pins.delete(id)) this.version++;
+    }
   }
 
   /** Whether the store has yet to show a text or pin that was written to this note. */
@@ -101,10 +111,10 @@ export class PendingWrites {
   }
 
   /** The store's catalog with these writes laid over it. Those that it has caught up with are dropped. */
-  over(store: NotesStore): Catalog {
+  over(store: NoteSource): Catalog {
     const { accounts, folders, notes } = store.catalog;
     if (this.version === 0) return store.catalog;
-    const isStored = (id: string): boolean => store.hasRow(id);
+    const isStored = (id: string): boolean => store.hasSaved(id);
     for (const made of [this.#newNotes, this.#newFolders]) {
       for (const id of made.keys()) if (isStored(id)) made.delete(id);
     }
@@ -136,7 +146,7 @@ export class PendingWrites {
     return { ...folder, name: this.#folderNames.get(id)?.value ?? name };
   }
 
-  #note(note: Note, store: NotesStore): Note {
+  #note(note: Note, store: NoteSource): Note {
     const { id } = note;
     if (!this.#contents.has(id) && !this.#places.has(id)) return note;
     if (!this.#newNotes.has(id)) {
@@ -153,7 +163,7 @@ export class PendingWrites {
     if (!pin) return note;
     const isSaved = !this.#newNotes.has(note.id) &&
       (note.pinned === pin.pinned || (pin.rowVersion ?? note.version) !== note.version);
-    if (!isSaved && Date.now() - pin.writtenAt < PIN_BELIEVED_MS) return { ...note, pinned: pin.pinned };
+    if (!isSaved) return { ...note, pinned: pin.pinned };
     this.#pins.delete(note.id);
     return note;
   }
@@ -191,7 +201,7 @@ class PendingContent {
   }
 
   /** Whether the store now shows this write, or a later edit. A synced edit can carry an older date. */
-  isOver(stored: Note, store: NotesStore): boolean {
+  isOver(stored: Note, store: NoteSource): boolean {
     if (stored.locked) return true;
     const original = this.#original;
     if (original?.bodyVersion === stored.bodyVersion && original.modifiedAt === stored.modifiedAt) {

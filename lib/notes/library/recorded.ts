@@ -4,13 +4,13 @@ import type { ItemRecords } from "../../history/history.ts";
 
 /** What the history holds of notes and folders. docs/history.md describes this stored format. */
 
-/** A note as a change left it. `stamp` is its `editStamp`. */
+/** A note as a change left it. write/stamps.ts explains `stamp`. */
 const placed = z.object({ id: z.string(), folder: z.string(), stamp: z.string() });
 export type Placed = z.infer<typeof placed>;
 
 const noteItem = placed.extend({
   kind: z.literal("note"),
-  /** Its `editStamp` before the change. */
+  /** Its stamp before the change. */
   stampBefore: z.string().optional(),
   /** After an undo: the earlier stamp that `stamp` stands for. */
   sameAs: z.string().optional(),
@@ -21,6 +21,9 @@ const noteItem = placed.extend({
   /** The folder that it was moved from, and when, by the Mac's clock. */
   from: z.string().optional(),
   movedAt: z.number().optional(),
+  /** Whether that folder was shared then, and whether the note was when its text was changed. */
+  fromShared: z.boolean().optional(),
+  wasShared: z.boolean().optional(),
   created: z.boolean().optional(),
   /** Of a created note. */
   isPinned: z.boolean().optional(),
@@ -29,6 +32,8 @@ const noteItem = placed.extend({
   /** The key of the old text and tags in the memory of the server that made the change. */
   memory: z.string().optional(),
   wasPinned: z.boolean().optional(),
+  /** The server was killed during this step, which may not have been made. */
+  unconfirmed: z.boolean().optional(),
   irreversible: z.string().optional(),
 });
 export type NoteItem = z.infer<typeof noteItem>;
@@ -63,15 +68,6 @@ export function currentFolderId(records: ItemRecords, id: string): string {
     if (last?.kind === "folder" && last.remadeAs) seen.add(last.remadeAs);
   }
   return [...seen].at(-1) ?? id;
-}
-
-/** Whether a note with this stamp is as a change left it. An undo of a later change gives it a new stamp. */
-export function isAsLeft(records: ItemRecords, left: Placed, stamp: string): boolean {
-  const equals = new Set([stamp]);
-  for (const item of records.get(left.id)?.toReversed() ?? []) {
-    if (typeof item.sameAs === "string" && equals.has(String(item.stamp))) equals.add(item.sameAs);
-  }
-  return equals.has(left.stamp);
 }
 
 /** How a note came to where history saw it last. */

@@ -1,11 +1,12 @@
 import { ToolError } from "../../common/errors.ts";
 import { shortHash } from "../../common/hash.ts";
-import { cut } from "../../common/replies.ts";
 import { spanGroups, textOf } from "../document/spans.ts";
+import { toMarkdown } from "../document/to_markdown.ts";
 import type { Content, Note } from "../model.ts";
 
-const QUOTED_CHARS = 60;
-const MAX_PARTS_NAMED = 5;
+const PARTIAL = "partial-";
+const ALL = { shown: "all" } as const;
+const READ_AGAIN = "Read all of it again with notes_get, and make the change to what it says now.";
 
 export function revisionOf(markdown: string): string {
   return shortHash(markdown);
@@ -27,7 +28,7 @@ export interface Version {
 export function versionOf(
   { modifiedAt }: { modifiedAt?: number },
   content: Content,
-  markdown: string,
+  markdown: string = toMarkdown(content.document),
 ): Version {
   return { markdown, revision: revisionOf(markdown), stamp: editStamp(modifiedAt, deepHash(content)) };
 }
@@ -40,85 +41,79 @@ export function deepHash({ document: { blocks }, text }: Content): string {
   return revisionOf([text, ...cells, ...targets].join("|").replace(/\s/g, ""));
 }
 
-/** Offsets in a body's Markdown. */
-type Range = [start: number, end: number];
+/** Marks the revision of a body that the caller has not been shown whole. */
+export function partial(revision: string): string {
+  return PARTIAL + revision;
+}
 
 interface Reading {
   revision: string;
-  /** Absent if the caller has only written to the note, and read none of it. */
-  unread?: Range[];
+  /** How much of it has been shown, from its start and without a gap. */
+  shown: number | "all";
+  /** It has an edit that came after an earlier reading, and that may lie in the part that was not shown. */
+  isOutdated?: boolean;
 }
 
-/** Remembers what this server has shown of each note, so that a replace cannot quietly undo the rest. */
+/** Remembers what this server has shown of each note, so that no replace removes text that nobody saw. */
 export class Revisions {
-  /** The revision that the caller knows. Only reading a later one whole, or replacing it, moves this past an edit. */
-  readonly #known = new Map<string, Reading>();
-  /** A later revision, of which only parts have been shown. */
-  readonly #begun = new Map<string, Reading>();
+  readonly #readings = new Map<string, Reading>();
   readonly #written = new Map<string, { revision: string; stamp: string }>();
 
-  noteShown(note: Note, content: Content, markdown: string, shown: Range): void {
-    const { id } = note;
-    const revision = revisionOf(markdown);
-    const known = this.#known.get(id);
-    const isKnown = !known || known.revision === revision ||
-      (this.#written.has(id) && this.#isCurrent(known.revision, id, versionOf(note, content, markdown)));
-    const earlier = isKnown ? known : this.#begunAt(id, revision);
-    const unread = without(earlier?.unread ?? [[0, markdown.length]], shown);
-    this.#begun.delete(id);
-    (isKnown || unread.length === 0 ? this.#known : this.#begun).set(id, { revision, unread });
+  noteShown(note: Note, content: Content, markdown: string, [from, to]: [number, number]): void {
+    const version = versionOf(note, content, markdown);
+    const { shown, isOutdated } = this.#reading(note.id, version);
+    const end = shown !== "all" && from <= shown ? Math.max(shown, to) : shown;
+    const isWhole = end === "all" || end >= markdown.length;
+    this.#readings.set(note.id, {
+      revision: version.revision,
+      ...isWhole ? ALL : { shown: end, isOutdated },
+    });
   }
 
   /** `base` is what the write built on, unless the caller gave the whole body. Building on text does not show it. */
-  noteWritten(id: string, version: Version, base?: { note: Note; version: Version }): void {
-    const { revision, stamp } = version;
-    const known = base && this.#known.get(base.note.id);
-    if (!base) this.#known.set(id, { revision, unread: [] });
-    else if (known && !this.#isCurrent(known.revision, base.note.id, base.version)) {
-      this.#known.set(id, known);
-    } else {
-      const unread = known?.unread && carriedOver(known.unread, base.version.markdown, version.markdown);
-      this.#known.set(id, { revision, unread });
-    }
-    if (base?.version !== version) this.#written.set(id, { revision, stamp });
+  noteWritten(id: string, { revision, stamp }: Version, base?: { id: string; version: Version }): void {
+    this.#written.set(id, { revision, stamp });
+    if (base && !this.#readings.has(base.id)) return;
+    const { shown, isOutdated } = base ? this.#reading(base.id, base.version) : { ...ALL, isOutdated: false };
+    this.#readings.set(id, { revision, shown: shown === "all" ? shown : 0, isOutdated });
   }
 
+  /** What the reply to a write says. */
+  revisionFor(id: string, version: Version): string {
+    return this.#reading(id, version).shown === "all" ? version.revision : partial(version.revision);
+  }
+
+  /** For `if_revision`. That of a whole read, on any server, also shows that the caller has seen the body. */
   require(expected: string, note: Note, version: Version): void {
-    if (this.#isCurrent(expected, note.id, version)) return;
+    const isPartial = expected.startsWith(PARTIAL);
+    if (!this.#isCurrent(isPartial ? expected.slice(PARTIAL.length) : expected, note.id, version)) {
+      throw new ToolError("conflict", `"${note.name}" has changed since revision ${expected}. ${READ_AGAIN}`);
+    }
+    if (!isPartial) this.#readings.set(note.id, { revision: version.revision, ...ALL });
+  }
+
+  /** For a replace that removes some of the body. */
+  requireSeen(note: Note, version: Version, force: boolean): void {
+    const { shown, isOutdated } = this.#reading(note.id, version);
+    if (isOutdated) {
+      throw new ToolError(
+        "conflict",
+        `"${note.name}" has changed since it was read, and force does not help. ${READ_AGAIN}`,
+      );
+    }
+    if (shown === "all" || force) return;
     throw new ToolError(
       "conflict",
-      `"${note.name}" has changed since revision ${expected}. ` +
-        "Read all of it again with notes_get, and make the change to what it says now.",
+      `Replacing the body of "${note.name}" would remove text that you have not read. Read all of it with notes_get ` +
+        "first (a long one comes in parts: follow nextOffset), or use mode append, or find with replace_with. " +
+        "If the user wants it replaced unread, give force: true.",
     );
   }
 
-  requireSeen(note: Note, version: Version): void {
-    const known = this.#known.get(note.id);
-    if (known) this.require(known.revision, note, version);
-  }
-
-  /** What replacing `version` with `replacement` takes away that the caller was never shown. */
-  unseenWarnings({ id }: Note, version: Version, replacement: string): string[] {
-    const { markdown } = version;
-    const known = this.#known.get(id);
-    const isKnown = !known || this.#isCurrent(known.revision, id, version);
-    const unread = (isKnown ? known : this.#begunAt(id, version.revision))?.unread;
-    const wayBack = "previousVersion, in the trash, has the old text.";
-    if (!unread) {
-      return isKnown
-        ? []
-        : [`The note was edited after it was last read, and that edit was replaced unread. ${wayBack}`];
-    }
-    const lost = unread.filter((range) => !replacement.includes(markdown.slice(...range).trim()));
-    if (lost.length === 0) return [];
-    const size = lost.reduce((sum, [start, end]) => sum + end - start, 0);
-    const parts = lost.slice(0, MAX_PARTS_NAMED).map(([start, end]) =>
-      `from offset ${start} to ${end} ("${cut(markdown.slice(start, end).trim(), QUOTED_CHARS)}…")`
-    );
-    return [
-      `${size} of the old body's ${markdown.length} characters were never read, and are gone from the note. ` +
-      `The unread part ran ${parts.join(", and ")}. ${wayBack}`,
-    ];
+  #reading(id: string, version: Version): Reading {
+    const reading = this.#readings.get(id);
+    if (reading && this.#isCurrent(reading.revision, id, version)) return reading;
+    return { revision: version.revision, shown: 0, isOutdated: reading !== undefined };
   }
 
   /** Notes may store a write a little otherwise than foreseen. Its revision holds until the next edit. */
@@ -127,25 +122,4 @@ export class Revisions {
     return revision === version.revision ||
       (written?.revision === revision && written.stamp === version.stamp);
   }
-
-  #begunAt(id: string, revision: string): Reading | undefined {
-    const begun = this.#begun.get(id);
-    return begun?.revision === revision ? begun : undefined;
-  }
-}
-
-function without(ranges: Range[], [from, to]: Range): Range[] {
-  return ranges.flatMap(([start, end]): Range[] => [[start, Math.min(end, from)], [Math.max(start, to), end]])
-    .filter(([start, end]) => start < end);
-}
-
-/** Where ranges of `before` lie in `after`, taking the two to differ in one place. */
-function carriedOver(ranges: Range[], before: string, after: string): Range[] {
-  let same = 0;
-  while (same < before.length && before[same] === after[same]) same++;
-  const moved = (offset: number): number =>
-    offset <= same ? offset : Math.max(same, offset + after.length - before.length);
-  return ranges.map(([start, end]): Range => [moved(start), moved(end)]).filter(([start, end]) =>
-    start < end
-  );
 }

@@ -6,7 +6,9 @@ import type { ReadContext } from "../context.ts";
 import { type BodyWindow, formatWholeNote } from "../format/body.ts";
 import { findNote } from "../library/lookup.ts";
 import type { Content, Note } from "../model.ts";
-import { editsPossible } from "./changeable.ts";
+import { addressOf } from "../write/address.ts";
+import { editsAllowed } from "../write/route.ts";
+import { situationOf } from "../write/situation.ts";
 
 export async function getNote(
   context: ReadContext,
@@ -22,6 +24,14 @@ export async function getNote(
     ...formatWholeNote(context, note, content, args),
     edits: await editsPossible(context, note, content),
   };
+}
+
+/** What notes_update can do to a note's text without `force`. */
+async function editsPossible(context: ReadContext, note: Note, content: Content): Promise<string> {
+  const { library, app } = context;
+  if (!app.isInUse || library.folderOf(note).isTrash) return "none";
+  const allowed = editsAllowed(await situationOf(context, note, content));
+  return allowed === "append" && !addressOf(library, { ...note, plaintext: content.text }) ? "none" : allowed;
 }
 
 /** A note as Notes.app gives it to scripts. */

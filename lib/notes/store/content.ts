@@ -3,7 +3,7 @@ import { LIMITS } from "../../common/limits.ts";
 import { type Block, type Cell, SOFT_BREAK, type Span, type Table } from "../document/model.ts";
 import { recogniseStyles } from "../document/recognise_styles.ts";
 import type { Content } from "../model.ts";
-import { Attachment } from "./attachment.ts";
+import { StoredAttachment } from "./attachment.ts";
 import { type AttachmentRow, type AttachmentRows, TABLE_UTI } from "./attachment_rows.ts";
 import { decoded, required, Undecodable, unwrap } from "./blobs/protobuf.ts";
 import type { Layout, Reference } from "./blobs/run.ts";
@@ -28,7 +28,7 @@ export function readUnwrappedContent(textObject: Uint8Array, rows: AttachmentRow
 }
 
 class ContentReader {
-  readonly #attachments = new Map<string, Attachment | undefined>();
+  readonly #attachments = new Map<string, StoredAttachment | undefined>();
   readonly #warnings = new Set<string>();
   #complete = true;
   #missing = 0;
@@ -117,7 +117,10 @@ class ContentReader {
     // A table gets here only if its row is gone or it sits inside a table, which would never end.
     if (uti === TABLE_UTI) return missingEmbed(reference);
     const id = row?.identifier ?? reference.identifier;
-    const attachment = this.#attachments.getOrInsertComputed(id, () => row && new Attachment(row, this.rows));
+    const attachment = this.#attachments.getOrInsertComputed(
+      id,
+      () => row && new StoredAttachment(row, this.rows),
+    );
     if (!attachment) return missingEmbed(reference);
     const picture = attachment.kind === "picture" || attachment.kind === "drawing";
     const text = attachment.name.replaceAll("\n", " ");

@@ -1,6 +1,8 @@
-import { ToolError } from "../../common/errors.ts";
+import { asToolError, ToolError } from "../../common/errors.ts";
 import type { ItemRecords } from "../../history/history.ts";
 import { changedSince } from "../../history/obstacles.ts";
+import { type ExpectedFolder, RESULTS } from "../app/protocol.ts";
+import { refusalError } from "../app/refusals.ts";
 import type { WriteContext } from "../context.ts";
 import { explainFreshId } from "../library/lookup.ts";
 import { currentFolderId, type FolderItem } from "../library/recorded.ts";
@@ -27,18 +29,38 @@ export async function undoFolder(
     const above = parentId ? library.folders.lineageOf(find(parentId, "The folder that held it")) : [];
     const account = library.accounts.find(({ key }) => key === item.account);
     if (!account) throw new ToolError("conflict", "The account that held the folder is gone.");
+    // Only folders that nobody else could see are deleted.
+    const via = parentId ? [{ id: parentId, isPrivate: true }] : [];
+    const seen = parentId &&
+      await context.app.read({ op: "states", notes: [], via }, RESULTS.states, context.call);
+    if (seen && "refused" in seen) throw refusalError(seen, "The folder");
     const names = [...above.toReversed().map((folder) => folder.name), nameBefore ?? ""];
     return [{ ...item, remadeAs: (await makePath(context, account, names)).folder.id }];
   }
-  const folder = find(currentFolderId(records, item.id), "The folder");
+  const id = currentFolderId(records, item.id);
+  const deleted: FolderItem = {
+    kind: "folder",
+    id,
+    account: item.account,
+    parent: parentId,
+    nameBefore: name,
+  };
+  if (nameBefore === undefined && !library.folders.withId(id) && library.hasSaved(id)) return [deleted];
+  const folder = find(id, "The folder");
   if (library.folders.withId(folder.parentId)?.id !== parentId) {
     throw changedSince("The folder", "has been moved");
   }
-  const via = [{ id: folder.id, name, parentId }];
-  if (nameBefore !== undefined) {
-    await setFolderName(context, folder, nameBefore, via);
-    return [];
+  const named = (name: string): ExpectedFolder[] => [{ id, name, parentId }];
+  // An undo that was cut short may have got that far.
+  if (nameBefore === undefined) {
+    await runOnFolders(context, [folder], named(name)).catch((error) => {
+      if (asToolError(error).code !== "not_found") throw error;
+    });
+    return [deleted];
   }
-  await runOnFolders(context, [folder], via);
-  return [{ kind: "folder", id: folder.id, account: item.account, parent: parentId, nameBefore: name }];
+  await setFolderName(context, folder, nameBefore, named(name)).catch((error) => {
+    if (asToolError(error).code !== "conflict") throw error;
+    return setFolderName(context, folder, nameBefore, named(nameBefore)).catch(() => Promise.reject(error));
+  });
+  return [];
 }

@@ -1,84 +1,87 @@
 import type { Call } from "../../common/call.ts";
-import { ToolError } from "../../common/errors.ts";
+import { asToolError, ToolError } from "../../common/errors.ts";
 import { inSteps, type Steps } from "../../common/steps.ts";
-import type { Item } from "../../history/file.ts";
 import type { Undone } from "../../history/app.ts";
+import type { Item } from "../../history/file.ts";
 import type { ItemRecords } from "../../history/history.ts";
 import type { UndoMemory } from "../../history/memory.ts";
 import { unknownRecord } from "../../history/obstacles.ts";
 import type { WriteContext } from "../context.ts";
 import { type NoteItem, parseItem } from "../library/recorded.ts";
-import type { Change } from "../written.ts";
+import type { NotesJournal } from "../write/journal.ts";
+import type { OldText } from "../write/record.ts";
+import { Salt } from "../write/stamps.ts";
 import { undoFolder } from "./folders.ts";
-import { obstacleTo } from "./look.ts";
 import { undoEdit, undoMoves } from "./notes.ts";
-import { itemsOf, type Kept } from "./record.ts";
+import { obstacleTo } from "./present.ts";
 
-/** Undoes the items of one change. `open` gives a context whose library shows the steps so far. */
+export interface UndoRun {
+  call: Call;
+  /** Gives a context whose library shows the steps so far. */
+  open(): Promise<WriteContext & { journal: NotesJournal }>;
+  records: ItemRecords;
+  memory: UndoMemory<OldText>;
+  record(step: Undone[]): Promise<void>;
+}
+
+/** Undoes the items of one change, the last first. */
 export async function undoItems(
-  call: Call,
-  open: () => Promise<WriteContext>,
-  recorded: ItemRecords,
-  memory: UndoMemory<Kept>,
+  { call, open, memory, record, ...run }: UndoRun,
   items: Item[],
 ): Promise<Steps<Undone>> {
-  const records = new Map(recorded);
-  const warningsByStep: (readonly string[])[] = [];
-  const send = async (step: Item[]): Promise<(Undone | ToolError)[]> => {
-    const context = await open();
-    warningsByStep.push(context.warnings);
-    const [raw] = step;
-    if (!raw) return [];
-    const moves = step.flatMap((item) => plainMove(item) ?? []);
-    if (moves.length > 0) {
-      const outcomes = await undoMoves(context, records, moves);
-      return outcomes.map((outcome, at) =>
-        outcome instanceof ToolError ? outcome : undone(context, step[at] ?? raw, outcome)
-      );
-    }
-    try {
-      const [item, obstacle] = [parseItem(raw), obstacleTo(raw, memory)];
-      if (obstacle || !item) return [obstacle ?? unknownRecord()];
-      if (item.kind === "note") {
-        return [undone(context, raw, await undoEdit(context, records, item, memory.get(item.memory)))];
-      }
+  const records = new Map(run.records);
+  const warnings: string[] = [];
+  const undoOne = async (context: WriteContext & { journal: NotesJournal }, raw: Item): Promise<Undone> => {
+    const [item, obstacle] = [parseItem(raw), obstacleTo(raw, memory)];
+    if (obstacle || !item) throw obstacle ?? unknownRecord();
+    if (item.kind === "folder") {
       const did = await undoFolder(context, records, item);
       for (const left of did) records.set(left.id, [...records.get(left.id) ?? [], left]);
-      return [{ item: raw, did }];
-    } catch (error) {
-      if (error instanceof ToolError) return [error];
-      throw error;
+      return { item: raw, did };
     }
+    const { note, state } = await undoEdit(context, records, item, memory.get(item.memory));
+    const stamp = Salt.for(context.library, note).stamp(state);
+    return undone(context.journal, raw, { kind: "note", id: note.id, folder: note.folderId, stamp });
   };
-  const routes = new Map(items.map((item) => [item, routeOf(item)]));
-  const ordered = [...Map.groupBy(items.toReversed(), (item) => routes.get(item)).values()].flat();
-  const together = (a: Item, b: Item): boolean =>
-    routes.get(a) !== undefined && routes.get(a) === routes.get(b);
+  const send = async (step: Item[]): Promise<(Undone | ToolError)[]> => {
+    const context = await open();
+    const moves = step.flatMap((item) => plainMove(item) ?? []);
+    const outcomes = moves.length === 0
+      ? await Promise.all(step.map((raw) => undoOne(context, raw).catch(asToolError)))
+      : (await undoMoves(context, records, moves)).flatMap((outcome, at): (Undone | ToolError)[] =>
+        outcome instanceof ToolError
+          ? [outcome]
+          : step.slice(at, at + 1).map((raw) => undone(context.journal, raw))
+      );
+    await record(outcomes.filter((outcome): outcome is Undone => !(outcome instanceof ToolError)));
+    warnings.push(...context.warnings);
+    return outcomes;
+  };
+  // Moves between the same two folders go back together.
+  const ways = new Map(
+    items.map((item) => [item, [plainMove(item)].map((move) => move && `${move.from} ${move.folder}`)[0]]),
+  );
+  const ordered = [...Map.groupBy(items.toReversed(), (item) => ways.get(item)).values()].flat();
+  const together = (a: Item, b: Item): boolean => ways.get(a) !== undefined && ways.get(a) === ways.get(b);
   const steps = await inSteps(call, ordered, send, { together });
-  return { ...steps, warnings: [...warningsByStep.flat(), ...steps.warnings] };
+  return { ...steps, warnings: [...warnings, ...steps.warnings] };
 }
 
 function plainMove(raw: Item): NoteItem | undefined {
   const item = parseItem(raw);
-  const isPlain = item?.kind === "note" && item.from && !item.irreversible && !item.memory &&
-    !item.previous &&
-    item.wasPinned === undefined;
-  return isPlain ? item : undefined;
+  if (item?.kind !== "note" || !item.from) return undefined;
+  return item.irreversible || item.memory || item.previous || item.wasPinned !== undefined ? undefined : item;
 }
 
-/** Moves between the same two folders go back together. */
-function routeOf(raw: Item): string | undefined {
-  const move = plainMove(raw);
-  return move && `${move.from} ${move.folder}`;
-}
-
-/** Each note now stands for what it was before the change, so that the change before that can be undone too. */
-function undone({ library }: WriteContext, raw: Item, changes: Change[]): Undone {
+/**
+ * Each note now stands for what it was before the change, so that the change before that can be undone too.
+ * `asFound` is for a note that an undo which was cut short had already put back.
+ */
+function undone({ items }: NotesJournal, raw: Item, asFound?: NoteItem): Undone {
   const item = parseItem(raw);
-  const formerly = item?.kind === "note" ? [item, item.previous] : [];
-  const did = itemsOf(changes, { before: library }).map((left) => {
-    const sameAs = formerly.find((note) => note?.id === left.id)?.stampBefore;
-    return { ...left, sameAs };
+  const did = (item?.kind === "note" ? [item.previous, item] : []).flatMap((before) => {
+    const left = before && (items.get(before.id) ?? (before === item ? asFound : undefined));
+    return left ? [{ ...left, sameAs: before.stampBefore }] : [];
   });
   return { item: raw, did };
 }

@@ -1,14 +1,14 @@
 import { type Confirmation, ifConfirmed } from "../../common/bulk.ts";
 import { notStarted } from "../../common/call.ts";
-import { ToolError } from "../../common/errors.ts";
+import { asToolError } from "../../common/errors.ts";
 import { inSteps } from "../../common/steps.ts";
 import { type ExpectedFolder, type FolderContents, RESULTS } from "../app/protocol.ts";
 import { refusalError, stepError } from "../app/refusals.ts";
 import type { WriteContext } from "../context.ts";
 import { findFolder } from "../library/lookup.ts";
 import type { Folder, Note } from "../model.ts";
-import { type BulkWritten, type Change, PartlyWritten } from "../written.ts";
-import { viaName, viaSubfolders } from "./guards/expectation.ts";
+import type { BulkWritten, Change } from "../written.ts";
+import { viaName, viaSubfolders } from "./guards.ts";
 import { requireOrdinary } from "./folders.ts";
 import { moveBatch, warnOfSharing } from "./move.ts";
 
@@ -28,38 +28,40 @@ export async function deleteFolder(
   const folderIds = subtree.map(({ id }) => id);
   const notes = library.live.filter((note) => folderIds.includes(note.folderId));
   const via = [...viaName(library, args.identifier), ...viaSubfolders(library, top, subtree)];
-  const isEmpty = notes.length === 0 && subtree.length === 1;
+  const isForGood = subtree.some(({ smartQuery }) => smartQuery !== undefined);
+  const isHarmless = notes.length === 0 && subtree.length === 1 && !isForGood;
   warnOfSharing(context, notes, undefined);
-  const bulk = await ifConfirmed(call, { ...args, confirm: args.confirm || isEmpty }, notes, async () => {
+  const bulk = await ifConfirmed(call, { ...args, confirm: args.confirm || isHarmless }, notes, async () => {
     // What only Notes.app knows of was not in the preview, so it stops everything before anything is changed.
-    await runOnFolders(context, subtree, via, { allowed: { noteIds: notes.map(({ id }) => id), folderIds } });
+    await runOnFolders(context, subtree, via, { noteIds: notes.map(({ id }) => id), folderIds });
     const move = { expect: ({ folderId }: Note) => ({ folderId }) };
     return inSteps(call, notes, (step) => moveBatch(context, step, move));
-  });
-  const changes: Change[] = bulk.steps?.done.flat() ?? [];
+  }, folderIds);
   if (bulk.steps?.done.length === notes.length) {
-    await runOnFolders(context, subtree, via, { deleted: changes }).catch((error) => {
-      if (!(error instanceof ToolError) || changes.length === 0) throw error;
-      const message = `Its notes are in the trash, but deleting the folder failed. ${error.message}`;
-      throw new PartlyWritten(notes.length > 0 ? { code: error.code, message } : error, changes);
+    await runOnFolders(context, subtree, via).catch((error) => {
+      throw notes.length > 0
+        ? asToolError(error).adding("Its notes are in the trash, but the folder is still there.")
+        : error;
     });
   } else if (bulk.steps) {
     context.warn(
       "The folder was kept, because not all of its notes reached the trash. Repeat the call to go on.",
     );
   }
-  return { kind: "bulk", changes, ...bulk, subtree };
+  return { kind: "bulk", ...bulk, subtree, undo: isForGood ? "irreversible" : undefined };
 }
 
-/** With `allowed`, only checks that the folders hold nothing else; without, deletes each if it is empty, and adds it to `deleted`. */
+/** With `allowed`, only checks that the folders hold nothing else; without, deletes each if it is empty. */
 export async function runOnFolders(
   context: WriteContext,
   subtree: Folder[],
   via: ExpectedFolder[],
-  { allowed, deleted }: { allowed?: FolderContents; deleted?: Change[] } = {},
+  allowed?: FolderContents,
 ): Promise<void> {
   const folders = subtree.map(({ id, smartQuery }) => ({ id, isSmart: smartQuery !== undefined }));
   const request = { op: "deleteFolders", folders, allowed, via } as const;
+  const changes = subtree.map((folder): Change => ({ kind: "deleteFolder", folder }));
+  if (!allowed) await context.journal.expect(changes);
   const result =
     await (allowed
       ? context.app.read(request, RESULTS.deleteFolders, context.call)
@@ -67,12 +69,9 @@ export async function runOnFolders(
   if ("refused" in result) throw refusalError(result, "Deleting the folder");
   const errors = subtree.map((folder, index) => {
     const step = result.steps[index];
-    const error = step ? stepError(step, subjectOf(folder)) : notStarted();
-    if (error || allowed) return error;
-    context.pending.gone(folder.id);
-    deleted?.push({ kind: "folder", before: folder });
-    return undefined;
+    return step ? stepError(step, subjectOf(folder)) : notStarted();
   });
+  if (!allowed) await context.journal.did(...changes.filter((_, index) => !errors[index]));
   const error = errors.find(Boolean);
   if (error) throw error;
 }

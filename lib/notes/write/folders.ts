@@ -8,11 +8,18 @@ import type { Library } from "../library/library.ts";
 import { findFolder, folderNaming } from "../library/lookup.ts";
 import type { Account, Folder } from "../model.ts";
 import type { FolderWritten } from "../written.ts";
-import { viaName } from "./guards/expectation.ts";
+import { viaName } from "./guards.ts";
 
-export function createFolder(context: WriteContext, { name }: { name: string }): Promise<FolderWritten> {
+export async function createFolder(
+  context: WriteContext,
+  { name }: { name: string },
+): Promise<FolderWritten> {
   const { account, names } = splitPath(context.library, name);
-  return makePath(context, account, names);
+  const written = await makePath(context, account, names);
+  if (context.journal.changes.length === 0 && "account" in written.folder) {
+    context.warn("This folder already exists. For one in another account, give the name as Account/Name.");
+  }
+  return written;
 }
 
 /** Makes whichever folders of the path Notes.app lacks. The store, which can lag, only tells which account is meant. */
@@ -21,7 +28,7 @@ export async function makePath(
   named: Account | undefined,
   names: string[],
 ): Promise<FolderWritten> {
-  const { library, pending } = context;
+  const { library, journal } = context;
   const stored = storedAlong(library, named, names);
   const account = named ?? stored[0]?.account;
   library.hidden?.requireFreePath(account, names);
@@ -33,7 +40,7 @@ export async function makePath(
     throw new ToolError("invalid_argument", `"${last.name}" cannot hold folders. Name another parent.`);
   }
   // Scripts may not see the trash, and would then make a second one.
-  if (last?.isTrash) return existing(context, last);
+  if (last?.isTrash) return { kind: "folder", folder: last };
   const startedAt = Date.now();
   const made = await context.app.write(
     { op: "createFolders", names, storedIds: stored.map(({ id }) => id), besideId },
@@ -47,26 +54,32 @@ export async function makePath(
     context.warn(
       "The folder is in an account that is not in the Notes store, so other tools will not find it.",
     );
-    return { kind: "folder", changes: [], folder: deepest };
+    return { kind: "folder", folder: deepest };
   }
-  for (const { id } of stored) if (!made.stored.some((folder) => folder.id === id)) pending.gone(id);
-  for (const { id, name } of [...made.stored, ...made.folders]) {
+  for (const folder of stored) {
+    const now = made.stored.find(({ id }) => id === folder.id);
+    journal.sawFolder(folder.id, now && { ...folder, name: now.name }, startedAt);
+  }
+  let parent: Folder | undefined;
+  let shared = false;
+  for (const [depth, { id, name }] of made.folders.entries()) {
     const known = library.folders.withId(id);
-    if (known && known.name !== name) pending.folderRenamed(known, name, startedAt);
+    shared ||= known?.shared ?? false;
+    const folder = {
+      parentId: parent?.id,
+      account: owner,
+      isTrash: false,
+      isDefault: false,
+      shared,
+      ...known,
+      id,
+      name,
+    };
+    if (depth >= made.folders.length - made.created) await journal.did({ kind: "createFolder", folder });
+    else if (!stored.includes(known ?? folder)) journal.sawFolder(id, folder, startedAt);
+    parent = folder;
   }
-  const along = made.folders.map(({ id, name }, depth): Folder => {
-    const flags = { isTrash: false, isDefault: false, shared: false };
-    const parentId = made.folders[depth - 1]?.id;
-    return library.folders.withId(id) ??
-      pending.folderCreated({ id, name, parentId, account: owner, ...flags });
-  });
-  const folder = along.at(-1) ?? deepest;
-  if (made.created === 0) return existing(context, folder);
-  return {
-    kind: "folder",
-    changes: along.slice(-made.created).map((after) => ({ kind: "folder", after })),
-    folder,
-  };
+  return { kind: "folder", folder: parent ?? deepest };
 }
 
 /** The folders that the store has for the first of `names`. */
@@ -79,13 +92,6 @@ function storedAlong(library: Library, account: Account | undefined, names: stri
     stored.push(child);
   }
   return stored;
-}
-
-function existing(context: WriteContext, folder: FolderWritten["folder"]): FolderWritten {
-  context.warn(
-    "This folder already exists. For one in another account, give the name as Account/Name.",
-  );
-  return { kind: "folder", changes: [], folder };
 }
 
 export function renameFolder(
@@ -124,13 +130,10 @@ export async function setFolderName(
   );
   if ("refused" in result) throw refusalError(result, `Renaming "${folder.name}"`);
   if (name.includes("/")) context.warn('The "/" is part of the new name: folders cannot be moved.');
-  const [before, after] = [{ ...folder, name: result.formerName }, { ...folder, name: result.folder.name }];
-  if (after.name !== folder.name) context.pending.folderRenamed(folder, after.name, startedAt);
-  return {
-    kind: "folder",
-    changes: after.name === before.name ? [] : [{ kind: "folder", before, after }],
-    folder,
-  };
+  const [nameBefore, now] = [result.formerName, result.folder.name];
+  if (now === nameBefore) context.journal.sawFolder(folder.id, { ...folder, name: now }, startedAt);
+  else await context.journal.did({ kind: "renameFolder", folder, nameBefore, name: now, startedAt });
+  return { kind: "folder", folder };
 }
 
 export function requireOrdinary(folder: Folder, verb: string): void {

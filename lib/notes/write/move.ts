@@ -1,16 +1,14 @@
 import { notStarted } from "../../common/call.ts";
 import { ToolError } from "../../common/errors.ts";
 import type { ItemRecords } from "../../history/history.ts";
-import { type Expected, type ExpectedFolder, RESULTS } from "../app/protocol.ts";
+import { type Expected, type ExpectedFolder, type NoteState, RESULTS } from "../app/protocol.ts";
 import { refusalError, stepError, subjectOf } from "../app/refusals.ts";
 import type { WriteContext } from "../context.ts";
 import { findNote } from "../library/lookup.ts";
 import { currentFolderId, lastMoves } from "../library/recorded.ts";
 import type { Folder, Note } from "../model.ts";
 import type { Change, NoteWritten } from "../written.ts";
-import { destinationFor } from "./guards/destination.ts";
-import { expectation, viaName } from "./guards/expectation.ts";
-import { learnFrom, learnTitle } from "./guards/learn.ts";
+import { destinationFor, expectation, viaName } from "./guards.ts";
 
 export interface Move {
   /** The trash, if absent. */
@@ -77,44 +75,60 @@ export async function restoreNote(
 }
 
 export async function moveOne(context: WriteContext, note: Note, move: Move): Promise<NoteWritten> {
-  const [changes = notStarted()] = await moveBatch(context, [note], move);
-  if (changes instanceof ToolError) throw changes;
+  const [outcome = notStarted()] = await moveBatch(context, [note], move);
+  if (outcome instanceof ToolError) throw outcome;
   warnOfSharing(context, [note], move.to);
-  return { kind: "note", changes, note };
+  return { kind: "note", note };
 }
 
-/** For each note that was tried: an error, or its change, of which there is none if it was there already. */
+/** For each note that was tried: the note, if it is there now, or an error. */
 export async function moveBatch(
   context: WriteContext,
   notes: Note[],
   move: Move,
-): Promise<(Change[] | ToolError)[]> {
-  const { library, app, pending, call } = context;
-  const { to, restoring, identifier, via } = move;
+): Promise<(Note | ToolError)[]> {
+  const { library, app, journal, call } = context;
+  const { restoring, identifier, via } = move;
   const startedAt = Date.now();
   const expected = notes.map((note) => ({
     ...expectation(library, note, identifier),
     ...move.expect?.(note),
   }));
+  const planned = notes.map((note, index) => {
+    const text = { modifiedAt: note.modifiedAt ?? 0, plaintext: library.contentOf(note).text };
+    const to = move.to?.id ?? expected[index]?.trashId ?? note.folderId;
+    return { kind: "move", note, before: text, after: text, from: note.folderId, to, startedAt } as const;
+  });
+  await journal.expect(planned.filter(({ from, to }) => from !== to));
   const result = await app.write(
-    { op: "move", notes: expected, to: to?.id, restoring, via },
+    { op: "move", notes: expected, to: move.to?.id, restoring, via },
     RESULTS.move,
     call,
   );
-  if ("refused" in result) throw refusalError(result, "The move");
-  return result.steps.map((step, index): Change[] | ToolError => {
-    const [note, folderId] = [notes[index], to?.id ?? expected[index]?.trashId];
-    if (!note) return notStarted();
-    if ("refused" in step) return learnFrom(context, note, step);
-    const error = stepError(step, subjectOf(note));
-    const moved = result.moved[note.id];
-    if (error || !folderId || !moved) return error ?? [];
-    if (identifier && moved.note) learnTitle(context, note, moved.note);
-    if (folderId !== note.folderId) pending.noteMoved(note, folderId, startedAt);
-    const before = { ...note, folderId: moved.from, modifiedAt: moved.modifiedBefore };
-    const after = { ...note, folderId, modifiedAt: moved.note?.modifiedAt ?? moved.modifiedBefore };
-    return step.outcome === "done" ? [{ kind: "note", before, after, text: moved.note?.plaintext }] : [];
+  if ("refused" in result) throw refusalError(result, "The note");
+  const changes: Change[] = [];
+  const outcomes = result.steps.map((step, index): Note | ToolError => {
+    const plan = planned[index];
+    if (!plan) return notStarted();
+    const { note, to } = plan;
+    if ("refused" in step) return journal.refused(note, step);
+    const [error, moved] = [stepError(step, subjectOf(note)), result.moved[note.id]];
+    if (error || !moved) return error ?? note;
+    if (identifier && moved.note && hasNewTitle(note, moved.note)) journal.saw(note, { edit: moved.note });
+    const before = { modifiedAt: moved.modifiedBefore, plaintext: (moved.note ?? plan.before).plaintext };
+    if (step.outcome === "done") {
+      changes.push({ ...plan, from: moved.from, before, after: moved.note ?? before });
+    } else journal.saw(note, { folderId: to });
+    return note;
   });
+  await journal.did(...changes);
+  return outcomes;
+}
+
+/** A note that was moved by its id may have another title by now. */
+function hasNewTitle(note: Note, state: NoteState): boolean {
+  const isEdited = Math.floor(state.modifiedAt / 1000) !== Math.floor((note.modifiedAt ?? 0) / 1000);
+  return state.name !== note.name && (isEdited || !note.name.endsWith("…")) && !note.locked;
 }
 
 export function warnOfSharing({ library, warn }: WriteContext, notes: Note[], to: Folder | undefined): void {

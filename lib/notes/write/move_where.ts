@@ -3,17 +3,16 @@ import { counted } from "../../common/errors.ts";
 import { inSteps } from "../../common/steps.ts";
 import type { WriteContext } from "../context.ts";
 import { noteWithId } from "../library/lookup.ts";
-import { type NoteFilter, selectNotes } from "../library/selection.ts";
+import { bulkConditionsIn, type NoteFilter } from "../library/filter.ts";
+import { selectNotes } from "../library/selection.ts";
 import type { BulkWritten } from "../written.ts";
-import { findDestination, isInAccountOf, otherAccount } from "./guards/destination.ts";
-import { filterExpectation, viaName } from "./guards/expectation.ts";
+import { filterExpectation, findDestination, isInAccountOf, otherAccount, viaName } from "./guards.ts";
 import { moveBatch, warnOfSharing } from "./move.ts";
 
 const MAX_TRASHED_NAMED = 50;
 
 export function trashWhere(context: WriteContext, args: NoteFilter & Confirmation): Promise<BulkWritten> {
-  const { folder, search, tag, ids, pinned, modified_before, modified_after } = args;
-  requireCondition({ folder, search, tag, ids, pinned, modified_before, modified_after });
+  requireCondition(bulkConditionsIn(args));
   return moveWhere(context, args);
 }
 
@@ -43,7 +42,7 @@ export async function moveWhere(
     const refused = to ? foreign.map((note) => ({ id: note.id, error: otherAccount(note, to) })) : [];
     return { ...steps, failed: [...steps.failed, ...refused] };
   });
-  return { kind: "bulk", changes: bulk.steps?.done.flat() ?? [], ...bulk, dates };
+  return { kind: "bulk", ...bulk, dates };
 }
 
 export function warnOfTrashed({ library, warn }: WriteContext, ids: string[], isTrashing: boolean): void {

@@ -1,135 +1,117 @@
-import { ToolError } from "../../common/errors.ts";
+import { asToolError } from "../../common/errors.ts";
 import { refusalError, subjectOf } from "../app/refusals.ts";
 import type { WriteContext } from "../context.ts";
-import { applyEdits, type Edit, replacesBody } from "../document/apply_edits.ts";
+import { applyEdits, type Edit } from "../document/apply_edits.ts";
 import { plainText, titleOf } from "../document/plain_text.ts";
+import { needsShortcut } from "../document/to_shortcut_markdown.ts";
 import { findNote } from "../library/lookup.ts";
+import { versionOf } from "../library/revisions.ts";
+import type { Note } from "../model.ts";
 import type { NoteWritten } from "../written.ts";
-import { appendTo } from "./text/append.ts";
-import { confirmInStore } from "./in_place/confirm_in_store.ts";
-import { destinationFor } from "./guards/destination.ts";
-import { requireCoherent, type UpdateArgs } from "./text/edits.ts";
-import { expectation, unedited, viaName } from "./guards/expectation.ts";
-import { type Conditions, latest, requireAddress, runOn, sight } from "./in_place/change.ts";
-import { type Extras, partsFor, readExtras } from "./in_place/extra_args.ts";
-import { knownTags } from "./in_place/extras.ts";
+import { type Details, detailSteps, knownTags, readDetails } from "./details.ts";
+import { editsOf, requireCoherent, type UpdateArgs } from "./edits.ts";
+import { type Conditions, destinationFor, expectation, type Target, unedited, viaName } from "./guards.ts";
+import { findInApp, latest, requireAddress, runOn } from "./in_place.ts";
+import { inOrder, type Step } from "./journal.ts";
 import { moveOne } from "./move.ts";
-import { planText, type TextPlan } from "./text/plan.ts";
-import { requireBuildable, Rewrite, type Target, targetOf } from "./text/rewrite.ts";
-import { inOrder, type Part } from "./in_order.ts";
+import { editsAllowed } from "./route.ts";
+import { situationOf } from "./situation.ts";
+import { editText } from "./text.ts";
 
+/** The text comes first, since tags and attachments would stand in the way of a rewrite, and the move last. */
 export async function updateNote(context: WriteContext, args: UpdateArgs): Promise<NoteWritten> {
-  const { library, revisions } = context;
+  const { library, journal } = context;
   const { identifier, folder, if_revision } = args;
   requireCoherent(args);
   const note = findNote(library, identifier);
-  const via = viaName(library, folder);
-  const target = targetOf(context, note, identifier, via);
-  const plan = await planText(context, target, args);
+  const content = library.contentOf(note);
+  const edits = editsOf(args, note, content.document, context.warn);
   // Beside another change, `pinned: false` can come from a model that fills every field.
-  const isFiller = args.pinned === false && !note.pinned &&
-    (plan.append || plan.rewrite.length > 0 || folder !== undefined) &&
+  const isFiller = args.pinned === false && !note.pinned && (edits.length > 0 || folder !== undefined) &&
     !(await context.shortcut()).can("unpin");
-  const extras = await readExtras(context, isFiller ? { ...args, pinned: undefined } : args);
+  const details = await readDetails(context, isFiller ? { ...args, pinned: undefined } : args);
   if (library.folderOf(note).isTrash) throw refusalError({ refused: "trashed" }, subjectOf(note));
   const to = folder === undefined ? undefined : destinationFor(library, note, folder);
-  if (plan.rewrite.length > 0 || (plan.append && note.locked)) requireBuildable(target);
-  if (if_revision !== undefined) revisions.require(if_revision.trim(), note, target.version);
-  else if (replacesBody(plan.rewrite)) revisions.requireSeen(note, target.version);
+  if (if_revision !== undefined) {
+    if (note.locked) throw refusalError({ refused: "locked" }, subjectOf(note));
+    context.revisions.require(if_revision.trim(), note, versionOf(note, content));
+  }
 
-  const onlyMoves = plan.rewrite.length === 0 && !plan.append && partsFor(context, extras).length === 0;
-  if (to && onlyMoves) return moveOne(context, note, { to, identifier, via });
-  const written = await change(context, target, plan, extras, args);
-  if (!to) return written;
-  // By its id: the edit has checked the note's name, and may have changed it.
-  const moved = await moveOne(context, latest(context, written.note), { to, via }).catch((error) => {
-    if (!(error instanceof ToolError)) throw error;
-    const done = plan.rewrite.length > 0 || plan.append ? "The text was written" : "The note was changed";
-    context.warn(`${done}, but the move failed. ${error.message}`);
-  });
-  return { ...written, changes: [...written.changes, ...moved?.changes ?? []] };
-}
-
-/** The text first, since tags and attachments would stand in the way of a rewrite. */
-async function change(
-  context: WriteContext,
-  target: Target,
-  plan: TextPlan,
-  extras: Extras,
-  args: UpdateArgs,
-): Promise<NoteWritten> {
-  const { rewrite, append } = plan;
-  const extraParts = partsFor(context, extras);
-  const first: Conditions = {
-    expected: {
-      ...expectation(context.library, target.note, target.identifier),
-      ...args.if_revision !== undefined && unedited(target.note, target.content),
+  const via = viaName(library, folder);
+  const pinnedDown = if_revision === undefined ? {} : unedited(note, content);
+  const conditions = { expected: { ...expectation(library, note, identifier), ...pinnedDown }, via };
+  const current = (): Note => journal.changes.find((change) => change.kind === "create")?.note ?? note;
+  const aim = (isFirst: boolean): [Note, Conditions] =>
+    isFirst ? [note, conditions] : [latest(context, current()), { isFresh: journal.changes.some(renews) }];
+  const others = detailSteps(context, details, aim);
+  const target: Target = { note, content, conditions, needsShortcut: others.length > 0 };
+  if (edits.length > 0 && others.length > 0) await requireFindable(context, target, edits, details);
+  const texts = (await apart(context, target, edits)).map((edits, index): Step => ({
+    name: index === 0 ? "the text" : "the append",
+    run(isFirst) {
+      const [note, conditions] = aim(isFirst);
+      const now = isFirst ? target : { ...target, note, content: library.contentOf(note), conditions };
+      return editText(context, now, edits, args.force);
     },
-    via: target.via,
-  };
-  if (extraParts.length > 0 && (append || rewrite.length > 0)) {
-    await requireFindable(context, target, plan, extras, first);
-  } else if (append && rewrite.length > 0) await (await context.shortcut()).requireInstalled();
+  }));
+  await inOrder(journal, [...texts, ...others]);
 
-  let written: NoteWritten = { kind: "note", changes: [], note: target.note };
-  const conditions = (done: readonly unknown[]): Conditions =>
-    done.length > 0 ? { isFresh: rewrite.length > 0 } : first;
-  const textPart = (name: string, write: (done: readonly unknown[]) => Promise<NoteWritten>): Part => ({
-    name,
-    run: async (done) => (written = await write(done)).changes,
-  });
-  const parts: Part[] = [];
-  if (rewrite.length > 0) {
-    parts.push(textPart("the text", () => new Rewrite(context, target).run(rewrite, args.force)));
-  }
-  if (append) {
-    parts.push(textPart("the append", (done) => {
-      const current = done.length > 0 ? targetOf(context, latest(context, written.note)) : target;
-      return appendTo(context, current, append, {
-        conditions: conditions(done),
-        force: args.force,
-        mayRewrite: extraParts.length === 0 || !plan.isInPlace,
-      });
-    }));
-  }
-  for (const { name, run } of extraParts) {
-    parts.push({
-      name,
-      run: (done) => run(written.note, conditions(done)),
+  if (to && journal.changes.length === 0) {
+    await moveOne(context, note, {
+      to,
+      identifier,
+      via,
+      expect: () => pinnedDown,
+    });
+  } // By its id: the edit has checked the note's name, and may have changed it.
+  else if (to) {
+    await moveOne(context, latest(context, current()), { to, via }).catch((error) => {
+      const done = edits.length > 0 ? "The text was written" : "The note was changed";
+      context.warn(`${done}, but the move failed. ${asToolError(error).message}`);
     });
   }
-  const changes = await inOrder(parts);
-  const revision = await confirmInStore(context, changes) ?? written.revision;
-  return { ...written, changes, revision, unchanged: changes.length === 0 };
+  const isEdit = edits.length > 0 || journal.changes.some((change) => "content" in change);
+  return { kind: "note", note: current(), isEdit };
+}
+
+function renews({ kind }: { kind: string }): boolean {
+  return ["create", "replace", "rewrite"].includes(kind);
+}
+
+/** A rename needs the script, and a checklist or a heading the shortcut, so the two are made one after the other. */
+async function apart(context: WriteContext, { note, content }: Target, edits: Edit[]): Promise<Edit[][]> {
+  const [first, second, third] = edits;
+  if (
+    first?.kind === "append" && second?.kind === "rename" && !third && first.body.blocks.some(needsShortcut)
+  ) {
+    const situation = await situationOf(context, note, content);
+    if (!situation.whyNoAppend && editsAllowed(situation) === "any") {
+      await (await context.shortcut()).requireInstalled();
+      return [[second], [first]];
+    }
+  }
+  return first ? [edits] : [];
 }
 
 /** Checks, before the text is written, that the shortcut will find the note afterwards. */
 async function requireFindable(
   context: WriteContext,
-  { note, content }: Target,
-  { rewrite }: TextPlan,
-  extras: Extras,
-  conditions: Conditions,
-): Promise<void> {
-  const sighting = await sight(context, note, conditions, futureOf(content, rewrite, note.name));
-  if (extras.add.length + extras.remove.length > 0) knownTags(context, sighting);
-  const { title, phrase = "" } = requireAddress(sighting);
-  if (rewrite.length === 0) return;
-  const isThereNow = title === sighting.state.name && sighting.state.plaintext.includes(phrase);
-  if (isThereNow) await runOn(context, sighting, (note) => ({ operation: "find", note }));
-  else await (await context.shortcut()).requireInstalled();
-}
-
-function futureOf(
-  { document }: Target["content"],
+  target: Target,
   edits: Edit[],
-  name: string,
-): { name: string; plaintext: string } | undefined {
-  if (edits.length === 0) return undefined;
-  const after = applyEdits(document, edits, () => {});
-  const paragraphs = after.blocks.filter(({ kind }) => kind === "paragraph");
-  return {
-    name: titleOf(after) === titleOf(document) ? name : titleOf(after),
-    plaintext: plainText({ blocks: paragraphs }),
+  details: Details,
+): Promise<void> {
+  const { note, content: { document }, conditions } = target;
+  const rewrites = edits.filter(({ kind }) => kind !== "append" && kind !== "tick");
+  const edited = note.locked ? document : applyEdits(document, rewrites, () => {});
+  const future = edited === document ? undefined : {
+    name: titleOf(edited) === titleOf(document) ? note.name : titleOf(edited),
+    plaintext: plainText({ blocks: edited.blocks.filter(({ kind }) => kind === "paragraph") }),
   };
+  const found = await findInApp(context, note, conditions, future);
+  if (details.add.length + details.remove.length > 0) knownTags(context, found);
+  const { title, phrase = "" } = requireAddress(found);
+  if (!future) return;
+  const isThereNow = title === found.state.name && found.state.plaintext.includes(phrase);
+  if (isThereNow) await runOn(context, found, { operation: "find" });
+  else await (await context.shortcut()).requireInstalled();
 }

@@ -1,15 +1,16 @@
 import { type Confirmation, ifConfirmed } from "../../common/bulk.ts";
-import { ToolError } from "../../common/errors.ts";
+import { asToolError, invalid, ToolError } from "../../common/errors.ts";
 import { inSteps } from "../../common/steps.ts";
 import type { WriteContext } from "../context.ts";
-import { type NoteFilter, selectNotes } from "../library/selection.ts";
+import type { NoteFilter } from "../library/filter.ts";
+import { selectNotes } from "../library/selection.ts";
 import type { Note } from "../model.ts";
-import { type BulkWritten, type Change, PartlyWritten } from "../written.ts";
-import { confirmInStore } from "./in_place/confirm_in_store.ts";
-import { filterExpectation } from "./guards/expectation.ts";
-import { partsFor, readExtras } from "./in_place/extra_args.ts";
+import type { BulkWritten } from "../written.ts";
+import { type Details, detailSteps, readDetails } from "./details.ts";
+import { filterExpectation } from "./guards.ts";
+import { inOrder } from "./journal.ts";
 import { warnOfTrashed } from "./move_where.ts";
-import { inOrder } from "./in_order.ts";
+import { whyTagsStay } from "./record.ts";
 
 export interface UpdateWhereArgs extends NoteFilter, Confirmation {
   add_tags?: string[];
@@ -21,48 +22,52 @@ export interface UpdateWhereArgs extends NoteFilter, Confirmation {
 const STOPPING: ToolError["code"][] = ["outcome_unknown", "permission_denied"];
 
 export async function updateWhere(context: WriteContext, args: UpdateWhereArgs): Promise<BulkWritten> {
-  const { library, call } = context;
+  const { library, journal, call } = context;
   const { add_tags, remove_tags, set_pinned } = args;
-  const extras = await readExtras(context, { add_tags, remove_tags, pinned: set_pinned });
-  if (partsFor(context, extras).length === 0) {
-    throw new ToolError(
-      "invalid_argument",
-      "There is nothing to change. Give add_tags, remove_tags or set_pinned.",
-    );
+  const details = await readDetails(context, { add_tags, remove_tags, pinned: set_pinned });
+  if (details.add.length + details.remove.length === 0 && set_pinned === undefined) {
+    throw invalid("There is nothing to change. Give add_tags, remove_tags or set_pinned.");
   }
   const { notes, dates } = await selectNotes(context, args);
   const matches = notes.filter((note) => !library.folderOf(note).isTrash);
   warnOfTrashed(context, args.ids ?? [], false);
-  const changes: Change[] = [];
-  const bulk = await ifConfirmed(context.call, args, matches, async () => {
+  const bulk = await ifConfirmed(call, args, matches, async () => {
     await (await context.shortcut()).requireInstalled();
     const { via, expect } = filterExpectation(library, args, matches);
     let hasStopped = false;
-    const update = async (note: Note): Promise<Change[] | ToolError> => {
+    const update = (note: Note): Promise<Note | ToolError> => {
       // A pin that is there already takes no run, so that a repeated call gets further.
-      const needed = partsFor(context, {
-        ...extras,
-        pinned: note.pinned === set_pinned ? undefined : set_pinned,
-      });
-      const conditions = { expected: expect(note), via };
-      try {
-        const done = await inOrder(
-          needed.map(({ name, run }) => ({
-            name,
-            run: (done) => run(note, done.length > 0 ? {} : conditions),
-          })),
-        );
-        changes.push(...done);
-        return done;
-      } catch (error) {
-        if (!(error instanceof ToolError)) throw error;
-        if (error instanceof PartlyWritten) changes.push(...error.changes);
-        hasStopped = STOPPING.includes(error.code);
+      const needed = { ...details, pinned: note.pinned === set_pinned ? undefined : set_pinned };
+      const steps = detailSteps(
+        context,
+        needed,
+        (isFirst) => [note, isFirst ? { expected: expect(note), via } : {}],
+      );
+      return inOrder(journal, steps).then(() => note, (error) => {
+        hasStopped = STOPPING.includes(asToolError(error).code);
         return error;
-      }
+      });
     };
     return inSteps(call, matches, (step) => Promise.all(hasStopped ? [] : step.map(update)), { size: 1 });
   });
-  await confirmInStore(context, changes);
-  return { kind: "bulk", changes, ...bulk, dates, changesTags: extras.add.length + extras.remove.length > 0 };
+  return {
+    kind: "bulk",
+    ...bulk,
+    dates,
+    undo: bulk.steps ? undefined : await undoOf(context, matches, details),
+  };
+}
+
+async function undoOf(context: WriteContext, notes: Note[], details: Details): Promise<BulkWritten["undo"]> {
+  const { library, history } = context;
+  const { add, remove, pinned } = details;
+  const shortcut = await context.shortcut();
+  const can = shortcut.can.bind(shortcut);
+  const hasTags = add.length + remove.length > 0;
+  const stays = (note: Note): unknown =>
+    (add.length > 0 && whyTagsStay("addTags", add, library.contentOf(note), can)) ||
+    (remove.length > 0 && whyTagsStay("removeTags", remove, library.contentOf(note), can)) ||
+    (pinned === !note.pinned && !can(pinned ? "unpin" : "pin"));
+  if ((hasTags && !history.isLasting) || notes.some(stays)) return "irreversible";
+  return hasTags ? "undoEndsWithServer" : undefined;
 }

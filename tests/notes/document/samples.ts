@@ -1,5 +1,6 @@
 // Short ways to write Documents, and generators of awkward ones.
 import * as fc from "fast-check";
+import { runs } from "../../support/random.ts";
 
 export const spans = (content) =>
   [content].flat().filter(Boolean).map((span) => typeof span === "string" ? { text: span } : span);
@@ -20,7 +21,7 @@ export const doc = (...blocks) => ({ blocks: blocks.map((block) => block.kind ? 
 export const embed = (kind, text, rest = {}) => ({ text, embed: { kind, ...rest } });
 
 export function check(arbitrary, claim, numRuns = 1500) {
-  return fc.assert(fc.property(arbitrary, (value) => void claim(value)), { seed: 8, numRuns });
+  return fc.assert(fc.property(arbitrary, (value) => void claim(value)), { seed: 8, numRuns: runs(numRuns) });
 }
 
 const PIECES = [

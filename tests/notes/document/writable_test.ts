@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import { fromMarkdown } from "../../../lib/notes/document/from_markdown.ts";
-import { whatARewriteDestroys } from "../../../lib/notes/document/losses.ts";
+import { lossesBetween } from "../../../lib/notes/document/losses.ts";
 import { recogniseStyles } from "../../../lib/notes/document/recognise_styles.ts";
 import { toNotesHtml } from "../../../lib/notes/document/to_html.ts";
 import { toMarkdown } from "../../../lib/notes/document/to_markdown.ts";
 import { toWritable } from "../../../lib/notes/document/writable.ts";
 import { doc, embed, line, table } from "./samples.ts";
+
+const whatARewriteDestroys = (held) => lossesBetween(held, toWritable(held).document);
 
 /** Writes Markdown below a title. In the result, `·` is a no-break space. */
 function write(markdown) {
@@ -115,17 +117,16 @@ Deno.test("styling that only a stored note has gives a warning when it is lost",
   assert.match(toWritable(note).warnings.toSorted().join("\n"), /alignment.*\n.*right-to-left.*\n.*font/);
 });
 
-Deno.test("a note's own headings that lose their style are named, and its title is not", () => {
-  const warningsOf = (...lines) => toWritable(recogniseStyles(doc(...lines))).warnings;
+Deno.test("a note's own headings are a loss, and its title is not", () => {
+  const lossesOf = (...lines) => whatARewriteDestroys(recogniseStyles(doc(...lines)));
   const title = line("Trip", { style: "title" });
-  assert.deepEqual(warningsOf(title, "a", [{ text: "Imitated", bold: true, size: 18 }]), []);
-  const [warning, ...others] = warningsOf(
-    title,
-    line("Days", { style: "heading" }),
-    line("Monday", { style: "subheading" }),
+  assert.deepEqual(lossesOf(title, "a", [{ text: "Imitated", bold: true, size: 18 }]), []);
+  assert.deepEqual(
+    lossesOf(title, line("Days", { style: "heading" }), line("Monday", { style: "subheading" })),
+    [
+      'the heading style of "Days", "Monday"',
+    ],
   );
-  assert.match(warning, /^[^#]*: "Days", "Monday"\.$/);
-  assert.deepEqual(others, []);
   assert.deepEqual(toWritable(toWritable(fromMarkdown("# a\n## b")).document).warnings, []);
 });
 
@@ -154,21 +155,24 @@ Deno.test("a rewrite's losses are named, in cells too", () => {
       embed("missing", "[missing tag]"),
     ],
   );
-  assert.deepEqual(whatARewriteDestroys(note), [
-    'the attachment "photo.png"',
-    "the tag #travel",
-    "1 divider",
-    "the mention of Landlord",
-    'the link to the note "Trip"',
-    "1 calculation",
-    "1 unreadable attachment",
-    "a checklist (3 items, 1 ticked)",
-    "1 block quote",
-    "1 highlight",
-  ]);
+  assert.deepEqual(
+    whatARewriteDestroys(note).sort(),
+    [
+      'the attachment "photo.png"',
+      "the tag #travel",
+      "1 divider",
+      "the mention of Landlord",
+      'the link to the note "Trip"',
+      "1 calculation",
+      "1 unreadable attachment",
+      "a checklist (3 items, 1 ticked)",
+      "a block quote (2 lines)",
+      "1 highlight",
+    ].sort(),
+  );
 });
 
-Deno.test("headings, lists, links, tables and typed #words do not stop a rewrite", () => {
+Deno.test("a title, lists, links, tables and typed #words do not stop a rewrite", () => {
   assert.deepEqual(whatARewriteDestroys(fromMarkdown("# a\n1. [b](x:y) #c\n| d |\n|-|")), []);
 });
 

@@ -19,7 +19,12 @@ const WRITES = [
     "set body",
     (mac) => live(mac, "two").length === 1,
   ],
-  ["notes_update", { identifier: "A", body: "two" }, "set body", (mac) => live(mac, "two").length === 1],
+  [
+    "notes_update",
+    { identifier: "A", body: "two", force: true },
+    "set body",
+    (mac) => live(mac, "two").length === 1,
+  ],
   [
     "notes_update",
     { identifier: "List", name: "New", force: true },
@@ -43,11 +48,11 @@ const WRITES = [
   ],
   ["notes_delete_folder", { identifier: "Empty" }, "delete folder", (mac) => mac.folder("Empty").deleted],
 ];
-const FAULTS = [{ crash: true }, { error: -1728 }, { error: -10000 }, { error: -1712 }, { hang: true }]
+const FAULTS = [{ crash: true }, { error: -1728 }, { error: -10000 }, { error: -1712 }, { timeOut: true }]
   .flatMap((fault) => [fault, { ...fault, after: true }]);
 
 async function writeWithFault([tool, args, on, tookEffect], fault) {
-  await using notes = await openNotes(LIBRARY, { host: fault.hang ? { limitMs: 5_000 } : {} });
+  await using notes = await openNotes(LIBRARY);
   notes.mac.fault({ on, ...fault });
   const { isError, reply, text } = await notes.raw(tool, args);
   const context = `${tool} ${JSON.stringify(fault)}: ${text}`;
@@ -60,7 +65,7 @@ async function writeWithFault([tool, args, on, tookEffect], fault) {
 
 for (const fault of FAULTS) {
   Deno.test(`${JSON.stringify(fault)} ends in a true answer or outcome_unknown, and in no second attempt`, async () => {
-    await Promise.all(WRITES.map((write) => writeWithFault(write, fault)));
+    for (const write of WRITES) await writeWithFault(write, fault);
   });
 }
 
@@ -102,7 +107,7 @@ Deno.test("an unanswered prompt is permission_denied with nothing written, and w
   const answer = mac.leavePromptUnanswered();
   await Promise.all([
     server.fails("notes_create", { name: "First" }, "permission_denied", /prompt/),
-    server.fails("notes_create", { name: "Second" }, "unavailable", /changed nothing/),
+    server.fails("notes_create", { name: "Second" }, "unavailable", /not started/),
   ]);
   answer();
   await server.call("notes_create", { name: "Third" });

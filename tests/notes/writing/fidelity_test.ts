@@ -7,7 +7,7 @@ const [bullet, dash, numbered] = ["bullet", "dash", "numbered"].map(item);
 /** Updates a note of these lines. Its title "T" is plain, so that every warning is about the rest. */
 async function updated(lines, args, title = "T") {
   await using notes = await openNotes({ notes: [{ key: "it", lines: [title, ...lines] }] });
-  const reply = await notes.update(notes.mac.note("it").id, args);
+  const reply = await notes.update((await notes.get(notes.mac.note("it").id)).id, args);
   const { paragraphs } = notes.mac.note(reply.id);
   return {
     ...reply,
@@ -58,15 +58,18 @@ Deno.test("items added to a dashed list join it", async () => {
   }
 });
 
-Deno.test("a nested list that mixes dashes and bullets gets one of them, with a warning", async () => {
-  const { warning } = await updated([dash("a"), dash("b", 1), bullet("c", 1)], { mode: "append", body: "x" });
-  assert.match(warning, /dashes and bullets/);
+Deno.test("a nested list that mixes dashes and bullets stops a rewrite", async () => {
+  await using notes = await openNotes({ notes: [["T", dash("a"), dash("b", 1), bullet("c", 1)]] });
+  await notes.refuses("notes_update", { identifier: "T", name: "U" }, "would_lose_content", /changes kind/);
 });
 
 const SITE = { link: "https://example.com/a", text: "site" };
 
 Deno.test("the words that only help to find a passage keep their links and styles", async () => {
-  const lines = [{ style: "heading", text: "Plan" }, ["see ", SITE, " on ", { bold: true, text: "Monday" }]];
+  const lines = [{ bold: true, size: 18, text: "Plan" }, ["see ", SITE, " on ", {
+    bold: true,
+    text: "Monday",
+  }]];
   const site = `[site](${SITE.link})`;
   const examples = [
     ["see site on Monday", "see site on Friday", `## Plan\nsee ${site} on **Friday**`],
@@ -79,23 +82,22 @@ Deno.test("the words that only help to find a passage keep their links and style
   for (const [find, replace_with, expected] of examples) {
     const { body, warning } = await updated(lines, { find, replace_with });
     assert.equal(body, `T\n${expected}`);
-    assert.doesNotMatch(warning, /several styles/);
+    assert.doesNotMatch(warning, /links went/);
   }
 });
 
 Deno.test("a line added by find continues the line above it, and leaves the one below as it is", async () => {
-  const lines = [bullet({ bold: true, text: "a" }), { style: "heading", bold: true, text: "Next" }];
+  const lines = [bullet({ bold: true, text: "a" }), { bold: true, size: 18, text: "Next" }];
   const { body } = await updated(lines, { find: "a\nNext", replace_with: "a\nb\nNext" });
   assert.equal(body, "T\n- **a**\n- b\n## Next");
 });
 
-Deno.test("a link among the changed words is named when it goes", async () => {
-  const { body, warning } = await updated([["see ", SITE, " today"]], {
-    find: "see site today",
-    replace_with: "read site tomorrow",
-  });
-  assert.equal(body, "T\nread site tomorrow");
-  assert.match(warning, /several styles.*https:\/\/example\.com\/a/);
+Deno.test("a word in the middle of a passage keeps its link, which is named if the word goes", async () => {
+  const change = (replace_with) =>
+    updated([["see ", SITE, " today"]], { find: "see site today", replace_with });
+  const kept = await change("read site tomorrow");
+  assert.deepEqual([kept.body, kept.warning], [`T\nread [site](${SITE.link}) tomorrow`, ""]);
+  assert.match((await change("read it tomorrow")).warning, /links went.*https:\/\/example\.com\/a/);
 });
 
 Deno.test("a passage is found in either Unicode form, and counted in both", async () => {
@@ -137,18 +139,37 @@ Deno.test("a line of code that reads like the title is not taken for it", async 
   assert.equal((await updated([], { body: "```\nT\nx\n```" })).body, "T\n```\nT\nx\n```");
 });
 
-Deno.test("a replace names the styling that it drops and that the Markdown did not show", async () => {
-  const red = { color: "#ff0000", text: "red" };
-  const lines = [red, { align: "center", text: "mid" }, dash("a"), {
+Deno.test("a replace keeps the styling that Markdown does not show, on the words that stay", async () => {
+  const red = (text) => ({ color: "#ff0000", text });
+  const lines = [["a ", red("red wrod"), " here"], { align: "center", text: "mid" }, dash("a"), {
     size: 30,
-    font: "Georgia",
     text: "big",
-  }];
-  const body = "red\nmid\n- a\nbig";
-  const { warning } = await updated(lines, { body: `${body}\nmore` });
-  assert.match(warning, /gone: colours, alignment, dashed lists, text sizes, fonts\./);
+  }, {
+    table: [[red("cell"), "x"]],
+  }, ["in ", { font: "Menlo", text: "code" }]];
+  const body = "a red wrod here\nmid\n- a\nbig\n| cell | x |\n| --- | --- |\nin `code`";
   assert.equal((await updated(lines, { body })).unchanged, true);
-  assert.equal((await updated(["a"], { body: "a\nb" }, red)).warning, "");
+  const { paragraphs, warning } = await updated(lines, {
+    body: body.replace("wrod", "word").replace("- a", "- a\n- b"),
+  });
+  const [, mended, centred, first, second, big, table, code] = paragraphs;
+  assert.deepEqual(mended.spans.map(({ text, color }) => [text.trim(), color]), [
+    ["a", undefined],
+    ["red word", "#ff0000"],
+    ["here", undefined],
+  ]);
+  assert.deepEqual([centred.align, first.style, second.style, big.spans[0].size], [
+    "center",
+    "dash",
+    "dash",
+    30,
+  ]);
+  assert.match(JSON.stringify(table), /#ff0000/);
+  assert.deepEqual([code.spans[1].font, warning], ["Menlo", ""]);
+  assert.doesNotMatch(
+    JSON.stringify((await updated([red("the old plan is off")], { body: "the end" })).paragraphs),
+    /ff0000/,
+  );
 });
 
 Deno.test("a replace that only adds a colour is written", async () => {
@@ -160,14 +181,6 @@ Deno.test("a replace that only asks for what a script cannot make says why nothi
   const { unchanged, warning } = await updated(["a"], { body: "<mark>a</mark>" });
   assert.equal(unchanged, true);
   assert.match(warning, /highlight/);
-});
-
-Deno.test("table cells that lose their alignment give a warning", async () => {
-  const table = [[{ lines: [{ align: "right", text: "1" }] }]];
-  assert.match(
-    (await updated([{ table }], { mode: "append", body: "x" })).warning,
-    /cells lost their alignment/,
-  );
 });
 
 Deno.test("HTML keeps its cells in their columns, its numbers and the addresses of its players", async () => {

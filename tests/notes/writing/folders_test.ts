@@ -75,10 +75,17 @@ testPromptAndLagging(
   },
 );
 
-Deno.test("an empty folder and a smart folder go without confirm, and take no note with them", async () => {
+Deno.test("an empty folder goes without confirm, a smart folder only with it, and neither takes a note along", async () => {
   await using notes = await openNotes(LIBRARY);
-  for (const identifier of ["Empty", "Pins"]) {
-    assert.equal((await notes.call("notes_delete_folder", { identifier })).folder.deleted, true);
+  for (const confirm of [undefined, false]) {
+    const { confirmed, irreversible } = await notes.call("notes_delete_folder", {
+      identifier: "Pins",
+      confirm,
+    });
+    assert.deepEqual([confirmed, irreversible, notes.mac.changes()], [false, true, []]);
+  }
+  for (const [identifier, confirm] of [["Empty"], ["Pins", true]]) {
+    assert.equal((await notes.call("notes_delete_folder", { identifier, confirm })).folder.deleted, true);
     assert.equal(notes.mac.folder(identifier).deleted, true);
   }
   assert.equal((await notes.call("notes_list")).total, 3);

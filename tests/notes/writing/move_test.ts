@@ -92,7 +92,7 @@ Deno.test("a note that someone trashes between our look and our command is not e
 Deno.test("nothing is deleted or replaced in an account that has no trash", async () => {
   await using notes = await openNotes({ accounts: [{ type: "icloud", trash: false }], notes: ["A\nb"] });
   await notes.refuses("notes_delete", { identifier: "A" }, "unsupported", /no trash/);
-  await notes.refuses("notes_update", { identifier: "A", body: "c" }, "unsupported", /no trash/);
+  await notes.refuses("notes_update", { identifier: "A", body: "c", force: true }, "unsupported", /no trash/);
 });
 
 Deno.test("a later move in Notes.app wins over a pending one, even back to where the note was", async () => {

@@ -1,5 +1,6 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
+import { runs } from "../../support/random.ts";
 import { openNotes } from "../../support/notes.ts";
 
 const SEED = 20261225;
@@ -32,7 +33,7 @@ Deno.test("any string reaches the script unchanged, and stays text", async () =>
       const { id } = await notes.call("notes_create", { name: 'say "So" now', body, format: "text" });
       assert.equal(squeezed(notes.mac.note(id).text), squeezed(`say "So" now${body}`));
     }),
-    { seed: SEED, numRuns: 60 },
+    { seed: SEED, numRuns: runs(60) },
   );
   assert.ok(notes.mac.runs.every(({ source }) => /^[\n -~]*$/.test(source)));
 });
@@ -86,7 +87,7 @@ Deno.test("a body, once written and read, is unchanged by writing it back, and w
       notes.mac.flush();
       assert.equal(await notes.body(copy.id), body);
     }),
-    { seed: SEED, numRuns: 100 },
+    { seed: SEED, numRuns: runs(100) },
   );
 });
 
@@ -151,7 +152,7 @@ Deno.test("an append keeps all text, links and tables, or is refused", async () 
       const kept = inventory(before.paragraphs);
       assert.deepEqual(inventory(notes.mac.note(id).paragraphs), { ...kept, text: `${kept.text}END` });
     }),
-    { seed: SEED, numRuns: 150 },
+    { seed: SEED, numRuns: runs(150) },
   );
   assert.deepEqual([...outcomes].sort(), ["would_lose_content", "written"]);
 });

@@ -16,7 +16,7 @@ for (const mac of MACS) {
     const steps = [
       ["notes_create", { name: "New" }, "Notes"],
       ["notes_update", { identifier: "A", mode: "append", body: "two" }, "Notes"],
-      ["notes_update", { identifier: "A", body: "three" }, "Notes"],
+      ["notes_update", { identifier: "A", body: "three", force: true }, "Notes"],
       ["notes_update", { identifier: "List", mode: "append", body: "y", force: true }, "Notes"],
       ["notes_move", { identifier: "A", folder: "Work" }, "Work"],
       ["notes_delete", { identifier: "New" }, "Recently Deleted"],
@@ -66,7 +66,12 @@ Deno.test("a replace that fails names the copy that it made", async () => {
   for (const [fault, code, where] of cases) {
     await using notes = await openNotes(LIBRARY, { trashMove: "fails" });
     notes.mac.fault(fault);
-    const { message } = await notes.fails("notes_update", { identifier: "A", body: "x" }, code, where);
+    const { message } = await notes.fails(
+      "notes_update",
+      { identifier: "A", body: "x", force: true },
+      code,
+      where,
+    );
     assert.ok(message.includes(notes.mac.notes().at(-1).id));
     assert.equal(notes.mac.notes()[0].text, "A\none");
   }

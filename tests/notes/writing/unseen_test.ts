@@ -9,7 +9,6 @@ const PLAN = {
   lines: [{ link: "https://a.example/", text: "site" }, { table: TABLE }],
 };
 const LONG = ["Long", ...Array.from({ length: 1400 }, (_, i) => `line ${i} ${"word ".repeat(8)}end`)];
-const unread = ({ warnings = [] }) => warnings.find((warning) => /unread/.test(warning));
 
 Deno.test("a cell or link target changed just after the stored date is not written over", async () => {
   const edits = [["editCell", [1, 0, "new"], 500], ["editCell", [1, 0, "new"], 1500], ["editLink", [
@@ -38,47 +37,69 @@ Deno.test("a cell changed in the second of our own write is kept, and shown once
   assert.match(await notes.body("Plan"), /theirs[^]*one\ntwo/);
 });
 
-Deno.test("replacing a note of which only a part was shown names the rest, however it was read", async () => {
+const replaceFails = (server, args, pattern) =>
+  server.fails("notes_update", { identifier: "Long", body: "x", ...args }, "conflict", pattern);
+
+Deno.test("a note of which only a part was shown is replaced by no server, however it was read", async () => {
   const reads = [
     (notes) => notes.get("Long"),
+    (notes) => notes.get("Long", { offset: 60_000 }),
     async (notes) => (await notes.call("notes_search", { query: "Long", with_body: true })).results[0],
     async (notes) => (await notes.call("notes_get_folder", { folder: "Notes", max_chars: 99 })).results[0],
+    () => ({}),
   ];
   for (const read of reads) {
-    for (const appends of [false, true]) {
-      await using notes = await openNotes({ notes: [LONG] });
-      let { body, nextOffset, revision } = await read(notes);
-      if (appends) ({ revision } = await notes.append("Long", "more"));
-      const reply = await notes.update("Long", { body: `${body}!`, if_revision: revision });
-      assert.match(unread(reply), new RegExp(`from offset ${nextOffset} to`));
+    await using notes = await openNotes({ notes: [LONG] });
+    await using other = await notes.newServer();
+    const { revision } = await read(notes);
+    for (const server of [notes, other]) {
+      await replaceFails(server, { if_revision: revision }, /notes_get.*force/);
     }
+    const appended = await notes.append("Long", "more", { if_revision: revision });
+    for (const server of [notes, other]) await replaceFails(server, { if_revision: appended.revision });
+    assert.match(notes.mac.note("Long").text, /line 0 [^]*line 1399 /);
   }
 });
 
-Deno.test("a note that was read to its end, in parts, is replaced without that warning", async () => {
+Deno.test("a note that was read to its end, in parts, can be replaced", async () => {
   await using notes = await openNotes({ notes: [LONG] });
   await notes.get("Long");
   notes.mac.user.append("Long", ["theirs"]);
   const { nextOffset } = await notes.get("Long");
-  await notes.refuses("notes_update", { identifier: "Long", body: "x" }, "conflict");
-  await notes.get("Long", { offset: nextOffset });
-  assert.equal(unread(await notes.update("Long", { body: "x" })), undefined);
+  await replaceFails(notes, { force: true });
+  const { revision } = await notes.get("Long", { offset: nextOffset });
+  assert.equal(
+    notes.mac.note((await notes.update("Long", { body: "x", if_revision: revision })).id).text,
+    "Long\nx",
+  );
 });
 
-Deno.test("nothing short of showing the user's edit lets a replace remove it unannounced", async () => {
+Deno.test("a server that never showed a note replaces it with a whole read's revision, force, or a body that holds it", async () => {
+  await using notes = await openNotes({ notes: ["A\none", "B\none", "C\none", "D"] });
+  const { revision } = await notes.get("A");
+  await using other = await notes.newServer();
+  const calls = { A: { if_revision: revision }, B: { force: true }, C: { body: "zero\none\ntwo" }, D: {} };
+  for (const [identifier, args] of Object.entries(calls)) {
+    const { id, previousVersion } = await other.call("notes_update", { identifier, body: "two", ...args });
+    assert.ok(notes.mac.note(id).text.endsWith("two") && notes.mac.note(previousVersion).trashed);
+  }
+});
+
+Deno.test("nothing short of showing the user's edit lets a replace remove it", async () => {
   const steps = [
-    (notes) => notes.append("A", "ours"),
-    (notes) => notes.update("A", { find: "one", replace_with: "1" }),
-    (notes) => notes.update("A", { name: "A" }),
-    (notes) => notes.get("A", { max_chars: 1 }),
+    (notes) => notes.append("Long", "ours"),
+    (notes) => notes.update("Long", { find: "one", replace_with: "1" }),
+    (notes) => notes.update("Long", { name: "Long" }),
+    (notes) => notes.get("Long", { max_chars: 1 }),
   ];
   for (const step of steps) {
-    await using notes = await openNotes({ notes: ["A\none"] });
-    await notes.get("A");
-    notes.mac.user.append("A", ["theirs"]);
+    await using notes = await openNotes({ notes: ["Long\none"] });
+    await notes.get("Long");
+    notes.mac.user.append("Long", ["theirs"]);
     const { revision } = await step(notes);
-    await notes.refuses("notes_update", { identifier: "A", body: "x" }, "conflict");
-    assert.ok(unread(await notes.update("A", { body: "x", if_revision: revision })));
+    for (const args of [{}, { force: true }, { if_revision: revision }]) await replaceFails(notes, args);
+    await using restarted = await notes.newServer();
+    await replaceFails(restarted);
   }
 });
 
@@ -91,17 +112,7 @@ testPromptAndLagging(
     for (const name of ["A", "B"]) {
       await notes.append(name, "two", { replace_with: "" });
       await notes.get(name, { max_chars: 1 });
-      assert.equal(unread(await notes.update(name, { body: "x" })), undefined);
+      assert.equal(notes.mac.note((await notes.update(name, { body: "x" })).id).text, `${name}\nx`);
     }
   },
 );
-
-Deno.test("an append says nothing of the title, and names the headings that lose their style, once", async () => {
-  await using notes = await openNotes({
-    notes: [{ title: "A" }, { title: "B", lines: [{ style: "heading", text: "Costs" }] }],
-  });
-  assert.equal((await notes.append("A", "x")).warnings, undefined);
-  const { warnings } = await notes.append("B", "x");
-  assert.match(warnings.join(), /^[^#]*Costs[^#]*$/);
-  assert.equal((await notes.append("B", "y")).warnings, undefined);
-});

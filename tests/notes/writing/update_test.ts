@@ -18,6 +18,7 @@ testPromptAndLagging(
   { notes: [PLAN] },
   async (notes) => {
     const [{ id }] = await notes.all("notes_search", { query: "site" });
+    await notes.get(id);
     await notes.append(id, "last");
     const { revision, previousVersion } = await notes.update(id, { mode: "prepend", body: "first" });
     assert.equal(previousVersion, undefined);
@@ -36,6 +37,7 @@ testPromptAndLagging(
   "replace keeps the title, and puts the old text in the trash first",
   { notes: [PLAN] },
   async (notes) => {
+    await notes.get("Plan");
     const { id, previousVersion, warnings } = await notes.update("Plan", { body: "new" });
     assert.equal(id, notes.mac.notes()[0].id);
     assert.equal(await notes.body("Plan"), "# Plan\nnew");
@@ -101,12 +103,23 @@ const PRECIOUS = [
   [{ highlight: "pink", text: "lit" }, /highlight/],
   [{ table: [[{ tag: "cell" }]] }, /#cell/],
   [{ image: "gone.png", noRow: true }, /unreadable attachment/],
+  [{ style: "heading", text: "Costs" }, /heading style of "Costs"/],
+  [{ style: "title", text: "Second" }, /heading style of "Second"/],
+  [{ font: "Georgia", text: "serif" }, /font Georgia/],
+  [{ font: "Monaco", text: "code" }, /font Monaco/],
+  [{ table: [[{ link: "https://example.com/", text: "site" }]] }, /example\.com\/ in a table cell/],
+  [{ table: [[{ lines: [{ align: "right", text: "1" }] }]] }, /alignment of table cells/],
+  ["one\u2028two", /line breaks/],
+  ["a\tb", /tabs/],
+  [{ indent: 1, text: "set in" }, /indentation/],
+  [{ style: "bullet", indent: 2, text: "orphan" }, /indentation/],
+  [{ style: "bullet", align: "center", text: "item" }, /alignment/],
   [{ style: "numbered", start: 4, text: "four" }, /does not start at 1/],
 ];
 
 Deno.test("whatever a rewrite would destroy stops it, in every mode, and is named", async () => {
   await using notes = await openNotes({
-    notes: PRECIOUS.map(([line], i) => [`N${i}`, { style: "heading", text: "word" }, line]),
+    notes: PRECIOUS.map(([line], i) => [`N${i}`, "word", line]),
   });
   const edits = [
     { mode: "append", body: "x" },
@@ -149,7 +162,7 @@ testPromptAndLagging(
       original.paragraphs,
     ]);
     assert.equal((await notes.get("Shop")).id, id);
-    assert.match(warnings.join(), /photo\.png.*not pinned/);
+    assert.match(warnings.join(), /photo\.png"; the pin/);
   },
 );
 
@@ -207,7 +220,13 @@ Deno.test("an edit since the note was read is a conflict, which force does not o
   await notes.call("notes_search", { query: "two", with_body: true, max_chars: 2 });
   await notes.refuses("notes_update", { identifier: "A", body: "x" }, "conflict");
   const appended = await notes.append("A", "three");
-  await notes.update("A", { body: "x", if_revision: appended.revision });
+  await notes.refuses(
+    "notes_update",
+    { identifier: "A", body: "x", if_revision: appended.revision },
+    "conflict",
+  );
+  await notes.get("A");
+  await notes.update("A", { body: "x" });
   assert.equal(notes.mac.note(appended.id).text, "A\nx");
 });
 
@@ -235,7 +254,7 @@ Deno.test("an edit that lands while the old text is being copied is not overwrit
   await using notes = await openNotes({ notes: ["A\none"] });
   const { id } = notes.mac.note("A");
   notes.mac.fault({ on: "make note", meanwhile: () => notes.mac.user.append(id, ["two"]) });
-  await notes.fails("notes_update", { identifier: id, body: "x" }, "conflict");
+  await notes.fails("notes_update", { identifier: id, body: "x", force: true }, "conflict");
   assert.equal(notes.mac.note(id).text, "A\none\ntwo");
 });
 

@@ -40,6 +40,7 @@ export function userOf(app, afterEdit) {
     lock: (ref) => app.lock(note(ref)).id,
     pin: (ref, pinned = true) => void Object.assign(note(ref), { pinned }),
     share: (ref) => void Object.assign(note(ref), { shared: true }),
+    shareFolder: (ref) => void Object.assign(library.folder(ref), { shared: true }),
     open: (ref) => void Object.assign(note(ref), { opened: app.options.now() }),
     /** As when recognised text or a transcript arrives: the note's own row does not move. */
     updateAttachment: (ref, fields) => void Object.assign(library.attachment(ref), fields),

@@ -12,6 +12,7 @@ export class Guards extends Access {
     if (this.placeOf(note, expected) === expected.trashId) throw new Refused("trashed");
     this.requireUnchanged(note, expected);
     this.requireSameName(note, expected);
+    if (expected.isPrivate && note.shared()) throw new Refused("now_shared");
     return note;
   }
 
@@ -44,8 +45,9 @@ export class Guards extends Access {
   }
 
   /** @param {ExpectedFolder} expected @returns {void} */
-  requireSameFolder({ id, name, parentId }) {
+  requireSameFolder({ id, name, parentId, isPrivate }) {
     const folder = this.folderState(id);
+    if (isPrivate && this.folder(id).shared()) throw new Refused("now_shared");
     const isSame = (name === undefined || looseName(folder.name) === looseName(name)) &&
       (parentId === undefined || this.folder(parentId).folders.id().includes(id));
     if (!isSame) throw new Refused("folder_changed", { folder });

@@ -13,11 +13,11 @@ export class Notes extends Guards {
     return { html: note.body().replace(/src="data:[^"]*"/g, 'src=""'), plaintext: note.plaintext() };
   }
 
-  /** @param {Place & { id: string }} place @returns {Refusal | { note: NoteState, locked: boolean }} */
+  /** @param {Place & { id: string }} place @returns {Refusal | { note: NoteState, locked: boolean, shared: boolean }} */
   stateIfAny(place) {
     try {
       const note = this.note(place.id);
-      return { note: this.stateOf(note, place), locked: note.passwordProtected() };
+      return { note: this.stateOf(note, place), locked: note.passwordProtected(), shared: note.shared() };
     } catch (error) {
       if (error instanceof Refused) return error.refusal;
       throw error;

@@ -1,6 +1,5 @@
 import type { Block } from "../model.ts";
-import { isBlankLine, isHeading, textOf } from "../spans.ts";
-import { quotedList } from "../wording.ts";
+import { isBlankLine, isHeading } from "../spans.ts";
 
 /** What can come out other than asked, and the warning for each. */
 export const WARNINGS = {
@@ -43,7 +42,7 @@ export const WARNINGS = {
   codeStyle: "Bold, italic or struck text inside a block of code was written as plain code.",
   underline: "Underlined text was written without its underline.",
   baseline: "Raised or lowered text was written as ordinary text.",
-  look: "Colours, text sizes and alignment were left out.",
+  look: "Colours, fonts, text sizes and alignment were left out.",
   boldLink: "Bold text inside a link was written without the bold.",
   cellBreak: "A line break inside a table cell was written as a space.",
   listStart:
@@ -60,19 +59,6 @@ export function headingWarnings(blocks: Block[]): string[] {
     .filter((line) =>
       isHeading(line) && !isBlankLine(line) && !(line === blocks[0] && line.style === "title")
     );
-  const sent = headings.filter(({ storedAs }) => !storedAs);
-  const warnings = new Set<string>(
-    sent.map(({ style }) => WARNINGS[style === "subheading" ? style : "heading"]),
-  );
-  const names = headings.filter(({ storedAs }) => storedAs === "style").map(({ spans }) =>
-    textOf(spans).trim()
-  );
-  if (names.length > 0) {
-    warnings.add(
-      `These headings lost their heading style, which a script cannot set, and are now bold text: ${
-        quotedList(names)
-      }.`,
-    );
-  }
-  return [...warnings];
+  const sent = headings.filter(({ storedAs }) => storedAs !== "large bold");
+  return [...new Set(sent.map(({ style }) => WARNINGS[style === "subheading" ? style : "heading"]))];
 }

@@ -83,9 +83,9 @@ function keptSpans(spans: Span[], changes: Changes, inCell = false): Span[] {
       if (span.code) changes.add("inlineCode");
       if (span.underline && !span.link) changes.add("underline");
       if (span.baseline) changes.add("baseline");
-      if (span.color || span.size) changes.add("look");
+      if (span.color || span.size || span.font) changes.add("look");
       if (span.bold && span.link) changes.add("boldLink");
-      const kept = without(span, "code", "underline", "baseline", "color", "size");
+      const kept = without(span, "code", "underline", "baseline", "color", "size", "font");
       return span.link ? without(kept, "bold") : kept;
     }),
   );

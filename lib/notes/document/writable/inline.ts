@@ -4,6 +4,8 @@ import type { Changes } from "./changes.ts";
 
 export const INDENT = NO_BREAK_SPACE.repeat(4);
 export const DIVIDER = "──────────";
+/** Notes drops any other face that HTML asks for. */
+const WRITABLE_FONT = "Menlo";
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2029\ufeff\ufffc]/u;
 const LINE_BREAK = /\r\n|[\n\v\f\r\x85\u2029]/g;
 // U+FFFC would stand for an attachment that is not there.
@@ -15,8 +17,9 @@ export function writableSpans(spans: Span[], changes: Changes, inCell = false): 
   if (spans.every(needsNoChange)) return spans;
   const plain = merged(spans.flatMap((span) => withoutEmbed(span, changes))).map((span) => {
     if (span.highlight) changes.add("highlight");
-    if (span.font) changes.add("font");
-    return { ...without(span, "highlight", "font"), text: printable(span.text, changes) };
+    const kept = span.font === WRITABLE_FONT ? span : without(span, "font");
+    if (kept !== span) changes.add("font");
+    return { ...without(kept, "highlight"), text: printable(span.text, changes) };
   });
   if (!plain.some((span) => span.link !== undefined)) return plain;
   return runsOf(plain, (span) => span.link).flatMap((run) => writableLink(run, changes, inCell));

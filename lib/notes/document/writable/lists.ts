@@ -10,19 +10,12 @@ interface Level {
   count: number;
 }
 
-interface WritableLists {
-  blocks: Block[];
-  /** The bulleted and numbered items, as given, that became text. */
-  unlisted: Paragraph[];
-}
-
 /**
  * Keeps the lists that HTML can give Notes: each starts at 1, has one kind of marker, and hangs from an item.
  * Any other item becomes text that shows its marker.
  */
-export function writableLists(blocks: Block[], changes: Changes): WritableLists {
+export function writableLists(blocks: Block[], changes: Changes): Block[] {
   const result: Block[] = [];
-  const unlisted: Paragraph[] = [];
   const numbering = new Numbering();
   let open: Level[] = [];
   for (const block of blocks) {
@@ -53,7 +46,6 @@ export function writableLists(blocks: Block[], changes: Changes): WritableLists 
     const count = (sibling?.count ?? 0) + 1;
     if (item.style !== "body" && ((sibling ?? item).style !== item.style || (number ?? count) !== count)) {
       changes.add("listText");
-      if (block.style !== "checklist") unlisted.push(block);
       item = withMarker(item, number === undefined ? "•" : `${number}.`, "body");
     }
     if (item.style === "body") {
@@ -65,7 +57,7 @@ export function writableLists(blocks: Block[], changes: Changes): WritableLists 
     open = [...parents, { indent: item.indent, style: item.style, count }];
     result.push({ ...item, indent: parents.length });
   }
-  return { blocks: result, unlisted };
+  return result;
 }
 
 export function withMarker(item: Paragraph, marker: string, style: ParagraphStyle): Paragraph {

@@ -33,7 +33,8 @@ const ALIGNMENTS = new Map<number | undefined, Layout["align"]>([[1, "center"], 
 ]]);
 const [BOLD, ITALIC] = [1, 2];
 const MONOSPACED_FONT = /courier|menlo|monaco|mono(?!type)|consolas/i;
-const SYSTEM_FONT = /^\.|^SFUI|^SFPro/;
+/** The system's, and the one that Notes gives to scripted code. */
+const USUAL_FONT = /^\.|^SF(?:UI|Pro|Mono)|^Courier(?:$|-)/;
 
 export function readAttributes(run: Message): Attributes {
   return {
@@ -52,6 +53,7 @@ export function readLayout(paragraph: Message | undefined): Layout {
   const layout: Layout = { style, indent: level(paragraph?.number(4)), quote: level(paragraph?.number(8)) };
   const align = ALIGNMENTS.get(paragraph?.number(2));
   const start = paragraph?.number(7) ?? 0;
+  if (style === "mono") layout.storedAs = "style";
   if (align) layout.align = align;
   if (style === "checklist" && paragraph?.message(5)?.number(2)) layout.done = true;
   if (style === "number" && Number.isInteger(start) && start > 0 && start < 1e9) layout.start = start;
@@ -81,7 +83,7 @@ function readMarks(run: Message): Marks {
   if (color) marks.color = `#${[1, 2, 3].map((channel) => hexOf(color.number(channel))).join("")}`;
   if (size > 0 && Number.isFinite(size)) marks.size = Math.round(size * 100) / 100;
   if (fontName && MONOSPACED_FONT.test(fontName)) marks.code = true;
-  else if (fontName && !SYSTEM_FONT.test(fontName)) marks.font = fontName;
+  if (fontName && !USUAL_FONT.test(fontName)) marks.font = fontName.replace(/^Menlo-.*/, "Menlo");
   return marks;
 }
 

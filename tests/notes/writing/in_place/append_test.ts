@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { openNotes } from "../../../support/notes.ts";
-import { itemsOf, LIBRARY, openSetUp, said, testBoth } from "./library.ts";
+import { itemsOf, LIBRARY, openSetUp, testBoth } from "./library.ts";
 
 testBoth("an append keeps the id and all that the note held, and ignores force", async (notes) => {
   for (const name of ["Groceries", "Trip", "Chores"]) {
-    const before = notes.mac.note(name);
+    const before = notes.mac.note((await notes.get(name)).id);
     const reply = await notes.append(name, "- [ ] milk\n## Later\n| a | b |\n| --- | --- |\n| 1 | 2 |", {
       force: true,
     });
@@ -22,9 +22,9 @@ testBoth("an append keeps the id and all that the note held, and ignores force",
 
 testBoth("an append shows at once, and the note is not rewritten until the store has it", async (notes) => {
   const { revision } = await notes.append("Plain", "More words");
-  const second = await notes.append("Plain", "## A heading", { if_revision: revision });
-  assert.match(said(second), /Not confirmed yet.*formatting/);
-  assert.match(await notes.body("Plain"), /More words\n## A heading$/);
+  const second = await notes.append("Plain", "**A heading**", { if_revision: revision });
+  assert.equal(second.warnings, undefined);
+  assert.match(await notes.body("Plain"), /More words\n\*\*A heading\*\*$/);
   assert.deepEqual(await notes.found("heading"), ["Plain"]);
   await notes.refuses(
     "notes_update",
@@ -75,13 +75,13 @@ testBoth("an append with a rename takes both routes, or neither", async (notes) 
   assert.equal(notes.mac.note("Groceries").folder, "Notes");
 });
 
-testBoth("a row joins a final table where a rewrite is allowed, and otherwise warns", async (notes) => {
+testBoth("a row joins a final table where a rewrite is allowed, and is otherwise refused", async (notes) => {
   await notes.append("Budget", "| Food | 300 |\n| Gas |");
   assert.match(await notes.body("Budget"), /\| Rent \| 900 \|\n\| Food \| 300 \|\n\| Gas \| +\|$/);
   await notes.append("Trip", "| a | b |\n| --- | --- |\n| 1 | 2 |");
-  assert.match(said(await notes.append("Trip", "| 3 | 4 |")), /did not join the table/);
-  assert.match(notes.mac.note("Trip").text, /\| 3 \| 4 \|$/);
-  assert.match(said(await notes.append("Budget", "| a | b | c |")), /more cells/);
+  const row = (identifier, body) => ({ identifier, body, mode: "append" });
+  await notes.refuses("notes_update", row("Trip", "| 3 | 4 |"), "would_lose_content");
+  await notes.refuses("notes_update", row("Budget", "| a | b | c |"), "invalid_argument", /more cells/);
 });
 
 testBoth("notes_get says which edits are possible", async (notes) => {
@@ -99,7 +99,7 @@ Deno.test("without setup nothing runs Shortcuts, and each refusal names setup", 
   ) {
     await using notes = await openNotes(LIBRARY, options);
     const refuses = (args, code) =>
-      notes.refuses("notes_update", { identifier: "Groceries", ...args }, code, /setup/);
+      notes.refuses("notes_update", { identifier: "Groceries", ...args }, code, /setup|--shortcuts off/);
     await refuses({ mode: "append", body: "milk" }, "would_lose_content");
     for (
       const args of [{ add_tags: ["a"] }, { remove_tags: ["food"] }, { pinned: false }, { attach: ["/a"] }, {
@@ -109,7 +109,7 @@ Deno.test("without setup nothing runs Shortcuts, and each refusal names setup", 
     ) {
       await refuses(args, "unsupported");
     }
-    await notes.refuses("notes_update_where", { set_pinned: true }, "unsupported", /setup/);
+    await notes.refuses("notes_update_where", { set_pinned: true }, "unsupported", /setup|--shortcuts off/);
     assert.equal((await notes.get("Groceries")).edits, "none");
     await notes.append("Plain", "- [ ] milk", { add_tags: [], check: [], pinned: false });
     assert.match(notes.mac.note("Plain").text, /☐ milk/);

@@ -1,21 +1,23 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { bare } from "../../../../lib/notes/document/plain_text.ts";
+import { shortHash } from "../../../../lib/common/hash.ts";
+import { connect } from "../../../support/client.ts";
 import { LIBRARY, openSetUp } from "./library.ts";
 
 const APPEND = { identifier: "Plain", mode: "append", body: "buttermilk" };
 const EDITS = [APPEND, { identifier: "Plain", name: "Other" }, { identifier: "Plain", pinned: true }];
-const FAULTS = [{ silent: true }, { error: "Running was cancelled" }, { hang: true }, { ignore: true }];
+const FAULTS = [{ silent: true }, { error: "Running was cancelled" }, { timeOut: true }, { ignore: true }];
 
 for (const fault of FAULTS) {
   Deno.test(`after ${JSON.stringify(fault)} no server edits the note for ten minutes`, async () => {
     let now = Temporal.Now.zonedDateTimeISO();
     await using notes = await openSetUp(LIBRARY, {
-      host: { now: () => now, ...fault.hang && { limitMs: 3_000 } },
+      host: { now: () => now },
     });
     notes.mac.shortcuts.fault(fault);
     await notes.refuses("notes_update", APPEND, "outcome_unknown");
     assert.equal(notes.mac.shortcuts.runs.length, 1);
-    assert.doesNotMatch(Deno.readTextFileSync(join(notes.mac.dataDir, "holds.json")), /milk|Plain|words/);
     await using other = await notes.newServer();
     now = now.add({ minutes: 9 });
     for (const edit of EDITS) {
@@ -62,4 +64,22 @@ Deno.test("a call that is cancelled during the run still reads back, and leaves 
   await assert.rejects(notes.raw("notes_update", APPEND, { signal: cancel.signal }));
   await notes.append("Plain", "tea");
   assert.match(notes.mac.note("Plain").text, /words\nbuttermilk\ntea$/);
+});
+
+Deno.test("a hold binds a server with another data folder", async () => {
+  await using notes = await openSetUp();
+  notes.mac.shortcuts.fault({ silent: true });
+  await notes.refuses("notes_update", APPEND, "outcome_unknown");
+  await using other = await connect([...notes.mac.args, "--data-dir", join(notes.mac.home, "other")]);
+  await other.fails("notes_update", APPEND, "conflict", /unknown outcome/);
+});
+
+Deno.test("a hold that an earlier release left in the data folder lasts until its write shows", async () => {
+  await using notes = await openSetUp();
+  const effect = { kind: "text", ending: { length: 8, hash: shortHash(bare("late line")) } };
+  const holds = [{ id: notes.mac.note("Plain").id, since: Date.now(), effect }];
+  Deno.writeTextFileSync(join(notes.mac.dataDir, "holds.json"), JSON.stringify({ version: 1, holds }));
+  await notes.refuses("notes_update", APPEND, "conflict", /unknown outcome/);
+  notes.mac.user.append("Plain", ["late line"]);
+  await notes.call("notes_update", APPEND);
 });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { attachmentsIn } from "../../../simulated_mac/notes/content.ts";
 import { tempDir } from "../../../support/temp.ts";
-import { LIBRARY, openSetUp, said, tagsOf, testBoth } from "./library.ts";
+import { LIBRARY, openSetUp, tagsOf, testBoth } from "./library.ts";
 
 testBoth("tags are added and removed, however they are typed", async (notes) => {
   const reply = await notes.update("Groceries", { add_tags: ["#Weekly", "weekly", " café ", "FOOD"] });
@@ -18,10 +18,10 @@ testBoth("tags are added and removed, however they are typed", async (notes) => 
   assert.equal(notes.mac.shortcuts.runs.length, runs);
 });
 
-testBoth("tags and the pin show before the store has them, with a warning", async (notes) => {
+testBoth("tags and the pin show before the store has them", async (notes) => {
   const reply = await notes.append("Trip", "Sunny", { add_tags: ["sea"], pinned: true });
   assert.deepEqual([reply.tags, reply.pinned], [["sea"], true]);
-  assert.match(said(reply), /Not confirmed yet.*the tags; the pin/);
+  assert.equal(reply.warnings, undefined);
   assert.deepEqual(await notes.names("notes_query_where", { tag: "sea", pinned: true }), ["Trip"]);
   assert.equal((await notes.get("Trip")).attachments.length, 1);
   await notes.update("Trip", { remove_tags: ["sea"], add_tags: ["sand"] });

@@ -46,7 +46,7 @@ testBoth("ticking makes a new note with the checklist, headings, tags and pin", 
     "notes_update",
     args,
     "would_lose_content",
-    /id and the creation date.*links.*no attachments/,
+    /id and the creation date.*links.*new one\. Nothing/,
   );
   const reply = await notes.call("notes_update", { ...args, force: true });
   const made = notes.mac.note(reply.id);
@@ -63,7 +63,7 @@ testBoth("ticking makes a new note with the checklist, headings, tags and pin", 
     true,
     original.paragraphs,
   ]);
-  assert.equal((await notes.get("Groceries")).revision, reply.revision);
+  assert.equal(`partial-${(await notes.get("Groceries")).revision}`, reply.revision);
 });
 
 testBoth("a tick that cannot be made, or is there already, changes nothing", async (notes) => {
@@ -85,7 +85,7 @@ testBoth("force says what only the original will have, and keeps the rest real",
     "notes_update",
     args,
     "would_lose_content",
-    /Only the original would have the attachment "beach.png"\.$/,
+    /Only the original would have the attachment "beach.png"\. Nothing/,
   );
   const reply = await notes.call("notes_update", { ...args, force: true });
   const made = notes.mac.note(reply.id);

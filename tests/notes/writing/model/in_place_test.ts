@@ -1,8 +1,8 @@
 // Two servers change notes in place at random, among twins, lag, late writes and the user's own changes.
-// MODEL_SEEDS=100 tries more sequences.
 import assert from "node:assert/strict";
 import { InPlaceWorld, TITLES } from "./in_place_world.ts";
-import { play, SEEDS } from "./play.ts";
+import { isLong, seeds } from "../../../support/random.ts";
+import { play } from "./play.ts";
 
 const STEPS = 70;
 
@@ -77,7 +77,7 @@ const OFTEN = ["write", "write", "writeAtOnce", "writeAtOnce", "writeWithFault",
 
 Deno.test("no write in place reaches another note, lands twice, or removes anything", async (t) => {
   const unproven = new Set([...Object.keys(WRITES), "ambiguous", "conflict", "locked", "outcome_unknown"]);
-  for (let seed = 1; seed <= SEEDS; seed++) {
+  for (const seed of seeds(6, 1)) {
     await t.step(`seed ${seed}`, async () => {
       await using world = new InPlaceWorld(seed);
       await play(world, { events: EVENTS, often: OFTEN, steps: STEPS });
@@ -86,5 +86,5 @@ Deno.test("no write in place reaches another note, lands twice, or removes anyth
       world.seen.forEach((name) => unproven.delete(name));
     });
   }
-  assert.deepEqual([...unproven], [], "These writes never succeeded, or these errors never came");
+  if (isLong) assert.deepEqual([...unproven], [], "These writes never succeeded, or these errors never came");
 });

@@ -1,5 +1,4 @@
 /** How many sequences a model test tries. */
-export const SEEDS = Number(Deno.env.get("MODEL_SEEDS") ?? 6);
 
 /** Starts both servers and plays random events, checking the world after each. A failure shows what led to it. */
 export async function play(world, { events, often, steps }) {

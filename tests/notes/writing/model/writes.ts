@@ -61,7 +61,7 @@ export const WRITES = {
     const isDone = (note, { previousVersion }, state) =>
       note.text.trim() === `${note.name}\n${body}` && noteIn(state, previousVersion)?.trashed;
     const owedBy = (id) => [...world.owed.keys()].filter((word) => world.owed.get(word) === id);
-    const write = toNote(world, "notes_update", { body }, isDone, ({ id, previousVersion }) => {
+    const write = toNote(world, "notes_update", { body, force: true }, isDone, ({ id, previousVersion }) => {
       for (const word of owedBy(id)) world.owed.set(word, previousVersion);
       world.owed.set(body, id);
     });

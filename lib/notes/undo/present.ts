@@ -7,11 +7,16 @@ import { recordedObstacle } from "../../history/obstacles.ts";
 import type { Library } from "../library/library.ts";
 import { noteWithId } from "../library/lookup.ts";
 import { currentFolderId, parseItem } from "../library/recorded.ts";
-import type { Kept } from "./record.ts";
+import type { Irreversible, OldText } from "../write/record.ts";
 
-const REASONS: Record<string, string> = {
+const REASONS: Record<Irreversible, string> = {
   in_place:
-    "taking the added text out again would destroy other things that the note holds. Remove it in Notes.",
+    "writing the old text back would destroy or alter other things that the note holds. Change it in Notes.",
+  tag_in_text:
+    "a tag that stood inside a line, or in several places, cannot be put back there. Type it again in Notes.",
+  pin_unknown:
+    "Notes had saved the pin that way already, and does not tell whether the user had just changed it.",
+  only_copy: "it only made a copy of the note's text.",
   attachment: "no program can take an attachment out of a note. Remove it in Notes.",
   not_set_up: "the opposite change did not work when setup tried it on this Mac. Change it in Notes.",
   no_trash:
@@ -24,7 +29,7 @@ const REASONS: Record<string, string> = {
 export function presentIn(
   library: Library | ToolError,
   records: ItemRecords,
-  memory: UndoMemory<Kept>,
+  memory: UndoMemory<OldText>,
 ): Present {
   if (library instanceof ToolError) {
     const warnings = [`The names of notes are not shown. ${library.message}`];
@@ -35,13 +40,21 @@ export function presentIn(
       warnings,
     };
   }
-  const isErased = (id: string): boolean => !noteWithId(library, id) && library.store.hasRow(id);
+  const isErased = (id: string): boolean => !noteWithId(library, id) && library.hasSaved(id);
   return {
     isHidden: (item) => library.hidden?.hasItem(item) ?? false,
     nameOf(raw) {
       const item = parseItem(raw);
       if (item?.kind !== "folder") return noteWithId(library, raw.id)?.name;
       return library.folders.withId(currentFolderId(records, item.id))?.name ?? item.name ?? item.nameBefore;
+    },
+    // A later record of it is that of its undo.
+    tookEffect(raw) {
+      const item = parseItem(raw);
+      if (records.get(raw.id)?.at(-1) !== raw) return true;
+      return item?.kind === "note"
+        ? noteWithId(library, item.id)?.folderId === item.folder
+        : !library.folders.withId(raw.id);
     },
     obstacle(raw) {
       const item = parseItem(raw);
@@ -52,7 +65,7 @@ export function presentIn(
   };
 }
 
-export function obstacleTo(raw: Item, memory: UndoMemory<Kept>): ToolError | undefined {
+export function obstacleTo(raw: Item, memory: UndoMemory<OldText>): ToolError | undefined {
   return recordedObstacle(raw, parseItem(raw) !== undefined, REASONS, memory);
 }
 

@@ -4,9 +4,9 @@ import { nameKey } from "../../common/names.ts";
 import type { Namesake, NoteState } from "../app/protocol.ts";
 import { type Address, plainRows } from "../app/shortcut/request.ts";
 import type { Content, Note } from "../model.ts";
-import type { Library } from "./library.ts";
-import { noteWithId } from "./lookup.ts";
-import { editStamp } from "./revisions.ts";
+import type { Library } from "../library/library.ts";
+import { noteWithId } from "../library/lookup.ts";
+import { editStamp } from "../library/revisions.ts";
 
 const GOOD_PHRASE_CHARS = 12;
 const MAX_PHRASE_WORDS = 12;
@@ -19,7 +19,7 @@ type Titled = Pick<NoteState, "id" | "name" | "plaintext">;
 
 /** `inApp`: the note's namesakes in Notes.app; without them, the library is believed. Nothing if it cannot be singled out. */
 export function addressOf(library: Library, note: Titled, inApp?: Namesake[]): Address | undefined {
-  const texts = rivalTexts(library, note, inApp);
+  const texts = textsOfNamesakes(library, note, inApp);
   if (!texts.every((text) => text !== undefined)) return undefined;
   const phrases = phrasesOf(note.plaintext).filter((phrase) => {
     const key = keyOf(phrase);
@@ -29,8 +29,8 @@ export function addressOf(library: Library, note: Titled, inApp?: Namesake[]): A
   return { title: note.name, phrase: phrases.find(findsOnly(library, note)) ?? phrases[0] };
 }
 
-export function trashIdsOf({ store }: Library): string[] {
-  return store.catalog.folders.filter(({ isTrash }) => isTrash).map(({ id }) => id);
+export function trashIdsOf({ unfiltered }: Library): string[] {
+  return unfiltered.folders.filter(({ isTrash }) => isTrash).map(({ id }) => id);
 }
 
 /** Whether Notes.app holds what the library does. */
@@ -39,26 +39,30 @@ export function isCurrent(note: Note, content: Content, state: NoteState): boole
 }
 
 /** The text of every other live note of this title, in the store or in Notes.app; `undefined` where it is not known. */
-function rivalTexts(library: Library, { id, name }: Titled, inApp?: Namesake[]): (string | undefined)[] {
+function textsOfNamesakes(
+  library: Library,
+  { id, name }: Titled,
+  inApp?: Namesake[],
+): (string | undefined)[] {
   const fits = fitsTitle(name);
-  const { folders, notes } = library.store.catalog;
+  const { folders, notes } = library.unfiltered;
   const liveFolders = new Set(folders.filter(({ isTrash }) => !isTrash).map((folder) => folder.id));
   const stored = notes.filter((note) => liveFolders.has(note.folderId) && fits(note.name));
   const shown = (inApp ?? library.live.filter(({ pending }) => pending)).filter((note) => fits(note.name));
   const ids = new Set([...stored, ...shown].map((note) => note.id));
   ids.delete(id);
-  return [...ids].flatMap((rivalId) => {
-    const seen = inApp?.find((namesake) => namesake.id === rivalId);
-    const rival = noteWithId(library, rivalId);
+  return [...ids].flatMap((otherId) => {
+    const seen = inApp?.find((namesake) => namesake.id === otherId);
+    const other = noteWithId(library, otherId);
     if (seen?.trashed) return [];
-    if (!rival) return [undefined];
+    if (!other) return [undefined];
     // This server has renamed or trashed it.
-    if (!seen && (!fits(rival.name) || library.folderOf(rival).isTrash)) return [];
-    const content = library.contentOf(rival);
-    const isSaved = rival.identifier !== undefined &&
-      (!inApp || seen?.state && isCurrent(rival, content, seen.state));
+    if (!seen && (!fits(other.name) || library.folderOf(other).isTrash)) return [];
+    const content = library.contentOf(other);
+    const isSaved = other.identifier !== undefined &&
+      (!inApp || seen?.state && isCurrent(other, content, seen.state));
     if (!isSaved || content.state !== "whole") return [undefined];
-    const { body, attached } = library.digestOf(rival);
+    const { body, attached } = library.digestOf(other);
     return [keyOf([body, attached, content.text].join("\n"))];
   });
 }

@@ -43,17 +43,22 @@ const RIVALS = {
 };
 
 for (const [name, { saved, act }] of Object.entries(RIVALS)) {
-  Deno.test(`${name} is a rival: nothing runs, and it is not named`, async () => {
+  Deno.test(`${name} is in the way: nothing runs, and it is not named`, async () => {
     await using notes = await open(saved ? [saved] : [], { lagging: true });
     const [{ id }] = notes.mac.notes();
     act?.(notes.mac.user, notes.mac.notes());
     const errors = [
-      await notes.refuses("notes_update", { identifier: id, pinned: true }, "ambiguous", /title of its own/),
+      await notes.refuses(
+        "notes_update",
+        { identifier: id, pinned: true },
+        "ambiguous",
+        /rename one of the two/,
+      ),
       await notes.refuses(
         "notes_update",
         { identifier: id, mode: "append", body: "x" },
         "would_lose_content",
-        /title of its own/,
+        /rename one of the two/,
       ),
     ];
     assert.doesNotMatch(JSON.stringify(errors), /x-coredata|locked|candidates/);

@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
-import { ToolError } from "../../../common/errors.ts";
-import { isScratchName } from "../../../system/scratch.ts";
-import type { WriteContext } from "../../context.ts";
+import { ToolError } from "../../common/errors.ts";
+import { isScratchName } from "../../system/scratch.ts";
+import type { WriteContext } from "../context.ts";
 
 const MAX_MB = 100;
 /** Where the two apps keep their data, whichever stores this server reads. */
@@ -68,7 +68,11 @@ async function allowedPath({ attachable, library }: WriteContext, path: string):
       `${allowed}, so ${path} was refused. The user can allow a folder with --attach-from.`,
     );
   }
-  const closed = [...never, library.store.dir, ...APP_FOLDERS.map((folder) => join(homedir(), folder))];
+  const closed = [
+    ...never,
+    ...library.database ? [library.database.dir] : [],
+    ...APP_FOLDERS.map((folder) => join(homedir(), folder)),
+  ];
   if (await liesIn(closed) || lineage.some((part) => isScratchName(basename(part)))) {
     throw new ToolError(
       "permission_denied",

@@ -1,0 +1,106 @@
+// A caller that sends a whole body cannot send what Markdown does not show: colours, sizes, fonts, alignment and
+// dashed lists. So the text that stays gets them back.
+import { writeInline } from "./markdown/write_inline.ts";
+import type { Block, Document, Marks, Span } from "./model.ts";
+import { isListItem, merged, runsOf, spanGroups, textOf, tokensOf } from "./spans.ts";
+
+/** A paragraph's or a cell's text. */
+interface Passage {
+  block: Block;
+  spans: Span[];
+}
+
+interface Word {
+  text: string;
+  look: Marks;
+  block: Block;
+}
+
+export function keepStyles(old: Document, fresh: Document): Document {
+  if (!old.blocks.some(hasUnshownStyles)) return fresh;
+  const kept = new Set(old.blocks).intersection(new Set(fresh.blocks));
+  const [before = [], after = []] = [old, fresh].map(({ blocks }) =>
+    blocks.filter((block) => !kept.has(block))
+      .flatMap((block) => spanGroups(block).map((spans) => ({ block, spans })))
+  );
+  const byMarkdown = Map.groupBy(before.toReversed(), markdownOf);
+  const same = new Map(after.map((passage) => [passage.spans, byMarkdown.get(markdownOf(passage))?.pop()]));
+  const unmatched = new Set([...byMarkdown.values()].flat());
+  const oldWords = wordsOfEdited(
+    before.filter((passage) => unmatched.has(passage)),
+    after.filter(({ spans }) => !same.get(spans)),
+  );
+  const restyle = (spans: Span[]): Partial<Passage> & { spans: Span[] } =>
+    spans.some(hasLook) ? { spans } : same.get(spans) ?? wordByWord(spans, oldWords);
+  const blocks = fresh.blocks.map((block): Block => {
+    if (kept.has(block)) return block;
+    if (block.kind === "table") {
+      const cells = block.rows.map((row) => row.map(restyle));
+      const { rightToLeft } = cells.flat().map((cell) => cell.block).find((was) => was?.kind === "table") ??
+        {};
+      const rows = cells.map((row) => row.map(({ spans }) => spans));
+      return { ...block, rows, ...rightToLeft && { rightToLeft } };
+    }
+    const { block: was, spans } = restyle(block.spans);
+    if (was?.kind !== "paragraph") return { ...block, spans };
+    const style = was.style === "dash" && block.style === "bullet" ? "dash" : block.style;
+    return { ...was.align && { align: was.align }, ...block, style, spans };
+  });
+  return {
+    blocks: runsOf(blocks, (block) => block.kind !== "table" && isListItem(block)).flatMap(dashedAlike),
+  };
+}
+
+export function hasUnshownStyles(block: Block): boolean {
+  const ofBlock = block.kind === "table" ? block.rightToLeft : block.align || block.style === "dash";
+  return Boolean(ofBlock) || spanGroups(block).some((spans) => spans.some(hasLook));
+}
+
+/** By their text, the words of the old passages that were only edited: half of their words are still there. */
+function wordsOfEdited(old: Passage[], fresh: Passage[]): Map<string, Word[]> {
+  const wordsOf = ({ block, spans }: Passage): Word[] =>
+    spans.flatMap((span) => tokensOf(span.text).map((text) => ({ text, look: lookOf(span), block })))
+      .filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
+  const written = new Set(fresh.flatMap(wordsOf).map(({ text }) => text));
+  const edited = old.map(wordsOf)
+    .filter((words) => 2 * words.filter(({ text }) => written.has(text)).length >= words.length);
+  return Map.groupBy(edited.flat().reverse(), ({ text }) => text);
+}
+
+/** A new word looks like the one before it, as when it is typed. */
+function wordByWord(spans: Span[], oldWords: Map<string, Word[]>): { block?: Block; spans: Span[] } {
+  const tokens = spans.flatMap((span) =>
+    (span.embed ? [span.text] : tokensOf(span.text)).map((text) => ({
+      span,
+      text,
+      was: oldWords.get(text)?.pop(),
+    }))
+  );
+  const first = tokens.find(({ was }) => was)?.was;
+  if (!first) return { spans };
+  let { look } = first;
+  const styled = tokens.map(({ span, text, was }) => ({ ...span, ...look = was?.look ?? look, text }));
+  return { block: first.block, spans: merged(styled) };
+}
+
+/** An item that joins a dashed list is dashed. */
+function dashedAlike(list: Block[]): Block[] {
+  const dashed = new Set(list.map((item) => item.kind !== "table" && item.style === "dash" && item.indent));
+  return list.map((item) =>
+    item.kind !== "table" && item.style === "bullet" && dashed.has(item.indent)
+      ? { ...item, style: "dash" }
+      : item
+  );
+}
+
+function markdownOf({ spans }: Passage): string {
+  return textOf(spans).trim() && writeInline(spans).replaceAll("\u00a0", " ").trimEnd();
+}
+
+function lookOf({ color, size, font }: Span): Marks {
+  return { ...color && { color }, ...size && { size }, ...font && { font } };
+}
+
+function hasLook({ color, size, font }: Span): boolean {
+  return Boolean(color || size || font);
+}

@@ -1,0 +1,62 @@
+import { asToolError, outcomeUnknown } from "../../../common/errors.ts";
+import { RESULTS } from "../../app/protocol.ts";
+import type { WriteContext } from "../../context.ts";
+import { toWritable } from "../../document/writable.ts";
+import { bodyOf, contentOf, warningsFor } from "../create.ts";
+import { guardFor, type Target } from "../guards.ts";
+import type { Rewrite } from "../route.ts";
+
+/** The script sets the note's whole body. */
+export async function rewrite(
+  context: WriteContext,
+  target: Target,
+  { written, isReplace }: Pick<Rewrite, "written" | "isReplace">,
+): Promise<void> {
+  const { library, journal } = context;
+  const { note, content: held } = target;
+  const guard = guardFor(library, target);
+  const old = isReplace ? toWritable(held.document) : undefined;
+  const request = { op: "rewrite", ...guard, body: bodyOf(written), keepCopy: old && bodyOf(old) } as const;
+  const result = await context.app.write(request, RESULTS.rewrite, context.call).catch((failure) => {
+    const error = asToolError(failure);
+    if (!old || error.code !== "outcome_unknown") throw error;
+    throw error.adding("A copy of the old text may be in the account's default folder or in the trash.");
+  });
+  const before = { modifiedAt: guard.note.modifiedAt ?? 0, plaintext: held.text };
+  const { copy } = result;
+  if (old && copy) {
+    const madeIn = library.folders.defaultOf(library.folderOf(note).account)?.id ?? note.folderId;
+    await journal.did({
+      kind: "copy",
+      note,
+      before,
+      after: before,
+      copy,
+      madeIn,
+      content: contentOf(old, copy),
+    });
+  }
+  if ("refused" in result) {
+    const error = result.refused === "no_effect"
+      ? outcomeUnknown("Notes", "Notes accepted the change, but did not show it.")
+      : journal.refused(note, result);
+    if (!copy) throw error;
+    const home = library.folders.withId(copy.folderId)?.name ?? "Notes";
+    throw error.adding(
+      copy.folderId === guard.note.trashId
+        ? `A copy of the old text, ${copy.id}, is in the trash.`
+        : `That copy, ${copy.id}, was made in "${home}" under the same title. Ask the user to delete it there.`,
+    );
+  }
+  const after = result.note;
+  journal.saw(note, after);
+  await journal.did({
+    kind: old ? "replace" : "rewrite",
+    note,
+    before,
+    after,
+    held,
+    content: contentOf(written, after),
+  });
+  context.warn(...warningsFor(written, after));
+}

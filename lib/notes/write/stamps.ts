@@ -1,0 +1,85 @@
+// What goes to disk to know a note's text by. Each hash is salted with a UUID that only Notes' store has, so that our
+// files confirm no guess about a note that has been locked since.
+import { shortHash } from "../../common/hash.ts";
+import type { ItemRecords } from "../../history/history.ts";
+import { bare, marksIn } from "../document/plain_text.ts";
+import { type StyleCounts, styleCounts } from "../document/style_counts.ts";
+import type { Library } from "../library/library.ts";
+import { deepHash } from "../library/revisions.ts";
+import type { Content, Note } from "../model.ts";
+import type { NoteText } from "../written.ts";
+
+const UUID = /^[\da-f-]{36}$/i;
+
+/** A stamp is "second hash key". `key` is that of the row whose UUID is the salt; the oldest stamps have none. */
+export class Salt {
+  /** Without a `secret`, its row is gone or there was none, and only the date tells an edit. */
+  private constructor(readonly key?: number, private readonly secret?: string) {}
+
+  /** A note that Notes has not saved yet has no UUID, so it borrows one. */
+  static for(library: Library | undefined, note: Note): Salt {
+    const rows = [note, library?.folders.withId(note.folderId)?.account, library?.live.at(-1)];
+    const row = rows.find((row) => UUID.test(row?.identifier ?? ""));
+    return new Salt(row?.key ?? 0, row?.identifier);
+  }
+
+  static withKey(library: Library, key: number | undefined): Salt {
+    if (key === undefined) return new Salt(key, "");
+    const row = library.noteWithKey(key) ?? library.accounts.find((account) => account.key === key);
+    return new Salt(key, row?.identifier);
+  }
+
+  static of(library: Library, stamp: string): Salt {
+    const [, , key] = stamp.split(" ");
+    return Salt.withKey(library, key === undefined ? key : Number(key));
+  }
+
+  hash(text: string): string | undefined {
+    return this.secret === undefined ? undefined : shortHash(this.secret + text);
+  }
+
+  stamp({ modifiedAt, plaintext }: NoteText): string {
+    return `${secondOf(modifiedAt)} ${this.textHash(plaintext) ?? "-"} ${this.key}`;
+  }
+
+  /** A tag may have moved, as when an undo has put it back. */
+  textHash(text: string): string | undefined {
+    return this.hash(this.key === undefined ? text.replace(/\s/g, "") : bare(text) + marksIn(text));
+  }
+
+  deepHash(content: Content): string | undefined {
+    return this.key === undefined ? deepHash(content) : this.hash(deepHash(content));
+  }
+
+  /** With a secret number added to each count, since the counts would tell how long a title or a bold word is. */
+  styles(content: Content): StyleCounts | undefined {
+    const [counts, seed] = [styleCounts(content.document), this.deepHash(content)];
+    if (this.key === undefined || !seed) return seed ? counts : undefined;
+    const offset = (style: string): number => parseInt(this.hash(seed + style)?.slice(0, 6) ?? "", 16);
+    return Object.fromEntries(Object.entries(counts).map(([style, count]) => [style, count + offset(style)]));
+  }
+}
+
+/** Whether this is the stamped text, whatever its date. Nothing if that cannot be told. */
+export function hasText(library: Library, stamp: string, { plaintext }: NoteText): boolean | undefined {
+  const hash = Salt.of(library, stamp).textHash(plaintext);
+  return hash === undefined ? undefined : hash === stamp.split(" ")[1];
+}
+
+/** Whether a note has not been edited since it was stamped. Undoing a later change gives it a new date. */
+export function isAsStamped(
+  library: Library,
+  records: ItemRecords,
+  stamp: string,
+  now: NoteText & { id: string },
+): boolean {
+  const seconds = new Set([secondOf(now.modifiedAt)]);
+  for (const { stamp: left, sameAs } of records.get(now.id)?.toReversed() ?? []) {
+    if (typeof sameAs === "string" && seconds.has(parseInt(String(left)))) seconds.add(parseInt(sameAs));
+  }
+  return seconds.has(parseInt(stamp)) && hasText(library, stamp, now) !== false;
+}
+
+function secondOf(ms: number): number {
+  return Math.floor(ms / 1000);
+}

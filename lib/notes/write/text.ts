@@ -1,0 +1,83 @@
+// Changes a note's text: asks route.ts how, and follows that route.
+import type { WriteContext } from "../context.ts";
+import type { Edit } from "../document/apply_edits.ts";
+import type { Document } from "../document/model.ts";
+import { plainText } from "../document/plain_text.ts";
+import { toMarkdown } from "../document/to_markdown.ts";
+import { versionOf } from "../library/revisions.ts";
+import { RESULTS } from "../app/protocol.ts";
+import { guardFor, type Target } from "./guards.ts";
+import { requireNoHold } from "./holds.ts";
+import { chooseRoute, type Route, type Situation } from "./route.ts";
+import { appendInPlace } from "./routes/in_place.ts";
+import { replaceWithNewNote } from "./routes/new_note.ts";
+import { rewrite } from "./routes/rewrite.ts";
+import { situationOf } from "./situation.ts";
+
+export async function editText(
+  context: WriteContext,
+  target: Target,
+  edits: Edit[],
+  force = false,
+): Promise<void> {
+  const { note, content } = target;
+  await requireNoHold(context, note);
+  let situation = await situationOf(context, note, content);
+  for (let tries = 0;; tries++) {
+    const route = chooseRoute(situation, edits, force);
+    const replacement = "isReplace" in route && route.isReplace ? route.edited : undefined;
+    if (replacement && !containsBody(replacement, content.document)) {
+      context.revisions.requireSeen(note, versionOf(note, content), force);
+    }
+    const closed = await follow(context, target, route);
+    if (closed) {
+      situation = { ...situation, ...closed };
+      continue;
+    }
+    context.warn(...route.warnings);
+    if (tries > 0 && route.kind === "rewrite") {
+      context.warn(
+        "Shortcuts could not single out this note, so it was rewritten rather than added to in place.",
+      );
+    }
+    if (replacement && shareKept(content.document, replacement) < 0.5) {
+      context.warn("More than half of the old text is gone. previousVersion, in the trash, has it all.");
+    }
+    return;
+  }
+}
+
+/** A route that turns out to be closed changes nothing, and returns why. */
+function follow(context: WriteContext, target: Target, route: Route): Promise<Partial<Situation> | void> {
+  switch (route.kind) {
+    case "unchanged":
+      return requireUnedited(context, target);
+    case "in_place":
+      return appendInPlace(context, target, route);
+    case "rewrite":
+      return rewrite(context, target, route);
+    case "new_note":
+      return replaceWithNewNote(context, target, route);
+  }
+}
+
+/** Nothing would change only if Notes.app holds what the store says. */
+async function requireUnedited({ app, call, journal, library }: WriteContext, target: Target): Promise<void> {
+  const seen = await app.read({ op: "check", ...guardFor(library, target) }, RESULTS.check, call);
+  if ("refused" in seen) throw journal.refused(target.note, seen);
+  journal.saw(target.note, seen.note);
+}
+
+/** The title line stays in any case. */
+function containsBody(replacement: Document, held: Document): boolean {
+  return toMarkdown(replacement).includes(toMarkdown(held).trimStart().replace(/^.*/, "").trim());
+}
+
+/** How much of the old text, counted by the letters of its words, is still there. */
+function shareKept(before: Document, after: Document): number {
+  const wordsOf = (document: Document): string[] => plainText(document).split(/\s+/).filter(Boolean);
+  const available = Map.groupBy(wordsOf(after), (word) => word);
+  const old = wordsOf(before);
+  const kept = old.filter((word) => available.get(word)?.pop());
+  return old.length === 0 ? 1 : kept.join("").length / old.join("").length;
+}
