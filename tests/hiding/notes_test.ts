@@ -149,7 +149,11 @@ test(
 for (const lagging of [false, true]) {
   const store = lagging ? "lagging" : "prompt";
   test(`a previous version can be read until its note is hidden (${store} store)`, { lagging }, async (s) => {
-    const { id, previousVersion } = await s.call("notes_update", { identifier: "Rent", body: "paid" });
+    const { id, previousVersion } = await s.call("notes_update", {
+      identifier: "Rent",
+      body: "paid",
+      force: true,
+    });
     assert.match((await s.call("notes_get", { identifier: previousVersion })).body, /due soon/);
     s.mac.flush();
     await s.other.call("notes_move", { identifier: id, folder: "Teeth" });
@@ -161,7 +165,7 @@ for (const lagging of [false, true]) {
     const writes = [
       ["notes_create_folder", { name: "Work/New" }],
       ["notes_create", { name: "Fresh", folder: "New" }],
-      ["notes_update", { identifier: "Rent", body: "paid" }],
+      ["notes_update", { identifier: "Rent", body: "paid", force: true }],
       ["notes_delete_folder", { identifier: "Work", confirm: true }],
     ];
     const changes = [];
@@ -262,7 +266,7 @@ for (const macOS of [26, 27]) {
     const checklist = { name: "List", body: "- [ ] milk" };
     await refuses("notes_create", checklist, "permission_denied", /Name a folder/);
     assert.equal((await call("notes_create", { ...checklist, folder: "Work" })).folder, "Work");
-    const { previousVersion } = await call("notes_update", { identifier: "Rent", body: "paid" });
+    const { previousVersion } = await call("notes_update", { identifier: "Rent", body: "paid", force: true });
     await refuses("notes_restore_note", { identifier: previousVersion }, "not_found", /destination_folder/);
     assert.equal((await call("notes_create_folder", { name: "New" })).account, "iCloud");
     assert.deepEqual(mac.changes().filter(({ target }) => target === id), []);
@@ -273,7 +277,7 @@ for (const macOS of [26, 27]) {
     mac.user.share("Rent");
     await refuses(
       "notes_update",
-      { identifier: mac.note("Rent").id, body: "owed" },
+      { identifier: mac.note("Rent").id, body: "owed", force: true },
       "permission_denied",
       /shared/,
     );

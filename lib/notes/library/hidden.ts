@@ -31,7 +31,7 @@ export class Hidden {
     catalog: Catalog,
     private readonly seen: Seen,
     /** Which of the notes the smart ones among the folders show. */
-    selectedBy: (folders: Folder[], notes: Note[]) => Note[] = () => [],
+    selectedBy: (folders: Folder[], notes: Note[]) => Note[],
   ) {
     const { accounts, folders, notes } = catalog;
     const tree = this.#tree = new FolderTree(folders);

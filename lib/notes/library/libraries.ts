@@ -7,7 +7,7 @@ import { IdleWork } from "../../system/idle_work.ts";
 import type { Snapshots } from "../../system/snapshot.ts";
 import type { Folder, Note } from "../model.ts";
 import type { Catalog, NoteSource } from "../source.ts";
-import { type NotesStore, storeSnapshots } from "../store/store.ts";
+import { storeSnapshots } from "../store/store.ts";
 import { withoutOrphanedCopies } from "./copies.ts";
 import { Digests } from "./digests.ts";
 import { Hidden } from "./hidden.ts";
@@ -29,7 +29,7 @@ export interface LibrarySettings {
 
 /** All that a library is built from, but for the pending writes. */
 interface Inputs {
-  source: NotesStore;
+  source: NoteSource;
   records: ItemRecords;
   /** The notes that the running write has trashed, which history may not know yet. */
   justTrashed: readonly string[];
@@ -39,7 +39,7 @@ interface Inputs {
 /** The one place that opens a source of notes, and takes out what is hidden. It builds anew only after a change. */
 export class Libraries {
   readonly pending = new PendingWrites();
-  readonly #snapshots: Snapshots<NotesStore>;
+  readonly #snapshots: Snapshots<NoteSource>;
   readonly #exclusions: Exclusions;
   readonly #digests = new Digests();
   readonly #idle = new IdleWork();

@@ -15,7 +15,6 @@ import {
   type NoteSource,
   type Words,
 } from "../source.ts";
-import type { NotesStore } from "../store/store.ts";
 
 /** The notes and folders at one moment: a snapshot, with the writes that it does not have yet. */
 export class Library {
@@ -43,11 +42,6 @@ export class Library {
       (folder.isTrash ? this.trashed : this.live).push(note);
       this.#byKey.set(note.key, note);
     }
-  }
-
-  /** On its way out. */
-  get store(): NotesStore {
-    return this.source as NotesStore;
   }
 
   get database(): DatabaseInfo | undefined {

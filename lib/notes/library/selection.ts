@@ -8,8 +8,6 @@ import { type Scope, withDigest } from "./library.ts";
 import { explainFreshId, findFolder, findNote, noteWithId } from "./lookup.ts";
 import { compileSmartFolder } from "./smart_folder.ts";
 
-export type { NoteFilter, Scope };
-
 /** A filter's dates as they were understood. */
 export type FilterDates = Record<string, string>;
 

@@ -99,5 +99,3 @@ export class StoredAttachment implements Attachment {
     return [...new Set([printedText, written].filter(Boolean))].join("\n");
   }
 }
-
-export { StoredAttachment as Attachment };

@@ -110,5 +110,3 @@ export function readNotes(db: Database, schema: Schema, earlier?: Pages<Note>): 
 function isShared(schema: Schema): string {
   return `${schema.property("ZSERVERSHAREDATA")} IS NOT NULL`;
 }
-
-export type { Catalog } from "../source.ts";

@@ -27,22 +27,21 @@ const MAX_BATCHED_BYTES = 100_000;
 const WAITING = "ZNEEDSINITIALFETCHFROMCLOUD";
 export const USUAL_STORE_DIR: string = join(homedir(), "Library/Group Containers/group.com.apple.notes");
 
-export function storeSnapshots(dir: string = USUAL_STORE_DIR): Snapshots<NotesStore> {
+export function storeSnapshots(dir: string = USUAL_STORE_DIR): Snapshots<NoteSource> {
   const path = basename(dir) === STORE_FILE ? dir : join(dir, STORE_FILE);
-  return new Snapshots({
+  return new Snapshots<NoteSource>({
     path,
     label: "Notes store",
     adviceIfMissing:
       `On a Mac, open Notes once; for a backup, pass the folder that holds ${STORE_FILE} as --notes-dir.`,
-    read: (db, earlier) => new NotesStore(db, path, earlier),
+    read: (db, earlier) => new NotesStore(db, path, earlier instanceof NotesStore ? earlier : undefined),
   });
 }
 
 /** One snapshot of the Notes store. */
-export class NotesStore implements NoteSource {
+class NotesStore implements NoteSource {
   readonly database: DatabaseInfo;
-  readonly dir: string;
-  readonly schema: Schema;
+  private readonly schema: Schema;
   readonly catalog: Catalog;
   readonly #notePages: Pages<Note>;
   #attachmentPages?: Pages<AttachmentRow>;
@@ -54,9 +53,8 @@ export class NotesStore implements NoteSource {
     const schema = this.schema = new Schema(db, path);
     const earlier = previous?.schema.uuid === schema.uuid ? previous : undefined;
     const accounts = readAccounts(db, schema);
-    this.dir = dirname(path);
     this.database = {
-      dir: this.dir,
+      dir: dirname(path),
       uuid: schema.uuid.toUpperCase(),
       missingColumns: schema.missingColumns(),
       isFromMacOS26OrLater: schema.isFromMacOS26OrLater,
@@ -66,13 +64,13 @@ export class NotesStore implements NoteSource {
     this.catalog = { accounts, folders: readFolders(db, schema, accounts), notes: itemsOf(this.#notePages) };
   }
 
-  attachments(): AttachmentRows {
+  #rows(): AttachmentRows {
     return this.#attachments ??
       this.#keepAttachments(new Map(readAttachmentRows(this.db, this.schema, this.#attachmentPages)));
   }
 
   attachment(id: string): StoredAttachment | undefined {
-    const rows = this.attachments();
+    const rows = this.#rows();
     const row = parseScriptId(id)?.entity === "icattachment" ? rows.withKey(this.keyOf(id)) : rows.find(id);
     return row && new StoredAttachment(row, rows);
   }
@@ -82,7 +80,7 @@ export class NotesStore implements NoteSource {
   }
 
   attachmentVersion(id: string): string {
-    return this.attachments().versionOf(id);
+    return this.#rows().versionOf(id);
   }
 
   filesOf(account: Account): StoredFiles {
@@ -102,7 +100,7 @@ export class NotesStore implements NoteSource {
   contentOf(note: Note): Content {
     if (note.locked) return noContent("locked");
     const body = this.#body(note);
-    const content = body && readContent(body, this.attachments());
+    const content = body && readContent(body, this.#rows());
     if (content && !this.#row(note, { waiting: WAITING }).waiting) return content;
     const warning = "This note has not been downloaded yet. Open it in Notes, then read it again.";
     return { ...content ?? noContent("not_downloaded"), state: "not_downloaded", warnings: [warning] };
@@ -117,19 +115,19 @@ export class NotesStore implements NoteSource {
         const body = bodies.get(note.key);
         waiting ??= this.#waitingAmong(notes);
         return body && !waiting.has(note.key)
-          ? readUnwrappedContent(body, this.attachments())
+          ? readUnwrappedContent(body, this.#rows())
           : this.contentOf(note);
       },
       wordsOf: (note) => {
         const body = bodies.get(note.key);
-        return body ? readUnwrappedWords(body, () => this.attachments()) : this.wordsOf(note);
+        return body ? readUnwrappedWords(body, () => this.#rows()) : this.wordsOf(note);
       },
     };
   }
 
   wordsOf(note: Note, maxBytes?: number): Words | undefined {
     const body = note.locked ? undefined : this.#body(note);
-    return body ? readWords(body, () => this.attachments(), maxBytes) : wordsOfText("");
+    return body ? readWords(body, () => this.#rows(), maxBytes) : wordsOfText("");
   }
 
   /** Never `ZWIDGETSNIPPET`: it can hold locked text in clear. */
@@ -158,10 +156,6 @@ export class NotesStore implements NoteSource {
 
   hasSaved(id: string): boolean {
     return this.db.first(`SELECT 1 FROM ${OBJECTS} WHERE Z_PK = ?`, this.keyOf(id) ?? 0) !== undefined;
-  }
-
-  hasRow(id: string): boolean {
-    return this.hasSaved(id);
   }
 
   #participantsOf({ key }: Note): string[] | undefined {
