@@ -3,7 +3,7 @@ import { ToolError } from "../../common/errors.ts";
 import { fromMarkdown } from "./from_markdown.ts";
 import { linesOf } from "./input.ts";
 import { isDelimiterRow } from "./markdown/syntax.ts";
-import type { Block, Cell, Document, Table } from "./model.ts";
+import type { Block, Cell, Document } from "./model.ts";
 import { isBlankLine, textOf } from "./spans.ts";
 
 const ROW = /^\s*\|.*\|/;
@@ -23,7 +23,7 @@ export function rowsToAdd(
   const table = tables.at(-1);
   if (!table || !markdown.includes("|")) return undefined;
   const columns = table.rows[0]?.length ?? 0;
-  const endsNote = table === finalTable(document);
+  const endsNote = table === document.blocks.findLast((block) => !isBlankLine(block));
   const lines = linesOf(markdown.trimStart());
   // Without outer pipes, a line is a row only directly below a table that it fits exactly.
   const isRow = (line: string): boolean =>
@@ -79,21 +79,4 @@ function isStrayRow(block: Block): boolean {
 
 function refusal(cause: string): ToolError {
   return new ToolError("invalid_argument", `${cause} ${WAY_OUT}`);
-}
-
-/** The table that a note ends in. */
-export function finalTable({ blocks }: Document): Table | undefined {
-  const last = blocks.findLast((block) => !isBlankLine(block));
-  return last?.kind === "table" ? last : undefined;
-}
-
-/** The table rows, without a header of their own, that some Markdown starts with, and what follows them. */
-export function leadingRows(markdown: string): { rows: Cell[][]; rest: Document } | undefined {
-  const lines = linesOf(markdown.trimStart());
-  const end = [...lines, ""].findIndex((line) => !ROW.test(line));
-  const rows = lines.slice(0, end);
-  if (end === 0 || rows.some((line) => startsTable(line))) return undefined;
-  const [table, ...others] = fromMarkdown(["| a |", "| --- |", ...rows].join("\n")).blocks;
-  if (table?.kind !== "table" || others.length > 0) return undefined;
-  return { rows: table.rows.slice(1), rest: fromMarkdown(lines.slice(end).join("\n")) };
 }

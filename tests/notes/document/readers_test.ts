@@ -10,6 +10,7 @@ import { toNotesHtml } from "../../../lib/notes/document/to_html.ts";
 import { toMarkdown } from "../../../lib/notes/document/to_markdown.ts";
 import { toWritable } from "../../../lib/notes/document/writable.ts";
 import { importHtml } from "../../simulated_mac/notes/html_import.ts";
+import { openNotes } from "../../support/notes.ts";
 import { check, doc, line } from "./samples.ts";
 
 const REFUSED = { code: "invalid_argument" };
@@ -216,3 +217,45 @@ for (const [read, seed] of SEEDS) {
     }, 10_000);
   });
 }
+
+const TABLE = { table: [["Item", "Cost"], ["Rent", "900"]] };
+const LIBRARY = {
+  notes: [
+    ["Final", TABLE],
+    ["Followed", TABLE, "Total: 900"],
+    ["Two", TABLE, "and", TABLE, "End"],
+    ["None", "text"],
+  ],
+};
+
+Deno.test("an appended row joins the table, whatever follows that and however the row is typed", async () => {
+  await using notes = await openNotes(LIBRARY);
+  await notes.append("Followed", "\n| Food | 300 |\r\n|Gas|5\n| - | - |\nChecked");
+  assert.match(
+    await notes.body("Followed"),
+    /900 \|\n\| Food \| 300 \|\n\| Gas \| 5 \|\n\| - \| - \|\n+Total: 900\nChecked$/,
+  );
+  await notes.append("Final", "Food | 300");
+  assert.match(await notes.body("Final"), /900 \|\n\| Food \| 300 \|$/);
+});
+
+Deno.test("a row that cannot join a table is refused, with the ways to add it", async () => {
+  await using notes = await openNotes(LIBRARY);
+  const calls = [
+    { identifier: "Final", mode: "append", body: "| a | b | c |" },
+    { identifier: "Final", mode: "append", body: "New:\n| a | b |" },
+    { identifier: "Final", mode: "prepend", body: "| a | b |" },
+    { identifier: "Two", mode: "append", body: "| a | b |" },
+  ];
+  for (const args of calls) await notes.refuses("notes_update", args, "invalid_argument", /whole body/);
+});
+
+Deno.test("a whole table, and pipes that are text, are no rows", async () => {
+  await using notes = await openNotes(LIBRARY);
+  await notes.append("Two", "| a | b |\n| --- | --- |\n| 1 | 2 |");
+  assert.match(await notes.body("Two"), /End\n+\| a \| b \|\n\| --- \| --- \|\n\| 1 \| 2 \|$/);
+  for (const [name, body] of [["Followed", "this | that"], ["Final", "`ls | wc`"], ["None", "|x| is 3"]]) {
+    await notes.append(name, body);
+    assert.ok((await notes.body(name)).endsWith(`\n${body}`), body);
+  }
+});
