@@ -254,7 +254,9 @@ Deno.test("a whole table, and pipes that are text, are no rows", async () => {
   await using notes = await openNotes(LIBRARY);
   await notes.append("Two", "| a | b |\n| --- | --- |\n| 1 | 2 |");
   assert.match(await notes.body("Two"), /End\n+\| a \| b \|\n\| --- \| --- \|\n\| 1 \| 2 \|$/);
-  for (const [name, body] of [["Followed", "this | that"], ["Final", "`ls | wc`"], ["None", "|x| is 3"]]) {
+  for (
+    const [name, body] of [["Followed", "this | that"], ["Final", "Run `ls | wc`"], ["None", "|x| is 3"]]
+  ) {
     await notes.append(name, body);
     assert.ok((await notes.body(name)).endsWith(`\n${body}`), body);
   }
