@@ -204,3 +204,8 @@ Deno.test("notes_query_where applies every condition", async () => {
     await notes.fails("notes_query_where", filter, "invalid_argument");
   }
 });
+
+Deno.test("the name of a trashed note does not lead to a live look-alike", async () => {
+  await using notes = await openNotes({ notes: [{ title: "Kim’s", trashed: true }, "Kim's"] });
+  await notes.refuses("notes_delete", { identifier: "Kim’s" }, "not_found", /in the trash/);
+});

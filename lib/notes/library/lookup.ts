@@ -24,8 +24,8 @@ export function findNote(library: Library, wanted: string, groups: Note[][] = [l
   if (byId) return byId;
   explainFreshId(library, wanted);
   const naming = noteNaming(library, wanted);
-  // A look-alike in one group must not beat the true name in the next.
-  const alike = new Set(namedAlike(groups.flat(), wanted, naming.names));
+  // A look-alike in one group must not beat the true name in the next, or in the trash.
+  const alike = new Set(namedAlike([...groups.flat(), ...library.trashed], wanted, naming.names));
   for (const group of groups) {
     const matches = allNamed(group.filter((note) => alike.has(note)), wanted, naming.names);
     if (matches.length > 1) throw ambiguous(matches, wanted, naming);
