@@ -207,5 +207,5 @@ Deno.test("notes_query_where applies every condition", async () => {
 
 Deno.test("the name of a trashed note does not lead to a live look-alike", async () => {
   await using notes = await openNotes({ notes: [{ title: "Kim’s", trashed: true }, "Kim's"] });
-  await notes.refuses("notes_delete", { identifier: "Kim’s" }, "not_found", /in the trash/);
+  await notes.refuses("notes_update", { identifier: "Kim’s", name: "New" }, "not_found", /in the trash/);
 });
