@@ -1,10 +1,9 @@
 import type { Call } from "../common/call.ts";
 import type { RemindersApp } from "./app/app.ts";
-import type { ListDetails } from "./app/kit_protocol.ts";
-import type { LongBodies } from "./library/long_bodies.ts";
+import type { RemindersJournal } from "./library/journal.ts";
 import type { PendingWrites } from "./library/pending.ts";
+import type { ShownBodies } from "./library/shown_bodies.ts";
 import type { LibrarySource } from "./library/source.ts";
-import type { Reminder } from "./model.ts";
 import type { Templates } from "./saved/templates.ts";
 import type { Views } from "./saved/views.ts";
 
@@ -12,7 +11,7 @@ import type { Views } from "./saved/views.ts";
 export interface ReadContext {
   call: Call;
   source: LibrarySource;
-  longBodies: LongBodies;
+  shown: ShownBodies;
   templates: Templates;
   views: Views;
   warnings: readonly string[];
@@ -20,11 +19,12 @@ export interface ReadContext {
   warn(...warnings: (string | false)[]): void;
 }
 
-export interface WriteContext extends ReadContext {
+/** For changing the app. An undo needs no more, as the history records it. */
+export interface AppContext extends ReadContext {
   app: RemindersApp;
   pending: PendingWrites;
-  /** By the `idKey` of a list: what its account can do, where ReminderKit has told during this call. */
-  abilities: Map<string, ListDetails["can"]>;
-  /** Whether it is so long that a reply may have shown only a part. */
-  mayBeCut(reminder: Reminder): boolean;
+}
+
+export interface WriteContext extends AppContext {
+  journal: RemindersJournal;
 }

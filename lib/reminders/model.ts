@@ -1,6 +1,8 @@
 import { z } from "zod";
 import type { When } from "../common/dates/dates.ts";
 
+export type { Fields, Filter, NewFields, Query, Recurrence } from "./arguments.ts";
+
 // What EventKit knows, as the daemon sends it. Instants are Unix milliseconds.
 export const listSchema = z.object({
   id: z.string(),
@@ -106,76 +108,21 @@ export interface Reminder extends ReminderRecord {
   extras: Extras;
 }
 
-export const WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
+/**
+ * Every field of a reminder. For a new one, the compiler asks how it is read (`inList`), recorded (`stateOf`), put back
+ * (`planBack`) and whether a copy keeps it (`lostInCopy`).
+ */
+export type Field = keyof ReminderRecord | keyof Extras;
 
-export interface Recurrence {
-  frequency: "daily" | "weekly" | "monthly" | "yearly" | "none";
-  interval?: number;
-  count?: number;
-  until?: string;
-  weekdays?: string[];
-  month_days?: number[];
-  week_of_month?: number;
-}
-
-export interface LocationAlarm {
-  latitude: number;
-  longitude: number;
-  radius?: number;
-  proximity?: "arrive" | "leave";
-  title?: string;
-}
-
-/** A reminder's fields as the tools take them. */
-export interface Fields {
-  name?: string;
-  body?: string;
-  list?: string;
-  due_date?: string;
-  priority?: number;
-  url?: string;
-  flagged?: boolean;
-  recurrence?: Recurrence;
-  early_reminders?: number[];
-  location_alarm?: LocationAlarm;
-  all_day?: boolean;
-  clear_alarms?: boolean;
-  tags?: string[];
-  add_tags?: string[];
-  remove_tags?: string[];
-  section?: string;
-  parent?: string;
-}
-
-export type NewFields = Fields & { name: string };
-
-export interface Filter {
-  list?: string;
-  completed?: boolean;
-  search?: string;
-  due_before?: string;
-  due_after?: string;
-  priority?: number;
-  priority_at_most?: number;
-  priority_at_least?: number;
-  has_due_date?: boolean;
-  flagged?: boolean;
-  tag?: string;
-  completed_after?: string;
-  ids?: string[];
-}
-
-/** A filter with the conditions that only `reminders_query_where` takes. */
-export interface Query extends Filter {
-  section?: string;
-  completed_since?: string;
-  modified_since?: string;
-}
-
-export const CONDITIONS = [
-  ...["list", "completed", "search", "due_before", "due_after", "priority", "priority_at_most"] as const,
-  ...["priority_at_least", "has_due_date", "flagged", "tag", "completed_after", "ids"] as const,
-];
+export const WEEKDAYS = [
+  "sunday",
+  "monday",
+  "tuesday",
+  "wednesday",
+  "thursday",
+  "friday",
+  "saturday",
+] as const;
 
 /** The word that clears a field. */
 export function isNone(text: string | undefined): boolean {
@@ -185,11 +132,6 @@ export function isNone(text: string | undefined): boolean {
 /** Equal for an id as EventKit, the database and scripts spell it. */
 export function idKey(id: string): string {
   return id.trim().replace(/^x-apple-reminder:\/\//i, "").toUpperCase();
-}
-
-/** Two accounts can have one name. */
-export function accountKey({ accountId }: List): string {
-  return accountId;
 }
 
 export function dueOf(when: When): Due {
@@ -216,9 +158,9 @@ export function userLinks({ url, extras }: Partial<Reminder>): string[] {
   return extras?.links?.filter((link) => link !== url) ?? [];
 }
 
-/** `old` as it reads back after a save that left it in its list. */
-export function asSaved(old: Reminder, saved: ReminderRecord): Reminder {
-  return inList(saved, { name: old.listName }, old.extras);
+/** EventKit reads an hourly rule as daily, and would save it so. */
+export function mayBeHourly({ rule, extras }: Partial<Reminder>): boolean {
+  return rule?.frequency === "daily" && extras?.hourly !== false;
 }
 
 /** Written out, so that all reminders have one shape: a spread makes every later scan several times slower. */
@@ -227,26 +169,23 @@ export function inList(
   list: Pick<List, "name"> | undefined,
   extras: Extras,
 ): Reminder {
-  const { id, listId, title, notes, url, priority, completed, completedAt, modifiedAt, due, alarms, rule } =
-    record;
-  const listName = list?.name ?? "";
   return {
-    id,
-    listId,
-    title,
-    notes,
-    url,
-    priority,
-    completed,
-    completedAt,
-    modifiedAt,
-    due,
+    id: record.id,
+    listId: record.listId,
+    title: record.title,
+    notes: record.notes,
+    url: record.url,
+    priority: record.priority,
+    completed: record.completed,
+    completedAt: record.completedAt,
+    modifiedAt: record.modifiedAt,
+    due: record.due,
     dueZone: record.dueZone,
     start: record.start,
-    alarms,
-    rule,
+    alarms: record.alarms,
+    rule: record.rule,
     hasRicherRule: record.hasRicherRule,
-    listName,
+    listName: list?.name ?? "",
     extras,
-  };
+  } satisfies Record<keyof Reminder, unknown>;
 }

@@ -2,31 +2,14 @@ import { z } from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { WriteContext } from "../reminders/context.ts";
 import type { Written } from "../reminders/written.ts";
-import { confirmation, shortText } from "../common/fields.ts";
-import { fields, filter, tags } from "./reminders_fields.ts";
-
-const MAX_SHIFT = 36_500;
-const { due_date, priority, flagged, section } = fields;
-const set = z.object({
-  due_date,
-  shift_days: z.int().refine(
-    (n) => n !== 0 && Math.abs(n) <= MAX_SHIFT,
-    `must be 1 to ${MAX_SHIFT} days, ahead or back`,
-  )
-    .optional().describe("Move each due date by this many days; negative is earlier"),
-  priority,
-  flagged,
-  add_tags: tags,
-  remove_tags: tags,
-  section,
-});
+import { confirmation, force, shortText } from "../common/fields.ts";
+import { bulkChanges, filter } from "../reminders/arguments.ts";
 
 export const remindersBulkTools: Tool<WriteContext, Written>[] = [
   defineTool({
     name: "reminders_delete_completed",
     title: "Delete completed reminders",
-    description: "Delete completed reminders. With list it deletes at once, unless confirm is false. " +
-      "Without list it covers all lists, and only previews until confirm is true.",
+    description: "Delete the completed reminders of one list, or of all.",
     effect: "delete",
     idempotent: true,
     input: { list: filter.list, ...confirmation },
@@ -56,8 +39,8 @@ export const remindersBulkTools: Tool<WriteContext, Written>[] = [
       "Change the reminders that a reminders_query_where filter selects, as reminders_update does. " +
       "A due_date without a time keeps each one's time.",
     effect: "modify",
-    input: { ...filter, set, ...confirmation },
-    operation: async () => (await import("../reminders/write/update_where.ts")).updateWhere,
+    input: { ...filter, set: bulkChanges, force, ...confirmation },
+    operation: async () => (await import("../reminders/write/update.ts")).updateWhere,
   }),
   defineTool({
     name: "reminders_move_where",
@@ -66,7 +49,7 @@ export const remindersBulkTools: Tool<WriteContext, Written>[] = [
       "Move the reminders that a reminders_query_where filter selects, and their subtasks, to another list.",
     effect: "modify",
     idempotent: true,
-    input: { ...filter, destination_list: shortText, ...confirmation },
-    operation: async () => (await import("../reminders/write/move_where.ts")).moveWhere,
+    input: { ...filter, destination_list: shortText, force, ...confirmation },
+    operation: async () => (await import("../reminders/write/move.ts")).moveWhere,
   }),
 ];

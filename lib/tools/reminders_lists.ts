@@ -25,7 +25,7 @@ export const remindersListTools: Tool<WriteContext, Written>[] = [
   defineTool({
     name: "reminders_delete_list",
     title: "Delete a list",
-    description: "Delete a list and its reminders. An empty one needs no confirm.",
+    description: "Delete a list and its reminders. It cannot be undone.",
     effect: "delete",
     input: { name: shortText, ...confirmation },
     operation: async () => (await import("../reminders/write/lists.ts")).deleteList,

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { ReadContext } from "../reminders/context.ts";
 import { flag, searchText, shortText } from "../common/fields.ts";
-import { identifier, query, sort, text } from "./reminders_fields.ts";
+import { identifier, query, sort, text } from "../reminders/arguments.ts";
 
 export const remindersReadTools: Tool<ReadContext>[] = [
   defineTool({
@@ -34,7 +34,7 @@ export const remindersReadTools: Tool<ReadContext>[] = [
       "Get a reminder with its subtasks. If it is truncated, pass nextOffset as offset for the rest.",
     effect: "read",
     input: { identifier, offset: z.int().min(0).optional() },
-    operation: async () => (await import("../reminders/read/get.ts")).getReminder,
+    operation: async () => (await import("../reminders/read/queries.ts")).getReminder,
   }),
   defineTool({
     name: "reminders_search",

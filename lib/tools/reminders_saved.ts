@@ -2,7 +2,7 @@ import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { ReadContext } from "../reminders/context.ts";
 import type { Written } from "../reminders/written.ts";
 import { force, shortText } from "../common/fields.ts";
-import { fields, filter, templateFields } from "./reminders_fields.ts";
+import { filter, templateFields } from "../reminders/arguments.ts";
 
 /** The tools that change the files of templates and views, and nothing in Reminders. */
 export const remindersSavedTools: Tool<ReadContext, Written>[] = [
@@ -16,7 +16,6 @@ export const remindersSavedTools: Tool<ReadContext, Written>[] = [
       template_name: shortText,
       ...templateFields,
       name: shortText,
-      recurrence: fields.recurrence,
       force,
     },
     operation: async () => (await import("../reminders/write/saved.ts")).saveTemplate,

@@ -3,8 +3,15 @@ import { LIMITS } from "../common/limits.ts";
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { WriteContext } from "../reminders/context.ts";
 import type { Written } from "../reminders/written.ts";
-import { flag, shortText } from "../common/fields.ts";
-import { describedFields, fields, identifier, tags, templateFields } from "./reminders_fields.ts";
+import { flag, force, setting, shortText } from "../common/fields.ts";
+import {
+  changes,
+  describedFields,
+  fields,
+  identifier,
+  tags,
+  templateFields,
+} from "../reminders/arguments.ts";
 
 const { body, due_date, priority, url, flagged, section } = fields;
 const subtasks = z.array(shortText).optional().describe("Names");
@@ -45,16 +52,13 @@ export const remindersWriteTools: Tool<WriteContext, Written>[] = [
     title: "Update a reminder",
     description:
       "Change the given fields (see reminders_create); the rest stay. list moves it with its subtasks. A due_date without a time " +
-      'keeps the old time. early_reminders are added to the old ones. "none" clears due_date, url, recurrence or parent.',
+      'keeps the old time. early_reminders are added to the old ones. "none" clears due_date (with recurrence), url, recurrence or parent.',
     effect: "modify",
     idempotent: true,
     input: {
       identifier,
-      ...fields,
-      add_tags: tags,
-      remove_tags: tags,
-      all_day: flag.describe("true removes the due time"),
-      clear_alarms: flag.describe("First remove all alarms but the one at the due time"),
+      ...changes,
+      force: force.describe("Replace an unread body, or accept a loss that a refusal named"),
     },
     operation: async () => (await import("../reminders/write/update.ts")).updateReminder,
   }),
@@ -69,9 +73,9 @@ export const remindersWriteTools: Tool<WriteContext, Written>[] = [
   defineTool({
     name: "reminders_delete",
     title: "Delete a reminder",
-    description: "Delete a reminder and its subtasks.",
+    description: "Delete a reminder and its subtasks. If that cannot be undone, a parent needs confirm.",
     effect: "delete",
-    input: { identifier },
+    input: { identifier, confirm: setting(flag) },
     operation: async () => (await import("../reminders/write/delete.ts")).deleteReminder,
   }),
   defineTool({
@@ -80,7 +84,7 @@ export const remindersWriteTools: Tool<WriteContext, Written>[] = [
     description: "Add a subtask to a reminder.",
     effect: "add",
     input: { parent: identifier, name: shortText },
-    operation: async () => (await import("../reminders/write/subtasks.ts")).addSubtask,
+    operation: async () => (await import("../reminders/write/create.ts")).addSubtask,
   }),
   defineTool({
     name: "reminders_complete_subtask",

@@ -167,6 +167,6 @@ test("history keeps a deleted list only if it saw it go under a visible name", {
   await other.call("reminders_update", { identifier: id, list: "iCloud/Private" });
   await other.call("reminders_delete_list", { name: "iCloud/Private", confirm: true });
   await other.call("reminders_create_list", { name: "Soon" });
-  await other.call("reminders_delete_list", { name: "Soon" });
+  await other.call("reminders_delete_list", { name: "Soon", confirm: true });
   assert.deepEqual((await all("history")).map(({ items }) => items[0].name), ["Soon", "Soon"]);
 });

@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "../reminders/support.ts";
-import { seededRandom } from "../support/random.ts";
+import { runs, seededRandom, seeds } from "../support/random.ts";
 import { LIBRARY, shown, truth, undo } from "./reminders_support.ts";
 
-const SEEDS = Number(Deno.env.get("SEEDS") ?? 2);
-const WRITES = 20;
+const WRITES = runs(20, 10);
 const WORDS =
   /voyage|wander|shortly|passport|luggage|trunks|railway|molars|eventually|marketplace|52\.5|secret/i;
 
@@ -28,7 +27,7 @@ function anyWrite({ pick, below }, { reminders, lists }) {
       details(),
       details(),
       { name: word },
-      { body: pick([word, ""]) },
+      { body: pick([word, ""]), force: true },
       { url: pick([`https://example.com/${word}`, "none"]) },
       { due_date: "Monday 8am", early_reminders: [10], recurrence: { frequency: "monthly", count: 3 } },
       { clear_alarms: true },
@@ -48,7 +47,7 @@ function anyWrite({ pick, below }, { reminders, lists }) {
     ["reminders_create_batch", { list, items: [{ name: word, subtasks: [word], section: word }] }],
     ["reminders_add_subtask", { parent: identifier, name: word }],
     ["reminders_complete", { identifier, completed: !one.completed }],
-    ["reminders_delete", { identifier }],
+    ["reminders_delete", { identifier, confirm: true }],
     ["reminders_update_where", { ...some, set: details() }],
     ["reminders_complete_where", some],
     ["reminders_move_where", { ...some, destination_list: list }],
@@ -76,12 +75,13 @@ function anyEdit({ pick }, { user, state }, mark) {
 const WITHOUT_SECTIONS = { ...LIBRARY, reminders: LIBRARY.reminders.map(withoutSection) };
 const MACS = {
   prompt: { library: LIBRARY },
-  lagging: { library: LIBRARY, lagging: true },
+  // Before macOS 27, nothing tells of a section that the database has not saved yet.
+  lagging: { library: LIBRARY, lagging: true, generation: 27 },
   "macOS 13": { library: WITHOUT_SECTIONS, generation: 13 },
 };
 
 for (const [mac, options] of Object.entries(MACS)) {
-  for (let seed = 1; seed <= SEEDS; seed++) {
+  for (const seed of seeds(3, 1)) {
     const suffix = `(seed ${seed}, ${mac})`;
 
     test(

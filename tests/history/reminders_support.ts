@@ -29,8 +29,10 @@ const byId = (a, b) => a.id.localeCompare(b.id);
 
 /** What the app holds, in an order and spelling that do not depend on how it came about. */
 export function truth({ world }) {
-  const { lists, reminders } = world.state();
-  const rows = reminders.map(({ modifiedAt: _, start: _start, tags, alarms, ...row }) => {
+  const { lists, reminders, order } = world.state();
+  const inOrder = reminders.toSorted((a, b) => order.indexOf(a.id) - order.indexOf(b.id));
+  const siblings = Object.groupBy(inOrder, ({ parentId, listId }) => parentId ?? listId);
+  const rows = reminders.map(({ modifiedAt: _, tags, alarms, ...row }) => {
     const all = {
       ...row,
       tags: tags?.toSorted(),
@@ -41,6 +43,9 @@ export function truth({ world }) {
   return {
     lists: lists.map(({ sections = [], ...list }) => ({ ...list, sections })).sort(byId),
     reminders: rows.sort(byId),
+    order: Object.fromEntries(
+      Object.entries(siblings).map(([above, all]) => [above, all.map(({ title }) => title)]),
+    ),
   };
 }
 

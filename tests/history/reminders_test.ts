@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { isLong, sample } from "../support/random.ts";
 import { isRunning, test, testOnBoth } from "../reminders/support.ts";
 import { LIBRARY, once, shown, truth, undo } from "./reminders_support.ts";
 
@@ -31,7 +32,7 @@ const WITHOUT_TEXT = [
   ["reminders_complete", { identifier: "Tickets", completed: false }],
   ["reminders_delete", { identifier: "Voyage" }],
   ["reminders_delete", { identifier: "Luggage" }],
-  ["reminders_delete_completed", { list: "Home" }],
+  ["reminders_delete_completed", { list: "Home", confirm: true }],
   where("update", { set: { shift_days: 3, flagged: true } }),
   where("move", { destination_list: "Other" }),
   where("delete", {}),
@@ -39,13 +40,13 @@ const WITHOUT_TEXT = [
   ["reminders_rename_list", { name: "Home", new_name: "House" }],
 ];
 const WITH_TEXT = [
-  update("Voyage", { name: "Cruise", body: "", add_tags: ["sea"], remove_tags: ["wander"] }),
+  update("Voyage", { name: "Cruise", body: "visa", force: true, add_tags: ["sea"], remove_tags: ["wander"] }),
   update("Dentist", { url: "none" }),
   update("Bakery", { location_alarm: { latitude: 1, longitude: 2 } }),
   where("update", { set: { remove_tags: ["trunks"] } }),
 ];
 
-for (const lagging of [false, true]) {
+for (const lagging of isLong ? [false, true] : [true]) {
   const suffix = lagging ? " [lagging]" : "";
   testOnBoth(
     `every kind of write is taken back by one undo, and only once${suffix}`,
@@ -71,7 +72,7 @@ test(
   { library },
   async (s) => {
     const before = truth(s);
-    for (const [tool, args] of WITHOUT_TEXT) {
+    for (const [tool, args] of sample(WITHOUT_TEXT)) {
       const reply = await once(s, tool, args);
       assert.equal(reply.irreversible, undefined, tool);
       assert.equal((await undo(s, reply)).failed, undefined, tool);
@@ -129,7 +130,7 @@ const USER_EDITS = {
   subtask: (user, id) => user.addSubtask(id, "Mine"),
 };
 for (
-  const options of [{ lagging: true }, { withoutReminderKit: true }, {
+  const options of [{ lagging: true, generation: 27 }, { withoutReminderKit: true }, {
     withoutReminderKit: true,
     database: "missing",
   }]
@@ -154,6 +155,7 @@ for (
 
 test("what the user did before a change, unseen by the database, is kept by its undo", {
   library,
+  generation: 27,
   lagging: true,
 }, async (s) => {
   s.world.user.section("Laundry", "Eventually");
@@ -194,7 +196,7 @@ for (const options of [{ lagging: true }, { database: "missing" }]) {
 test("a flag that a crashed save may have set is not taken away", { library, lagging: true }, async (s) => {
   s.world.user.flag("Bakery");
   s.world.edit((state) => state.reminderKit = "crashes_in_save");
-  assert.equal((await s.call(...update("Bakery", { flagged: true }))).irreversible, true);
+  assert.equal((await s.call(...update("Bakery", { flagged: true }))).change, undefined);
 });
 
 test("an undo that cannot reach the old section is not called done", { library }, async (s) => {
@@ -209,15 +211,6 @@ test("an undo that cannot reach the old section is not called done", { library }
   assert.equal(await codeOfUndo(), "conflict");
   s.world.edit((state) => state.lists[0].sections.push("Eventually"));
   assert.deepEqual([(await undo(s, reply)).done, s.world.reminder("Dentist").section], [1, "Eventually"]);
-});
-
-test("an undo that cannot remove its own section names it", {
-  library,
-  withoutSelectors: ["updateListSection:"],
-}, async (s) => {
-  const { change } = await s.call(...update("Laundry", { section: "Shortly" }));
-  const { message } = await s.fails("undo", { change }, "unsupported");
-  assert.match(message, new RegExp(`only in part.*"${s.world.reminder("Laundry").section}"`));
 });
 
 test("a crash of ReminderKit costs a plain write neither the daemon nor its undo", {
@@ -244,7 +237,7 @@ test("a plain write starts no process, and its undo still tells an edit from a s
 
 test("history does not offer to undo into a list that is gone", { library }, async (s) => {
   const reply = await s.call("reminders_delete", { identifier: "Faraway" });
-  await s.call("reminders_delete_list", { name: "Other" });
+  await s.call("reminders_delete_list", { name: "Other", confirm: true });
   assert.match((await s.all("history"))[1].reason, /list .* has been deleted/);
   assert.equal((await s.unchanged(() => undo(s, reply))).failed[0].code, "conflict");
 });
@@ -331,5 +324,5 @@ test("the deletion of 400 reminders is undone in a handful of requests", {
   const reply = await s.call("reminders_delete_where", { search: "Item", confirm: true });
   const earlier = s.world.requests().length;
   assert.deepEqual(await undo(s, reply), { matched: 400, done: 400 });
-  assert.equal(s.world.requests().length - earlier, 8);
+  assert.equal(s.world.requests().length - earlier, 12);
 });

@@ -76,23 +76,26 @@ testOnBoth("a delete counts the subtasks that go with it, and reports what would
   assert.deepEqual(titles(world), ["Single", "Stuck"]);
 });
 
-testOnBoth("delete_completed spares a parent with an open subtask, and needs confirm only for all lists", {
+testOnBoth("delete_completed spares a parent with an open subtask, and always needs confirm", {
   library: FAMILIES,
 }, async ({ call, unchanged, world }) => {
   assert.equal((await unchanged(() => call("reminders_delete_completed"))).matched, 4);
-  await unchanged(() => call("reminders_delete_completed", { list: "Home", confirm: false }));
-  const { done, warnings } = await call("reminders_delete_completed", { list: "Home" });
+  await unchanged(() => call("reminders_delete_completed", { list: "Home" }));
+  const { done, warnings } = await call("reminders_delete_completed", { list: "Home", confirm: true });
   assert.deepEqual([done, warnings], [2, ["Kept: 1 completed reminder with an open subtask."]]);
   assert.deepEqual(titles(world), ["Busy parent", "Elsewhere", "Open child", "Single", "Stuck"]);
 });
 
-testOnBoth("delete_completed asks first when parents cannot be read", {
+testOnBoth("delete_completed keeps whatever may have an open subtask, where parents cannot be read", {
   library: FAMILIES,
   database: "missing",
+  withoutReminderKit: true,
 }, async ({ call, unchanged }) => {
-  const { confirmed, warnings } = await unchanged(() => call("reminders_delete_completed", { list: "Home" }));
-  assert.equal(confirmed, false);
-  assert.match(warnings[0], /Subtasks cannot be read/);
+  const { done, warnings } = await unchanged(() =>
+    call("reminders_delete_completed", { list: "Home", confirm: true })
+  );
+  assert.equal(done, 0);
+  assert.match(warnings[0], /^Kept: 3 completed reminders that may have an open subtask/);
 });
 
 testOnBoth(

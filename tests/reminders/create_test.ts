@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { runs } from "../support/random.ts";
 import { ACCOUNTS, stable, testOnBoth } from "./support.ts";
 
 testOnBoth("create saves every field, and the next read shows the same", {}, async ({ call, world }) => {
@@ -43,7 +44,7 @@ testOnBoth("any text is stored and read back unchanged", { library: {} }, async 
   const texts = [
     'a\u2028b\u2029c\r\nd\0"\\',
     "💻 日本語",
-    ...await fc.sample(text, { seed: 1, numRuns: 100 }),
+    ...await fc.sample(text, { seed: 1, numRuns: runs(100) }),
   ];
   const items = texts.map((text) => ({ name: text, body: text }));
   const { ids } = await call("reminders_create_batch", { list: "Reminders", items });

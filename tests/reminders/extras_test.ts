@@ -145,7 +145,7 @@ for (const database of ["missing", "garbage"]) {
 
 test(
   "a reminder that the database lacks matches neither flagged nor unflagged",
-  { lagging: true },
+  { lagging: true, withoutReminderKit: true },
   async (s) => {
     s.world.edit(({ reminders }) =>
       reminders.push({ ...reminders[0], id: crypto.randomUUID().toUpperCase() })

@@ -20,7 +20,8 @@ testOnBoth("lists are made in the source that holds reminders, renamed and delet
     ...unrecorded(made),
     name: "Test",
   });
-  assert.equal((await call("reminders_delete_list", { name: "Test" })).confirmed, true);
+  assert.equal((await call("reminders_delete_list", { name: "Test" })).confirmed, false);
+  assert.equal((await call("reminders_delete_list", { name: "Test", confirm: true })).confirmed, true);
   assert.equal((await call("reminders_delete_list", { name: "Other", confirm: true })).done, 1);
   assert.deepEqual([world.state().lists.length, world.state().reminders], [4, []]);
   world.edit((state) => delete state.defaultListId);

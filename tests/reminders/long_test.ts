@@ -51,7 +51,7 @@ test(
         for (
           const [server, body] of [[s, `${part}\nMore`], [other, `${part}\nMore`], [other, `Top\n${part}`]]
         ) {
-          await server.fails("reminders_update", { identifier, body }, "would_lose_content", /offset/);
+          await server.fails("reminders_update", { identifier, body }, "conflict", /reminders_get/);
         }
       }
       assert.equal(s.world.reminder(identifier).notes, whole);
@@ -66,19 +66,15 @@ test(
 test("reading only the last part, or an earlier body, is not reading it whole", { library }, async (s) => {
   const cutBack = { identifier: "Lines", body: BODIES.Lines.slice(0, 30_000) };
   await s.call("reminders_get", { identifier: "Lines", offset: 30_000 });
-  await s.fails("reminders_update", cutBack, "would_lose_content");
+  await s.fails("reminders_update", cutBack, "conflict");
   await readWhole(s, "Lines");
   s.world.edit(({ reminders }) => reminders[0].notes += "\nAdded in the app");
-  await s.fails("reminders_update", cutBack, "would_lose_content");
+  await s.fails("reminders_update", cutBack, "conflict");
 });
 
-test("a long body that is replaced unread, or deleted, can still be read whole", { library }, async (s) => {
-  const replaced = await s.call("reminders_update", { identifier: "Lines", body: "Short" });
-  assert.match(replaced.warnings[0], /41000 characters/);
-  assert.equal((await readWhole(s, replaced.previousVersion)).body, BODIES.Lines);
-  const deleted = await s.call("reminders_delete", { identifier: "Faces" });
-  assert.match(deleted.warnings.join(), /previousVersion/);
-  assert.equal((await readWhole(s, deleted.previousVersion)).body, BODIES.Faces);
+test("the reply to a delete says that it is cut, and offers no more", { library }, async (s) => {
+  const { truncated, nextOffset, warnings } = await s.call("reminders_delete", { identifier: "Faces" });
+  assert.deepEqual([truncated, nextOffset, warnings.length], [true, undefined, 1]);
 });
 
 test("hundreds of subtasks are each shown once, and a cut body among them is marked and guarded", {
@@ -99,10 +95,6 @@ test("hundreds of subtasks are each shown once, and a cut body among them is mar
   assert.deepEqual(subtasks.filter(({ truncated }) => truncated), [subtasks[7]]);
   assert.equal(subtasks[9].body, lines(25_000));
   const { id, body: part } = subtasks[7];
-  await s.fails("reminders_update", { identifier: id, body: `${part}!` }, "would_lose_content");
+  await s.fails("reminders_update", { identifier: id, body: `${part}!` }, "conflict");
   assert.equal((await readWhole(s, id)).body, lines(60_000));
-  const { previousVersion } = await s.call("reminders_delete", { identifier: "Parent" });
-  const kept = (await readWhole(s, previousVersion)).subtasks;
-  assert.equal(kept.length, 300);
-  assert.equal((await readWhole(s, kept[7].id)).body, lines(60_000));
 });

@@ -56,7 +56,7 @@ testOnBoth("a move to another account never drops a flag, a tag or the app's lin
   const all = { list: "Home", destination_list: "Job" };
   await unchanged(async () => {
     for (const identifier of ["Flag", "Tags", "Link"]) {
-      const naming = new RegExp(`without its ${identifier}`, "i");
+      const naming = new RegExp(`lose its ${identifier}`, "i");
       await fails("reminders_update", { identifier, list: "Job", priority: 1 }, "would_lose_content", naming);
     }
     assert.match((await call("reminders_move_where", all)).warnings[0], /^Not moved: 3 reminders/);
@@ -70,15 +70,15 @@ testOnBoth("a move to another account never drops a flag, a tag or the app's lin
   assert.deepEqual([moved.list, world.reminder("Flag").flagged], ["Job", true]);
 });
 
-test("the preview of a move to another account says when flags and tags cannot be checked", {
+test("the preview of a move to another account says when it cannot be told what would be lost", {
   library: { ...ACCOUNTS, reminders: ["Plain"] },
   database: "missing",
   withoutReminderKit: true,
 }, async ({ call }) => {
   const warnings = async (destination_list) =>
     (await call("reminders_move_where", { list: "Home", destination_list })).warnings.join();
-  assert.match(await warnings("Job"), /another account drops them/);
-  assert.doesNotMatch(await warnings("Other"), /another account/);
+  assert.match(await warnings("Job"), /Not moved: 1 reminder.*not known/);
+  assert.doesNotMatch(await warnings("Other"), /Not moved/);
 });
 
 const COPYING = {
@@ -145,7 +145,7 @@ test("a subtask or tag that the database does not show yet stops a copy", {
   const { reminders } = s.world.state();
   for (const edit of edits) {
     s.world.edit(edit);
-    await refusesMove(s, "Plain", "Job", /not caught up/);
+    await refusesMove(s, "Plain", "Job", /not caught up|1 subtask/);
     s.world.edit((state) => state.reminders = reminders);
   }
   await s.call("reminders_create", { name: "Fresh" });

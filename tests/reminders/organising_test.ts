@@ -172,7 +172,10 @@ for (
       }
     });
     assert.equal((await update(s, "Plain", { list: "Other" })).list, "Other");
-    assert.equal((await s.call("reminders_delete", { identifier: "Trip" })).subtasks.length, 2);
+    assert.equal(
+      (await s.call("reminders_delete", { identifier: "Trip", confirm: true })).subtasks.length,
+      2,
+    );
   });
 }
 

@@ -32,3 +32,21 @@ test("the name that is the query comes first", {
 }, async ({ names }) => {
   assert.equal((await names("reminders_search", { query: '"trip plan"' }))[0], "Trip plan");
 });
+
+const TYPED_AS = {
+  "أَحْمَد": "احمد",
+  "follow\u2011up": "follow-up",
+  "می\u200cخواهم": "میخواهم",
+  "Call 0176 555-01234": "call 017655501234",
+  "Room ٤٢": "room 42",
+};
+
+test("a reminder is found as people type it: by a search, a filter and its name", {
+  library: { lists: ["Home"], reminders: Object.keys(TYPED_AS).map((title) => ({ title, list: "Home" })) },
+}, async ({ call, names }) => {
+  for (const [title, typed] of Object.entries(TYPED_AS)) {
+    assert.deepEqual(await names("reminders_search", { query: typed }), [title]);
+    assert.deepEqual(await names("reminders_query_where", { search: typed }), [title]);
+    assert.equal((await call("reminders_get", { identifier: typed })).name, title);
+  }
+});

@@ -46,9 +46,8 @@ testOnBoth('"none" clears the url, the rule, and the due date with what depends 
     identifier: "Rich",
     url: "None",
     recurrence: "none",
-    body: "",
   });
-  assert.deepEqual([cleared.url, cleared.recurrence, cleared.body], [undefined, undefined, undefined]);
+  assert.deepEqual([cleared.url, cleared.recurrence], [undefined, undefined]);
   assert.ok(cleared.dueDate);
   const { warnings } = await call("reminders_update", { identifier: "Second", due_date: "none" });
   const { due, start, rule, alarms } = world.reminder("Second");
@@ -78,14 +77,13 @@ test("an update that does less or more than it seems to ask says so", { library:
   const recurrence = { frequency: "weekly", until: "2027-02-01", weekdays: ["friday"] };
   for (
     const [fields, expected] of [
-      [{ early_reminders: [] }, /only adds.*clear_alarms/],
       [{ clear_alarms: true }, /alarm at the due time stays/],
       [{ due_date: "1 March" }, /series ends before the new due date/],
       [{ recurrence: { ...recurrence, until: null } }, /replaces the whole.*"until":"2027-02-01T/],
       [{ recurrence: { ...recurrence, weekdays: null } }, /replaces the whole.*"friday"/],
       [{ recurrence: { ...recurrence, interval: 2 } }, /^$/],
       [{ due_date: "1 Feb", all_day: false }, /^It repeats[^]*reminder\.$/],
-      [{ clear_alarms: true, early_reminders: [], all_day: true }, /^It repeats[^]*reminder\.$/],
+      [{ clear_alarms: true, all_day: true }, /^It repeats[^]*reminder\.$/],
     ]
   ) {
     const { id } = await call("reminders_create", {

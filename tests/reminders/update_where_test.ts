@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { updateWhere } from "../../lib/reminders/write/update_where.ts";
+import { updateWhere } from "../../lib/reminders/write/update.ts";
 import { ACCOUNTS, test, testOnBoth, writeDirectly } from "./support.ts";
 
 const TOOL = "reminders_update_where";
@@ -78,12 +78,12 @@ testOnBoth(
     s.unchanged(async () => {
       for (
         const [args, reason] of [
-          [{ search: " " }, /search must not be blank/],
+          [{ search: " " }, /search is blank/],
           [{ list: null }, /list is null/],
           [{ due_before: "soonish" }, /due_before/],
           [{ set: {} }, /set is empty/],
-          [{ set: { add_tags: [], shift_days: 0 } }, /set is empty/],
-          [{ set: { due_date: "" } }, /due_date is blank/],
+          [{ set: { add_tags: [], shift_days: 0 } }, /blank/],
+          [{ set: { due_date: "" } }, /set is empty/],
           [{ set: { due_date: "Monday", shift_days: 1 } }, /not both/],
           [{ set: { due_date: "at 5" }, search: "nothing" }, /set\.due_date/],
           [{ set: { add_tags: ["two words"] } }, /one word/],
@@ -120,7 +120,7 @@ test(
   async (s) => {
     const set = { shift_days: 1, flagged: true, add_tags: ["late"] };
     assert.equal((await s.call(TOOL, { set, confirm: true })).done, 500);
-    assert.deepEqual(s.world.requests(), ["fetch", "setDetails", "fetch", ...Array(5).fill("update")]);
+    assert.deepEqual(s.world.requests(), Array(2).fill(["fetch", "update", "setDetails", "fetch"]).flat());
     assert.ok(
       s.world.state().reminders.every(({ due, flagged, tags }) =>
         due.day === 15 && flagged && tags[0] === "late"
@@ -131,7 +131,7 @@ test(
 
 test(
   "a shift that is cut short never invites a second one",
-  { library: many(800), lagging: true },
+  { library: many(1100), lagging: true },
   async (s) => {
     const progress = () => s.world.state().commits > 0 && s.world.fault("commit", "crash");
     const { reply } = await writeDirectly(
@@ -147,7 +147,7 @@ test(
   },
 );
 
-test("a reminder that got its flag but not its date does not say that nothing changed", {
+test("a reminder whose date is refused does not get its flag either", {
   library: { reminders: ["One"] },
 }, async (s) => {
   s.world.edit(({ sources }) => sources[1].withoutPlaces = true);
@@ -159,7 +159,6 @@ test("a reminder that got its flag but not its date does not say that nothing ch
     set: { flagged: true, due_date: "Monday" },
     confirm: true,
   });
-  assert.equal(s.world.reminder("One").flagged, true);
-  assert.match(failed[0].message, /were set, but not its date/);
-  assert.doesNotMatch(failed[0].message, /Nothing was changed/);
+  assert.equal(s.world.reminder("One").flagged, undefined);
+  assert.match(failed[0].message, /no location alarms/);
 });

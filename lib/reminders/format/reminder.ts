@@ -1,6 +1,5 @@
 import { formatWhen } from "../../common/dates/dates.ts";
-import { Listing, type Reply, withoutEmpty } from "../../common/replies.ts";
-import type { ReadContext } from "../context.ts";
+import { type Reply, withoutEmpty } from "../../common/replies.ts";
 import type { FilterDates } from "../library/selection.ts";
 import { formatDate, formatRule } from "../library/wording.ts";
 import { type Alarm, isDueAlarm, type List, type ListExtras, type Reminder } from "../model.ts";
@@ -11,7 +10,8 @@ export function formatList(list: List & ListExtras): Reply {
 }
 
 export function formatReminder(reminder: Reminder, timeZone: string): Reply {
-  const { extras, alarms = [] } = reminder;
+  const { extras, rule, alarms = [] } = reminder;
+  const isHourly = extras.hourly && rule?.frequency === "daily";
   const instant = (ms: number | undefined): string | undefined => formatDate(ms, timeZone);
   const ownAlarms = alarms.filter((alarm) => !isDueAlarm(alarm, reminder.due));
   return {
@@ -25,7 +25,7 @@ export function formatReminder(reminder: Reminder, timeZone: string): Reply {
       priority: reminder.priority || undefined,
       url: reminder.url ?? extras.links?.at(-1),
       flagged: extras.flagged,
-      recurrence: reminder.rule && formatRule(reminder.rule, timeZone),
+      recurrence: rule && { ...formatRule(rule, timeZone), ...isHourly && { frequency: "hourly" } },
       earlyReminders: ownAlarms.flatMap(({ offset }) => offset ? [-offset / 60] : []).sort((a, b) => a - b),
       alarmDates: ownAlarms.flatMap(({ at }) => instant(at) ?? []),
       locationAlarm: formatPlace(alarms.find(({ place }) => place)?.place),
@@ -35,20 +35,6 @@ export function formatReminder(reminder: Reminder, timeZone: string): Reply {
       modificationDate: instant(reminder.modifiedAt),
     }),
   };
-}
-
-export function formatReminders(
-  { call, warnings }: ReadContext,
-  reminders: Reminder[],
-  { dates = {}, overdue, similar = [] }: { dates?: FilterDates; overdue?: number; similar?: Reminder[] } = {},
-): Listing {
-  const format = (reminder: Reminder): Reply => formatReminder(reminder, call.now.timeZoneId);
-  const fields = { ...formatFilterDates(dates), overdue, warnings };
-  return Listing.of(reminders, format, fields).withSimilar(similar.map(format));
-}
-
-export function formatCount({ warnings }: ReadContext, count: number, dates: FilterDates): Reply {
-  return withWarnings({ count, ...formatFilterDates(dates) }, warnings);
 }
 
 export function formatFilterDates(dates: FilterDates): Reply {

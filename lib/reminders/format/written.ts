@@ -1,31 +1,23 @@
 import { formatBulk } from "../../common/bulk.ts";
-import type { Reply } from "../../common/replies.ts";
-import type { ReadContext } from "../context.ts";
-import type { Family } from "../library/long_bodies.ts";
+import { LIMITS } from "../../common/limits.ts";
+import { firstToFit, type Reply, withoutEmpty } from "../../common/replies.ts";
 import { sorted } from "../library/order.ts";
-import { formatBriefly, formatDate } from "../library/wording.ts";
-import type { Change, Written } from "../written.ts";
-import { formatBatch } from "./batch.ts";
-import { formatFamily, formatFamilyPage } from "./family.ts";
+import { fewWarnings, formatBriefly, formatDate } from "../library/wording.ts";
+import { idKey, type Reminder } from "../model.ts";
+import type { Written } from "../written.ts";
+import { formatFamily } from "./family.ts";
 import { formatFilterDates, formatList, formatReminder, withWarnings } from "./reminder.ts";
 
 // Hundreds would push the rest out of the reply.
 const MAX_NEW_IDS = 50;
+// For the names of a batch's fields, and the warning that not all results fit.
+const ENVELOPE = 1_000;
 
-export function formatWritten(context: ReadContext, written: Written): Reply {
-  const { warnings } = context;
-  const zone = context.call.now.timeZoneId;
-  const withUnread = (reply: Reply, unread: Reply | undefined, what: string): Reply => {
-    if (!unread) return withWarnings(reply, warnings);
-    const { previousVersion, warning } = keep(context, { shown: unread, subtasks: [] }, what);
-    return withWarnings({ ...reply, previousVersion }, [warning, ...warnings]);
-  };
+export function formatWritten(written: Written, zone: string, allWarnings: readonly string[]): Reply {
+  const warnings = fewWarnings(allWarnings);
   switch (written.kind) {
-    case "reminder": {
-      const { reminder, unread } = written;
-      const what = `The replaced body, of ${unread?.notes?.length} characters,`;
-      return withUnread(formatReminder(reminder, zone), unread && formatReminder(unread, zone), what);
-    }
+    case "reminder":
+      return withWarnings(formatReminder(written.reminder, zone), warnings);
     case "occurrence":
       return withWarnings({
         ...formatReminder(written.reminder, zone),
@@ -34,39 +26,36 @@ export function formatWritten(context: ReadContext, written: Written): Reply {
         nextDueDate: formatDate(written.reminder.due, zone),
       }, warnings);
     case "deleted": {
-      const family = formatFamily(written.reminder, written.subtasks, zone);
-      const whole = formatFamilyPage(family, 0, warnings);
-      if (!whole.truncated) return whole;
-      const { previousVersion, warning } = keep(context, family, "The deleted reminder");
-      return { ...formatFamilyPage(family, 0, [...warnings, warning]), previousVersion };
+      const advice = "All of it was deleted, but this reply has room for only a part.";
+      const page = formatFamily([written.reminder, ...written.subtasks], zone, { warnings, advice });
+      return { ...page, nextOffset: undefined };
     }
     case "batch":
       return formatBatch(written.reminders, written.subtasks, zone, warnings);
     case "list":
       return withWarnings(formatList(written.list), warnings);
-    case "entry": {
-      const { entry, unread } = written;
-      return withUnread(entry, unread, `The ${unread === entry ? "deleted" : "replaced"} template`);
-    }
+    case "entry":
+      return withWarnings(written.entry, warnings);
     case "bulk": {
-      const { dates = {}, subtasks, repeating, newDues, list, changes } = written;
+      const { dates = {}, subtasks, repeating, newDues, newIds, list, outlook } = written;
       const fields = {
         ...formatFilterDates(dates),
         subtasks: subtasks || undefined,
         repeating: repeating || undefined,
         list: list && formatList(list),
-        newIds: formatNewIds(changes),
+        newIds: newIds?.size ? Object.fromEntries([...newIds].slice(0, MAX_NEW_IDS)) : undefined,
+        ...!written.steps && outlook,
       };
-      const matches = sorted(written.matches, "due_asc", zone);
+      const formatMatch = (reminder: Reminder): Reply => {
+        const due = newDues?.get(reminder.id);
+        return {
+          ...formatBriefly(reminder, zone),
+          newDueDate: due === null ? "none" : formatDate(due, zone),
+        };
+      };
       return formatBulk(
-        { ...written, matches },
-        (reminder) => {
-          const due = newDues?.get(reminder.id);
-          return {
-            ...formatBriefly(reminder, zone),
-            newDueDate: due === null ? "none" : formatDate(due, zone),
-          };
-        },
+        { ...written, matches: sorted(written.matches, "due_asc", zone) },
+        formatMatch,
         fields,
         warnings,
       );
@@ -74,15 +63,23 @@ export function formatWritten(context: ReadContext, written: Written): Reply {
   }
 }
 
-function keep({ longBodies }: ReadContext, family: Family, what: string) {
-  const warning = `${what} is too long for one reply, so you may have seen only part of it. ` +
-    "To read all of it, pass previousVersion to reminders_get as the identifier, before this server exits.";
-  return { previousVersion: longBodies.keep(family), warning };
-}
-
-function formatNewIds(changes: Change[]): Reply | undefined {
-  const pairs = changes.flatMap(({ before, after }) =>
-    before && after && before.id !== after.id ? [[before.id, after.id]] : []
+function formatBatch(reminders: Reminder[], subtasks: Reminder[], zone: string, warnings: string[]): Reply {
+  const ids = reminders.map(({ id }) => id);
+  const byParent = Map.groupBy(subtasks, ({ extras }) => extras.parentId);
+  const all = reminders.map(({ id, title, due, extras: { flagged, tags, section } }) =>
+    withoutEmpty({
+      id,
+      name: title,
+      dueDate: formatDate(due, zone),
+      flagged,
+      tags,
+      section,
+      subtasks: byParent.get(idKey(id))?.map(({ id, title }) => ({ id, name: title })),
+    })
   );
-  return pairs.length > 0 ? Object.fromEntries(pairs.slice(0, MAX_NEW_IDS)) : undefined;
+  const results = firstToFit(all, LIMITS.replyChars - ENVELOPE - JSON.stringify([ids, warnings]).length);
+  if (results.length < all.length) {
+    warnings.unshift(`All were created, but results has room for only the first ${results.length}.`);
+  }
+  return withWarnings({ created: ids.length, ids, results }, warnings);
 }

@@ -9,7 +9,7 @@ export function withDetails(reminder: Reminder, details: Details | undefined, ad
 
 /** Only those that could be read. Tags keep the order of `old`, followed by that of `added`. */
 export function extrasOf(details: Details, old: Pick<Reminder, "extras">, added: string[] = []): Extras {
-  const { parentId = null, flagged, section, tags, links } = details;
+  const { parentId = null, flagged, section, tags, links, hourly, pictureCount } = details;
   const ordered = new Set([...old.extras.tags ?? [], ...added, ...tags ?? []]);
   return {
     parentId,
@@ -17,5 +17,8 @@ export function extrasOf(details: Details, old: Pick<Reminder, "extras">, added:
     ...(section !== undefined && { section: section || null }),
     ...(tags && { tags: [...ordered].filter((tag) => tags.includes(tag)) }),
     ...(links && { links }),
+    ...(hourly !== undefined && { hourly }),
+    ...(pictureCount !== undefined && pictureCount !== old.extras.pictures?.length &&
+      { pictures: Array.from({ length: pictureCount }, () => ({})) }),
   };
 }

@@ -1,5 +1,6 @@
 import { Exclusions } from "../../common/exclusions.ts";
 import { nameKey } from "../../common/names.ts";
+import { HiddenIdFile } from "../../system/hidden_ids.ts";
 import { idKey, type List } from "../model.ts";
 
 type ListName = Pick<List, "name"> & Partial<Pick<List, "account">>;
@@ -12,8 +13,8 @@ export class HiddenLists {
   #current: List[] = [];
   #accounts: string[] = [];
 
-  constructor(names?: string[]) {
-    this.#exclusions = new Exclusions("list", names);
+  constructor(names: string[] | undefined, dataDir: string) {
+    this.#exclusions = new Exclusions("list", names, new HiddenIdFile(dataDir));
   }
 
   get isOn(): boolean {

@@ -1,23 +1,131 @@
 import { counted, ToolError } from "../../common/errors.ts";
-import type { Details } from "../app/kit_protocol.ts";
-import { idKey, type List, type Reminder } from "../model.ts";
+import { compareNames } from "../../common/names.ts";
+import type { Details, Inspection, ListDetails } from "../app/kit_protocol.ts";
+import { type Extras, idKey, type List, type ListExtras, type Reminder } from "../model.ts";
 import type { StoreView } from "../store/stores.ts";
 import { withDetails } from "./details.ts";
 import { type PendingWrites, ROUNDING_MS } from "./pending.ts";
 
 const TOPICS = { flagged: "flags", parentId: "subtasks", section: "sections", tags: "tags" } as const;
-type Topic = keyof typeof TOPICS;
+export type Topic = keyof typeof TOPICS;
 
-/** The lists and some or all reminders at one moment, and how far the database could add to them. */
+/** `can` is absent unless ReminderKit was asked, and answered. */
+export type KnownList = List & ListExtras & Partial<Pick<ListDetails, "can">>;
+
+/** How a reminder stands just before a write. */
+export interface Baseline {
+  /** Without the extras that may be out of date. */
+  before: Reminder;
+  list?: KnownList;
+  /** The reminder above it in the app, or "" if it is the first. */
+  previousId?: string;
+  isCurrent: boolean;
+  isStored: boolean;
+  storedSection?: Extras["section"];
+}
+
+/** The lists and some or all reminders at one moment, and how far the database and ReminderKit add to them. */
 export class Library {
   #unknowns?: Record<Topic, number>;
+  #byId?: Map<string, Reminder>;
+  #byParent?: Map<unknown, Reminder[]>;
+  #outdated?: Map<string, Reminder[]>;
 
   constructor(
     readonly lists: List[],
     readonly reminders: Reminder[],
     private readonly store: StoreView,
     private readonly pending: PendingWrites,
+    private readonly details = new Map<string, Details>(),
+    private readonly listDetails = new Map<string, ListDetails>(),
   ) {}
+
+  /** The same library, with what ReminderKit told. */
+  with({ reminders, lists }: Pick<Inspection, "reminders" | "lists">): Library {
+    const told = new Map(reminders.map((one) => [one.id, one]));
+    return new Library(
+      this.lists,
+      this.reminders.map((one) => withDetails(one, told.get(one.id.toUpperCase()))),
+      this.store,
+      this.pending,
+      new Map([...this.details, ...told]),
+      new Map([...this.listDetails, ...lists.map((list) => [list.id, list] as const)]),
+    );
+  }
+
+  get(id: string): Reminder | undefined {
+    this.#byId ??= new Map(this.reminders.map((one) => [one.id.toUpperCase(), one]));
+    return this.#byId.get(idKey(id));
+  }
+
+  /** These reminders as this library has them. */
+  versionsOf(reminders: readonly Reminder[]): Reminder[] {
+    return reminders.flatMap(({ id }) => this.get(id) ?? []);
+  }
+
+  list(id: string): KnownList | undefined {
+    const list = this.lists.find((one) => one.id === id);
+    const [stored, told] = [this.store.list(idKey(id)), this.listDetails.get(idKey(id))];
+    // ReminderKit tells only of grocery lists.
+    return list && { ...stored, ...told, ...list, sortsItself: stored?.sortsItself || told?.sortsItself };
+  }
+
+  detailsOf(id: string): Details | undefined {
+    return this.details.get(idKey(id));
+  }
+
+  /** Those of each parent come in the app's order. */
+  subtasksOf(parents: readonly Reminder[]): Reminder[] {
+    const byParent = this.#byParent ??= Map.groupBy(this.reminders, ({ extras }) => extras.parentId);
+    const place = ({ extras }: Reminder): number => extras.position ?? Number.MAX_SAFE_INTEGER;
+    const inOrder = (a: Reminder, b: Reminder): number =>
+      place(a) - place(b) || compareNames(a.title, b.title) || (a.id < b.id ? -1 : 1);
+    return parents.flatMap(({ id }) => byParent.get(idKey(id))?.toSorted(inOrder) ?? []);
+  }
+
+  /** The reminders that may be its subtasks without that being known. The library must hold its whole list. */
+  possibleSubtasksOf(reminder: Reminder): Reminder[] {
+    const kind = this.list(reminder.listId)?.accountKind;
+    const isSubtask = reminder.extras.parentId && this.isCurrent(reminder);
+    if (kind === "local" || kind === "exchange" || isSubtask || this.detailsOf(reminder.id)?.subtaskIds) {
+      return [];
+    }
+    this.#outdated ??= Map.groupBy(this.reminders.filter((one) => !this.isCurrent(one)), (one) => one.listId);
+    return this.#outdated.get(reminder.listId)?.filter(({ id }) => id !== reminder.id) ?? [];
+  }
+
+  /** Whether what is known of its parent, flag, tags and links is as new as its last change in EventKit. */
+  isCurrent(reminder: Reminder): boolean {
+    if (reminder.extras.parentId === undefined) return false;
+    return this.details.has(idKey(reminder.id)) || this.isStored(reminder) ||
+      Boolean(this.pending.lastWrite(reminder)?.isCurrent);
+  }
+
+  /** The same for what only the database tells. */
+  isStored(reminder: Reminder): boolean {
+    if (this.pending.lastWrite(reminder)?.isStored) return true;
+    const row = this.store.row(idKey(reminder.id));
+    if (!row?.modifiedAt) return row !== undefined && !this.store.stale;
+    return (reminder.modifiedAt ?? 0) <= row.modifiedAt + ROUNDING_MS;
+  }
+
+  baseline(reminder: Reminder): Baseline {
+    const [list, isCurrent] = [this.list(reminder.listId), this.isCurrent(reminder)];
+    // A new section leaves no modification date, so an old one is as good a guess as any.
+    let { section } = reminder.extras;
+    if (list?.can && !list.sections?.length) section ??= null;
+    return {
+      before: {
+        ...reminder,
+        extras: { ...isCurrent && reminder.extras, ...section !== undefined && { section } },
+      },
+      list,
+      previousId: this.detailsOf(reminder.id)?.previousId,
+      isCurrent,
+      isStored: this.isStored(reminder),
+      storedSection: this.store.row(idKey(reminder.id))?.extras.section,
+    };
+  }
 
   /** A topic is still readable if the database only lacks a few reminders so far. */
   whyUnreadable(topic: Topic): ToolError | undefined {
@@ -29,48 +137,6 @@ export class Library {
       "unavailable",
       "The Reminders database does not hold these reminders. Try again in a moment, or run doctor.",
     );
-  }
-
-  /** Whether it is certain, for every reminder, whose subtask it is. */
-  get knowsParents(): boolean {
-    return !this.whyUnreadable("parentId") && this.#unknown("parentId") === 0 && !this.store.stale;
-  }
-
-  get isStale(): boolean {
-    return this.store.stale;
-  }
-
-  /** Whether what is known of its parent, flag and tags is as new as its last change in EventKit. */
-  isCurrent({ id, modifiedAt = 0, extras }: Reminder): boolean {
-    if (extras.parentId === undefined) return false;
-    const key = idKey(id);
-    const row = this.store.row(key);
-    if (row?.modifiedAt === 0) return !this.store.stale;
-    return modifiedAt <= Math.max(row?.modifiedAt ?? 0, this.pending.placedAt(key) ?? 0) + ROUNDING_MS;
-  }
-
-  /** Whether the database has seen its last change. In a list with sections that cannot be told, as they leave no date. */
-  isStored({ id, listId, modifiedAt = Infinity }: Reminder): boolean {
-    const storedAt = this.store.row(idKey(id))?.modifiedAt ?? 0;
-    return modifiedAt <= storedAt + ROUNDING_MS && !this.store.list(idKey(listId))?.sections?.length;
-  }
-
-  /** The same library, with what ReminderKit told of some reminders. */
-  with(details: Details[]): Library {
-    const byId = new Map(details.map((one) => [one.id, one]));
-    const reminders = this.reminders.map((one) => withDetails(one, byId.get(idKey(one.id))));
-    return new Library(this.lists, reminders, this.store, this.pending);
-  }
-
-  /** These reminders as this library has them. */
-  versionsOf(reminders: readonly Reminder[]): Reminder[] {
-    const byId = new Map(this.reminders.map((one) => [one.id, one]));
-    return reminders.map((one) => byId.get(one.id) ?? one);
-  }
-
-  subtasksOf(parents: readonly Reminder[]): Reminder[] {
-    const keys = new Set(parents.map(({ id }) => idKey(id)));
-    return this.reminders.filter(({ extras }) => extras.parentId && keys.has(extras.parentId));
   }
 
   /** What the replies leave out, apart from topics that were read in another way. */

@@ -1,4 +1,4 @@
-import { ToolError } from "../../common/errors.ts";
+import { invalid, ToolError } from "../../common/errors.ts";
 import { namedAlike, type Naming, oneNamed } from "../../common/names.ts";
 import { idKey, type List, type Reminder } from "../model.ts";
 import { formatBriefly } from "./wording.ts";
@@ -65,6 +65,42 @@ export async function findFamily(source: LibrarySource, name: string, prefer: Pr
   const found = await findReminder(source, name, prefer);
   if (found.library.reminders.length > 1) return found;
   return { ...found, library: await source.fetch({ listId: found.reminder.listId }) };
+}
+
+/**
+ * The reminder of this name, if `child`, or else a new reminder, can become its subtask. `listId` is where
+ * that will be, if it is settled.
+ */
+export async function findParent(
+  source: LibrarySource,
+  name: string,
+  listId: string | undefined,
+  child?: Reminder,
+): Promise<Reminder> {
+  const near = listId === undefined ? undefined : await source.fetch({ listId });
+  const { reminder: found, library: stored } =
+    near && namedAlike(near.reminders, name, ({ title }) => [title]).length > 0
+      ? { reminder: findAmong(near.reminders, name, "open", source.call.now.timeZoneId), library: near }
+      : await findReminder(source, name, "open");
+  if (found.id === child?.id) throw invalid("A reminder cannot be its own parent.");
+  if (listId !== undefined && found.listId !== listId) {
+    throw invalid(
+      `A subtask must be in the list of its parent, and "${found.title}" is in "${found.listName}". Give that as list.`,
+    );
+  }
+  const library = await source.inspect(stored, [found.id, child?.id ?? found.id]);
+  requireTopLevel(library.get(found.id) ?? found);
+  if (!child || !(library.detailsOf(child.id)?.subtaskIds ?? library.subtasksOf([child])).length) {
+    return found;
+  }
+  throw invalid(`"${child.title}" has subtasks of its own, and Reminders has only one level.`);
+}
+
+export function requireTopLevel({ title, extras: { parentId } }: Reminder): void {
+  if (!parentId) return;
+  throw invalid(
+    `"${title}" is itself a subtask, and cannot have subtasks: Reminders has only one level. Use its parent, ${parentId}.`,
+  );
 }
 
 export function findAmong(

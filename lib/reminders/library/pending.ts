@@ -5,9 +5,20 @@ const KEPT_MS = 5 * 60_000;
 /** The database counts in fractions of a second, and the daemon in whole milliseconds. */
 export const ROUNDING_MS = 2;
 
-interface Write {
+/** The extras that a write can change. */
+const WRITABLE = ["flagged", "parentId", "section", "tags", "links", "hourly"] as const;
+
+/** What a write knew of the reminder, as `Library` uses these words. */
+interface Knowledge {
+  isCurrent: boolean;
+  isStored: boolean;
+}
+
+interface Write extends Knowledge {
   extras: Extras;
   at: number;
+  /** As EventKit read it back. */
+  modifiedAt?: number;
   /** What the database may go on showing. A new section leaves no modification date to go by. */
   formerSections: Extras["section"][];
 }
@@ -16,8 +27,13 @@ interface Write {
 export class PendingWrites {
   readonly #writes = new Map<string, Write>();
   #sections: { listKey: string; name: string; isRemoved: boolean; at: number }[] = [];
+  #lastPosition = 0;
 
-  remember(id: string, extras: Extras, formerSections: Write["formerSections"] = []): void {
+  remember(
+    { id, extras, modifiedAt }: Reminder,
+    { isCurrent, isStored }: Knowledge,
+    formerSections: Write["formerSections"] = [],
+  ): void {
     const now = Date.now();
     for (const [key, { at }] of this.#writes) {
       if (now - at < KEPT_MS) break;
@@ -25,13 +41,31 @@ export class PendingWrites {
     }
     const key = idKey(id);
     const earlier = this.#writes.get(key);
+    const known = WRITABLE.filter((field) => extras[field] !== undefined).map((
+      field,
+    ) => [field, extras[field]]);
     // Deleted first, so that the map stays in order of age.
     this.#writes.delete(key);
     this.#writes.set(key, {
-      extras: { ...earlier?.extras, ...extras },
+      extras: { position: extras.position, ...earlier?.extras, ...Object.fromEntries(known) },
       at: now,
+      modifiedAt,
+      isCurrent,
+      isStored,
       formerSections: [...new Set([...earlier?.formerSections ?? [], ...formerSections])],
     });
+  }
+
+  /** The extras of a reminder that has just been made, which comes after all others. */
+  blank(parentId: string | null = null): Extras {
+    const position = this.#lastPosition = Math.max(Date.now(), this.#lastPosition + 1);
+    return { flagged: false, parentId, section: null, tags: [], links: [], hourly: false, position };
+  }
+
+  /** This server's last write to the reminder, unless something else has changed it since. */
+  lastWrite({ id, modifiedAt }: Reminder): Knowledge | undefined {
+    const write = this.#writes.get(idKey(id));
+    return write?.modifiedAt === modifiedAt ? write : undefined;
   }
 
   /** A section that may just have been made, or has been removed. */
@@ -52,27 +86,6 @@ export class PendingWrites {
     return [...stored.filter((name) => !behind.has(name)), ...behind.difference(new Set(stored))];
   }
 
-  /** Remembers and gives the extras of a reminder that has just been made. */
-  created(id: string, parentId: string | null = null): Extras {
-    const extras = { flagged: false, parentId, section: null, tags: [], links: [] };
-    this.remember(id, extras);
-    return extras;
-  }
-
-  /** The same after a move. Parent and section belong to the old list; a copy has no extras at all. */
-  moved(old: Reminder, newId: string): Extras {
-    if (newId !== old.id) return this.created(newId);
-    const left = { parentId: null, section: null };
-    this.remember(newId, left, [old.extras.section]);
-    return { ...old.extras, ...left };
-  }
-
-  /** When this server last wrote to the reminder in a way that told its parent. */
-  placedAt(key: string): number | undefined {
-    const write = this.#writes.get(key);
-    return write?.extras.parentId === undefined ? undefined : write.at;
-  }
-
   /** The stored extras with what is pending laid over them. A later edit in Reminders wins. */
   over(key: string, stored: StoredExtras | undefined, modifiedAt = 0): Extras {
     const write = this.#writes.get(key);
@@ -91,6 +104,7 @@ export class PendingWrites {
 
 function shows(stored: Extras, written: Extras): boolean {
   const plain = (value: unknown): unknown => Array.isArray(value) ? value.toSorted().join("\n") : value;
-  return (["flagged", "parentId", "section", "tags", "links"] as const)
-    .every((field) => written[field] === undefined || plain(written[field]) === plain(stored[field]));
+  return WRITABLE.every((field) =>
+    written[field] === undefined || plain(written[field]) === plain(stored[field])
+  );
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { shortHash } from "../../common/hash.ts";
 import type { Item } from "../../history/file.ts";
-import { recordSchema } from "../model.ts";
+import { type Field, idKey, recordSchema, type Reminder } from "../model.ts";
 
 /** What the history holds of reminders and lists. docs/history.md describes this stored format. */
 
@@ -13,6 +14,8 @@ const state = z.object({
   completed: z.boolean(),
   completedAt: z.number().nullable(),
   due: due.unwrap().nullable(),
+  dueZone: z.string().nullable(),
+  start: due.unwrap().nullable(),
   /** The alarms that have no place. */
   times: alarms.unwrap(),
   rule: rule.unwrap().nullable(),
@@ -51,6 +54,10 @@ const reminderItem = z.object({
   left: stamp.optional(),
   /** Whether the change made the section that it left the reminder in. */
   madeSection: z.boolean().optional(),
+  /** For one that left its place: the reminder that was above it, or "" if it was the first. */
+  previousId: z.string().optional(),
+  /** Whether others could already see the list that it was in before. */
+  wasShared: z.boolean().optional(),
   modifiedAt: z.number().optional(),
   modifiedBefore: z.number().optional(),
   irreversible: z.string().optional(),
@@ -76,4 +83,65 @@ export function parseItem(item: Item): ReminderItem | ListItem | undefined {
 /** The lists that an item is, is in, or came from. */
 export function listIdsOf(item: ReminderItem | ListItem): string[] {
   return item.kind === "list" ? [item.id] : [item.list, item.was?.listId ?? item.list];
+}
+
+/** A new field is either named here as one that no write sets, or `stateOf` does not compile without it. */
+type WritableField = Exclude<
+  Field,
+  | "id"
+  | "modifiedAt"
+  | "alarms"
+  | "hasRicherRule"
+  | "hourly"
+  | "pictures"
+  | "assignee"
+  | "earlyReminders"
+  | "position"
+>;
+
+/** Extras that are not known are `undefined`. */
+export function stateOf(reminder: Reminder): State {
+  const { id, listId, title, notes = "", url = "", priority, completed, completedAt = null } = reminder;
+  const { due = null, dueZone = null, start = null, rule = null, alarms = [], extras } = reminder;
+  const { flagged, parentId, section, tags, links } = extras;
+  return {
+    ...{ listId, title, notes, url, priority, completed, completedAt, due, dueZone, start, rule },
+    times: alarms.filter(({ place }) => !place),
+    places: alarms.filter(({ place }) => place),
+    ...{ flagged, parentId, section: section && hashOf(id, section), tags, links },
+  } satisfies Record<WritableField | "times" | "places", unknown>;
+}
+
+export function stampOf(reminder: Reminder): Stamp {
+  const { flagged, parentId, section, tags, links, ...all } = stateOf(reminder);
+  const hash = (value: unknown): string => hashOf(reminder.id, value);
+  // Stored stamps must go on matching, so a new field needs a part of its own.
+  const { title, notes, url, priority, completed, completedAt, due, rule, times, places } = all;
+  return {
+    fields: hash({ title, notes, url, priority, completed, completedAt, due, rule, times, places }),
+    ...{ flagged, parentId, section, tags: tags && hash(tags), links: links && hash(links) },
+  };
+}
+
+/** The fields of `old` that `current` has otherwise. */
+export function differences(old: State, current: State): State {
+  const now: Record<string, unknown> = current;
+  return Object.fromEntries(Object.entries(old).filter(([field, value]) => !isSame(value, now[field])));
+}
+
+/** The id makes the same text hash differently in each reminder. */
+export function hashOf(id: string, value: unknown): string {
+  return shortHash(idKey(id) + canonical(value));
+}
+
+export function isSame(one: unknown, other: unknown): boolean {
+  return one === other || canonical(one) === canonical(other);
+}
+
+/** Neither the daemon's keys nor alarms and tags come in a fixed order. */
+function canonical(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(canonical).sort()}]`;
+  if (typeof value !== "object" || value === null) return String(JSON.stringify(value));
+  const known = Object.entries(value).filter(([, part]) => part !== undefined);
+  return `{${known.map(([key, part]) => `${key}:${canonical(part)}`).sort()}}`;
 }

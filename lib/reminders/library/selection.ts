@@ -1,15 +1,15 @@
 import { boundOf, formatWhen, parseFilterDate, parsePastDate, type When } from "../../common/dates/dates.ts";
-import { counted, ToolError } from "../../common/errors.ts";
+import { asToolError, counted, invalid, ToolError } from "../../common/errors.ts";
 import { fold, phraseTerm } from "../../common/fold.ts";
-import { nameKey, tagMatcher } from "../../common/names.ts";
+import { namedAlike, nameKey, tagMatcher } from "../../common/names.ts";
 import { dueStarts, type Filter, idKey, type Query, type Reminder } from "../model.ts";
-import type { Library } from "./library.ts";
+import type { Library, Topic } from "./library.ts";
 import { fetchList } from "./lookup.ts";
 import type { LibrarySource } from "./source.ts";
 
 type Test = (reminder: Reminder) => boolean;
 
-/** A filter's dates as they were understood. */
+/** A filter's dates as they were understood, by their names in a reply. */
 export type FilterDates = Partial<
   Record<"dueBefore" | "dueAfter" | "completedAfter" | "completedSince" | "modifiedSince", When>
 >;
@@ -24,118 +24,150 @@ export interface Selection {
   warnings: string[];
 }
 
-/**
- * Finds the reminders that a filter selects. A condition that cannot be read fails; it is never dropped.
- * For a `write`, the library holds the whole list, and flags and tags must be current.
- */
+/** A condition that EventKit cannot answer. */
+interface OnExtras {
+  topic: Topic;
+  noun: string;
+  among(all: Reminder[]): Test;
+}
+
+/** One for each condition, or nothing where the fetch answers it. It throws for any that is not understood. */
+export function compileFilter(
+  filter: Query,
+  now: Temporal.ZonedDateTime,
+): { tests: Test[]; onExtras: OnExtras[]; dates: FilterDates } {
+  const dates: FilterDates = {};
+  const startOf = dueStarts(now.timeZoneId);
+  const bound = (
+    text: string,
+    field: string,
+    name: keyof FilterDates,
+    side: "before" | "after" | "since",
+  ) => {
+    const when = dates[name] = (field.startsWith("due") ? parseFilterDate : parsePastDate)(text, now, field);
+    // The next day's very start counts as after, and a given time itself does not.
+    const gap = side === "after" && !(when instanceof Temporal.PlainDate) ? 1 : 0;
+    return boundOf(when, side, now.timeZoneId).epochMilliseconds + gap;
+  };
+  const dueAt = ({ due }: Reminder) => due === undefined ? undefined : startOf(due);
+  type DateOf = (reminder: Reminder) => number | undefined;
+  const from = (start: number, dateOf: DateOf): Test => (one) => (dateOf(one) ?? -Infinity) >= start;
+
+  const conditions: {
+    [Name in keyof Required<Query>]: (value: Required<Query>[Name]) => Test | OnExtras | undefined;
+  } = {
+    list: () => undefined,
+    ids(ids) {
+      const keys = new Set(ids.map(idKey));
+      return ({ id }) => keys.has(id.toUpperCase());
+    },
+    completed: (wanted) => ({ completed }) => completed === wanted,
+    priority: (wanted) => ({ priority }) => priority === wanted,
+    priority_at_most: (most) => ({ priority }) => priority !== 0 && priority <= most,
+    priority_at_least: (least) => ({ priority }) => priority !== 0 && priority >= least,
+    has_due_date: (wanted) => ({ due }) => (due !== undefined) === wanted,
+    due_before(text) {
+      const end = bound(text, "due_before", "dueBefore", "before");
+      return (one) => (dueAt(one) ?? Infinity) < end;
+    },
+    due_after: (text) => from(bound(text, "due_after", "dueAfter", "after"), dueAt),
+    completed_after: (text) =>
+      from(bound(text, "completed_after", "completedAfter", "after"), (one) => one.completedAt),
+    completed_since: (text) =>
+      from(bound(text, "completed_since", "completedSince", "since"), (one) => one.completedAt),
+    modified_since: (text) =>
+      from(bound(text, "modified_since", "modifiedSince", "since"), (one) => one.modifiedAt),
+    search(text) {
+      const phrase = phraseTerm(text);
+      return ({ title, notes = "" }) => phrase.indexIn(fold(title)) >= 0 || phrase.indexIn(fold(notes)) >= 0;
+    },
+    section: (name) => ({
+      topic: "section",
+      noun: "section",
+      among(all) {
+        const inUse = [...new Set(all.flatMap(({ extras }) => extras.section ?? []))];
+        const wanted = new Set<unknown>(namedAlike(inUse, name, (section) => [section]));
+        return ({ extras }) => wanted.has(extras.section);
+      },
+    }),
+    tag(name) {
+      if (/^#?\s*$/.test(nameKey(name))) {
+        throw invalid("tag has no name after the #. Give one, such as #work.");
+      }
+      const among = (all: Reminder[]): Test => {
+        const isWanted = tagMatcher(name, all.flatMap(({ extras }) => extras.tags ?? []));
+        return ({ extras }) => extras.tags?.some(isWanted) ?? false;
+      };
+      return { topic: "tags", noun: "tag", among };
+    },
+    flagged: (wanted) => ({
+      topic: "flagged",
+      noun: "flag",
+      among: () => ({ extras }) => extras.flagged === wanted,
+    }),
+  };
+  const compile = <Name extends keyof Query>(name: Name) => {
+    const value = (filter as Required<Query>)[name];
+    return value === undefined ? undefined : conditions[name](value);
+  };
+  const all = (Object.keys(conditions) as (keyof Query)[]).map(compile);
+  return {
+    tests: all.filter((one) => typeof one === "function"),
+    onExtras: all.filter((one) => typeof one === "object"),
+    dates,
+  };
+}
+
+/** Finds the reminders that a filter selects. For a `write`, the library holds the whole list. */
 export async function select(
   source: LibrarySource,
   filter: Query,
   purpose: "read" | "write" = "read",
 ): Promise<Selection> {
-  const { now } = source.call;
-  const { tests, dates } = compileFilter(filter, now);
+  // A bad condition is refused before the app is asked.
+  compileFilter(filter, source.call.now);
   const openOnly = purpose === "read" && filter.completed === false && !filter.ids;
-  const library = await fetchList(source, filter.list, openOnly);
-  let matches = library.reminders.filter((reminder) => tests.every((test) => test(reminder)));
-  const unchecked = [...unknownIds(filter, library), ...futureBound(dates, now)];
-  const keepKnown = (topic: "flagged" | "tags" | "section", test: Test): void => {
-    const known = matches.filter(({ extras }) => extras[topic] !== undefined);
-    if (known.length < matches.length) {
-      const left = counted(matches.length - known.length, "reminder");
-      unchecked.push(`Left out: ${left} whose ${topic === "flagged" ? "flag" : topic} could not be read.`);
-    }
-    matches = known.filter(test);
-  };
-  const busy = purpose === "write" && library.isStale
-    ? new ToolError("unavailable", "The Reminders database is changing too fast to be read. Try again.")
-    : undefined;
-
-  const requireReadable = (topic: "tags" | "section", name: string): void => {
-    const problem = library.whyUnreadable(topic) ?? busy;
-    if (problem) {
-      throw new ToolError(problem.code, `The ${name} filter cannot be applied. ${problem.message}`);
-    }
-  };
-
-  if (filter.section !== undefined) {
-    requireReadable("section", "section");
-    const wanted = nameKey(filter.section);
-    keepKnown("section", ({ extras: { section } }) => Boolean(section && nameKey(section) === wanted));
-  }
-  if (filter.tag !== undefined) {
-    requireReadable("tags", "tag");
-    const isWanted = tagMatcher(filter.tag, library.reminders.flatMap(({ extras }) => extras.tags ?? []));
-    keepKnown("tags", ({ extras }) => extras.tags?.some(isWanted) ?? false);
-  }
-  const flagProblem = filter.flagged === undefined ? undefined : library.whyUnreadable("flagged") ?? busy;
-  if (flagProblem) {
-    matches = await source.withScriptedFlags(matches).catch((error) => {
-      if (!(error instanceof ToolError)) throw error;
-      const cause = "Flags can be read neither from the database nor by script. Fixing either is enough.";
-      throw new ToolError(error.code, `${cause} ${flagProblem.message} ${error.message}`);
-    });
-  }
-  if (filter.flagged !== undefined) keepKnown("flagged", ({ extras }) => extras.flagged === filter.flagged);
-  const warnings = [...unchecked, ...(flagProblem ? library.warnings("flagged") : library.warnings())];
-  return { matches, library, dates, unchecked, warnings };
+  return selectIn(source, await fetchList(source, filter.list, openOnly), filter, purpose);
 }
 
-/** The conditions that EventKit's fields answer. It throws for any that is not understood. */
-export function compileFilter(
+/** A condition that cannot be read fails; it is never dropped. A `write` trusts nothing that may be out of date. */
+export async function selectIn(
+  source: LibrarySource,
+  stored: Library,
   filter: Query,
-  now: Temporal.ZonedDateTime,
-): { tests: Test[]; dates: FilterDates } {
-  const tests: Test[] = [];
-  const where = <T>(condition: T | undefined, test: (reminder: Reminder, value: T) => boolean): void => {
-    if (condition !== undefined) tests.push((reminder) => test(reminder, condition));
-  };
-  const read = (
-    field: `due_${"before" | "after"}` | "completed_after" | `${"completed" | "modified"}_since`,
-  ): When | undefined => {
-    const parse = field.startsWith("due") ? parseFilterDate : parsePastDate;
-    return filter[field] === undefined ? undefined : parse(filter[field], now, field);
-  };
-  const dueBefore = read("due_before");
-  const dueAfter = read("due_after");
-  const completedAfter = read("completed_after");
-  const completedSince = read("completed_since");
-  const modifiedSince = read("modified_since");
-  const zone = now.timeZoneId;
-  const startOf = dueStarts(zone);
-  // The first millisecond that counts as after: the next day's very start does, a given time itself does not.
-  const after = (when: When): number =>
-    boundOf(when, "after", zone).epochMilliseconds + (when instanceof Temporal.PlainDate ? 0 : 1);
-  const since = (when: When): number => boundOf(when, "since", zone).epochMilliseconds;
-  if (filter.tag !== undefined && tagKey(filter.tag) === "") {
-    throw new ToolError("invalid_argument", "tag has no name after the #. Give one, such as #work.");
+  purpose: "read" | "write",
+): Promise<Selection> {
+  const { tests, onExtras, dates } = compileFilter(filter, source.call.now);
+  let matches = stored.reminders.filter((reminder) => tests.every((test) => test(reminder)));
+  const unchecked = [...unknownIds(filter, stored), ...futureBound(dates, source.call.now)];
+  const mustBeCurrent = purpose === "write" && onExtras.length > 0;
+  const library = mustBeCurrent ? await source.inspectOutdated(stored, matches) : stored;
+  if (library !== stored) matches = library.versionsOf(matches);
+  const scripted: Topic[] = [];
+  for (const { topic, noun, among } of onExtras) {
+    const problem = stored.whyUnreadable(topic);
+    if (problem && topic !== "flagged") {
+      throw new ToolError(problem.code, `The ${noun} filter cannot be applied. ${problem.message}`);
+    }
+    if (problem) {
+      scripted.push(topic);
+      matches = await source.withScriptedFlags(matches).catch((error) => {
+        const cause = "Flags can be read neither from the database nor by script. Fixing either is enough.";
+        const { code, message } = asToolError(error);
+        throw new ToolError(code, `${cause} ${problem.message} ${message}`);
+      });
+    }
+    const known = matches.filter((one) =>
+      one.extras[topic] !== undefined && (problem || !mustBeCurrent || library.isCurrent(one))
+    );
+    if (known.length < matches.length) {
+      unchecked.push(
+        `Left out: ${counted(matches.length - known.length, "reminder")} whose ${noun} could not be read.`,
+      );
+    }
+    matches = known.filter(among(library.reminders));
   }
-
-  where(filter.ids && new Set(filter.ids.map(idKey)), ({ id }, ids) => ids.has(id.toUpperCase()));
-  where(filter.completed, ({ completed }, wanted) => completed === wanted);
-  where(filter.priority, ({ priority }, wanted) => priority === wanted);
-  where(filter.priority_at_most, ({ priority }, most) => priority !== 0 && priority <= most);
-  where(filter.priority_at_least, ({ priority }, least) => priority !== 0 && priority >= least);
-  where(filter.has_due_date, ({ due }, wanted) => (due !== undefined) === wanted);
-  where(
-    dueBefore && boundOf(dueBefore, "before", zone).epochMilliseconds,
-    ({ due }, end) => due !== undefined && startOf(due) < end,
-  );
-  where(dueAfter && after(dueAfter), ({ due }, start) => due !== undefined && startOf(due) >= start);
-  where(
-    completedAfter && after(completedAfter),
-    ({ completedAt = -Infinity }, start) => completedAt >= start,
-  );
-  where(
-    completedSince && since(completedSince),
-    ({ completedAt = -Infinity }, start) => completedAt >= start,
-  );
-  where(modifiedSince && since(modifiedSince), ({ modifiedAt = -Infinity }, start) => modifiedAt >= start);
-  where(
-    filter.search === undefined ? undefined : phraseTerm(filter.search),
-    ({ title, notes = "" }, phrase) => phrase.indexIn(fold(title)) >= 0 || phrase.indexIn(fold(notes)) >= 0,
-  );
-  return { tests, dates: { dueBefore, dueAfter, completedAfter, completedSince, modifiedSince } };
+  return { matches, library, dates, unchecked, warnings: [...unchecked, ...stored.warnings(...scripted)] };
 }
 
 function futureBound({ completedAfter }: FilterDates, now: Temporal.ZonedDateTime): string[] {
@@ -145,10 +177,6 @@ function futureBound({ completedAfter }: FilterDates, now: Temporal.ZonedDateTim
     `completed_after means after ${formatWhen(completedAfter)} is over, which is in the future. ` +
     "To include a day, give the day before, or use completed_since in reminders_query_where.",
   ];
-}
-
-function tagKey(tag: string): string {
-  return nameKey(tag).replace(/^#\s*/, "");
 }
 
 function unknownIds({ ids, list }: Filter, { reminders }: Library): string[] {

@@ -9,6 +9,9 @@ import type { HiddenLists } from "./hiding.ts";
 import { Library } from "./library.ts";
 import type { PendingWrites } from "./pending.ts";
 
+/** By id, whether ReminderKit found a daily rule to be hourly, and for which version of the reminder. */
+export type HourlyAnswers = Map<string, { modifiedAt?: number; hourly?: boolean }>;
+
 /** The one way by which a call sees lists and reminders: from EventKit, with what the database adds, less what is hidden. */
 export class LibrarySource {
   constructor(
@@ -16,6 +19,7 @@ export class LibrarySource {
     private readonly app: RemindersApp,
     private readonly stores: Stores,
     private readonly pending: PendingWrites,
+    private readonly hourly: HourlyAnswers,
     /** Up to date once this call has read anything. */
     readonly hidden: HiddenLists,
   ) {}
@@ -67,13 +71,51 @@ export class LibrarySource {
       const stored = hasLeft ? { ...row, extras: { ...row.extras, section: null } } : row;
       reminders.set(key, inList(record, list, this.pending.over(key, stored, record.modifiedAt)));
     }
-    return new Library(lists, [...reminders.values()], store, this.pending);
+    const library = new Library(lists, [...reminders.values()], store, this.pending);
+    await this.#findHourly(library);
+    return library;
+  }
+
+  /** The library with what ReminderKit, which does not lag, tells of these reminders and lists. As it is, if that fails. */
+  async inspect(library: Library, ids: readonly string[], listIds: string[] = []): Promise<Library> {
+    const wanted = { ids: [...new Set(ids.map(idKey))].filter((id) => !library.detailsOf(id)), listIds };
+    const inspection = await this.app.kit.inspectIfPossible(wanted, this.call);
+    return inspection ? library.with(inspection) : library;
+  }
+
+  /** Starts no process where the database is up to date. */
+  inspectOutdated(library: Library, reminders: readonly Reminder[]): Promise<Library> {
+    return this.inspect(library, reminders.filter((one) => !library.isCurrent(one)).map(({ id }) => id));
+  }
+
+  /** With their subtasks, as far as the library holds them. */
+  async inspectFamilies(library: Library, reminders: readonly Reminder[]): Promise<Library> {
+    const told = await this.inspect(
+      library,
+      [...reminders, ...library.subtasksOf(reminders)].map(({ id }) => id),
+    );
+    return this.inspect(told, reminders.flatMap(({ id }) => told.detailsOf(id)?.subtaskIds ?? []));
   }
 
   /** The same reminders with their flags as the script reads them, for when the database cannot tell. */
   async withScriptedFlags(reminders: Reminder[]): Promise<Reminder[]> {
     const flags = await this.app.flags.readAll(this.call);
     return reminders.map((one) => ({ ...one, extras: { ...one.extras, flagged: flags.get(idKey(one.id)) } }));
+  }
+
+  /** EventKit reads an hourly rule as daily, so ReminderKit is asked wherever the database cannot tell. */
+  async #findHourly(library: Library): Promise<void> {
+    const unsure = library.reminders.filter((one) =>
+      one.rule?.frequency === "daily" && (one.extras.hourly === undefined || !library.isCurrent(one))
+    );
+    const unasked = unsure.filter(({ id, modifiedAt = 0 }) => this.hourly.get(id)?.modifiedAt !== modifiedAt);
+    const told = await this.inspect(library, unasked.map(({ id }) => id));
+    for (const { id, modifiedAt = 0 } of unasked) {
+      this.hourly.set(id, { modifiedAt, hourly: told.detailsOf(id)?.hourly });
+    }
+    for (const one of unsure) {
+      one.extras = { ...one.extras, hourly: this.hourly.get(one.id)?.hourly ?? one.extras.hourly };
+    }
   }
 
   /** The database may not have seen a reminder leave a hidden list, and its section and parent there. */

@@ -1,11 +1,12 @@
 import { compareNames } from "../../common/names.ts";
 import { Listing, type Reply } from "../../common/replies.ts";
 import type { ReadContext } from "../context.ts";
-import { formatCount, formatList, formatReminders } from "../format/reminder.ts";
-import { fetchList } from "../library/lookup.ts";
+import { formatFamily } from "../format/family.ts";
+import { formatFilterDates, formatList, formatReminder, withWarnings } from "../format/reminder.ts";
+import { fetchList, findFamily } from "../library/lookup.ts";
 import { type Order, sorted } from "../library/order.ts";
-import { select } from "../library/selection.ts";
-import { dueStarts, type Filter, type Query } from "../model.ts";
+import { type FilterDates, select } from "../library/selection.ts";
+import { dueStarts, type Filter, type Query, type Reminder } from "../model.ts";
 
 const BUILT_IN_VIEWS = {
   // With the overdue ones, which are only counted.
@@ -24,13 +25,31 @@ export async function listLists({ source }: ReadContext): Promise<Listing> {
   return Listing.of(lists, formatList, { warnings });
 }
 
+export async function getReminder(
+  { call, source, shown }: ReadContext,
+  { identifier, offset }: { identifier: string; offset?: number },
+): Promise<Reply> {
+  const { reminder, library } = await findFamily(source, identifier, "open");
+  const subtasks = library.subtasksOf([reminder]);
+  const advice = "This is only a part. For the rest, pass nextOffset to reminders_get as offset. " +
+    "Read a truncated subtask by its own id.";
+  const page = formatFamily([reminder, ...subtasks], call.now.timeZoneId, {
+    offset,
+    warnings: library.warnings(),
+    advice,
+  });
+  shown.addFrom([page], [reminder], offset);
+  shown.addFrom(page.subtasks ?? [], subtasks);
+  return page;
+}
+
 export async function listReminders(
   context: ReadContext,
   { list, include_completed, sort }: { list?: string; include_completed?: boolean; sort: Order },
 ): Promise<Listing> {
   const library = await fetchList(context.source, list, !include_completed);
   context.warn(...library.warnings());
-  return formatReminders(context, sorted(library.reminders, sort, context.call.now.timeZoneId));
+  return listingOf(context, sorted(library.reminders, sort, context.call.now.timeZoneId));
 }
 
 export async function showBuiltInView(
@@ -41,11 +60,11 @@ export async function showBuiltInView(
   context.warn(...warnings);
   const { now } = context.call;
   const all = sorted(matches, view === "completed" ? "completed_desc" : "due_asc", now.timeZoneId);
-  if (view !== "today") return formatReminders(context, all);
+  if (view !== "today") return listingOf(context, all);
   const startOf = dueStarts(now.timeZoneId);
   const midnight = now.startOfDay().epochMilliseconds;
   const today = all.filter(({ due = 0 }) => startOf(due) >= midnight);
-  return formatReminders(context, today, { overdue: all.length - today.length });
+  return listingOf(context, today, { overdue: all.length - today.length });
 }
 
 export async function queryWhere(
@@ -54,6 +73,19 @@ export async function queryWhere(
 ): Promise<Listing | Reply> {
   const { matches, dates, unchecked, warnings } = await select(context.source, filter);
   context.warn(...count_only ? unchecked : warnings);
-  if (count_only) return formatCount(context, matches.length, dates);
-  return formatReminders(context, sorted(matches, sort, context.call.now.timeZoneId), { dates });
+  if (count_only) {
+    return withWarnings({ count: matches.length, ...formatFilterDates(dates) }, context.warnings);
+  }
+  return listingOf(context, sorted(matches, sort, context.call.now.timeZoneId), { dates });
+}
+
+export function listingOf(
+  { call, warnings, shown }: ReadContext,
+  reminders: Reminder[],
+  { dates = {}, overdue, similar = [] }: { dates?: FilterDates; overdue?: number; similar?: Reminder[] } = {},
+): Listing {
+  const format = (reminder: Reminder): Reply => formatReminder(reminder, call.now.timeZoneId);
+  const fields = { ...formatFilterDates(dates), overdue, warnings };
+  return Listing.of(reminders, format, fields, (sent) => shown.addFrom(sent, [...reminders, ...similar]))
+    .withSimilar(similar.map(format));
 }

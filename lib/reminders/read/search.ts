@@ -3,9 +3,9 @@ import { fold, queryTerms, titleScorer } from "../../common/fold.ts";
 import type { Listing } from "../../common/replies.ts";
 import { findSimilar } from "../../common/similar/similar.ts";
 import type { ReadContext } from "../context.ts";
-import { formatReminders } from "../format/reminder.ts";
 import { sorted } from "../library/order.ts";
 import type { Reminder } from "../model.ts";
+import { listingOf } from "./queries.ts";
 
 /** Matches in the name come first, then open reminders, then exact names, then the latest changed. */
 export async function searchReminders(context: ReadContext, { query }: { query: string }): Promise<Listing> {
@@ -34,7 +34,7 @@ export async function searchReminders(context: ReadContext, { query }: { query: 
     pause: () => pause(context.call),
   });
   context.warn(...library.warnings());
-  return formatReminders(context, ranked.map(({ reminder }) => reminder), {
+  return listingOf(context, ranked.map(({ reminder }) => reminder), {
     similar: similar.map(({ item }) => item),
   });
 }

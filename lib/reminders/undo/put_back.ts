@@ -1,169 +1,112 @@
-import { counted, ToolError } from "../../common/errors.ts";
-import type { Patch } from "../app/protocol.ts";
-import type { WriteContext } from "../context.ts";
-import type { State } from "../library/recorded.ts";
-import { type Alarm, idKey, type Reminder } from "../model.ts";
-import { updateEachOrFail } from "../write/bulk.ts";
-import { type Draft, draftOf, readModificationDates, record, setDetails } from "../write/details.ts";
-import { moveEach, planMove } from "../write/move.ts";
-import { hasValues, type Plan } from "../write/plan.ts";
-import { isFollower, type Job } from "./check.ts";
-import type { Current } from "./current.ts";
-import { takeOutOfSections } from "./sections.ts";
-import { hashOf, isSame } from "./state.ts";
+import { ToolError } from "../../common/errors.ts";
+import type { AppContext } from "../context.ts";
+import type { Library } from "../library/library.ts";
+import { hashOf, isSame, type State } from "../library/recorded.ts";
+import type { Alarm, Reminder } from "../model.ts";
+import { applyEdits, type Edit, editOf, type Plan } from "../write/edit.ts";
+import { type Job, stillToDo } from "./check.ts";
 
-/** A job whose reminder exists. */
-interface Work {
-  job: Job;
-  was: State;
-  draft: Draft;
+/** Carries out the jobs that have no error, and gives one to those that fail. Returns the edits by job. */
+export async function putBack(context: AppContext, stored: Library, jobs: Job[]): Promise<Map<Job, Edit>> {
+  const open = (): Job[] => jobs.filter(({ error }) => !error);
+  await removeCreated(context, stored, open().filter(({ was, item }) => !was && stored.get(item.id)));
+  const deleted = open().filter(({ item }) => !item.left && !stored.get(item.id));
+  const restored = await restore(context, deleted);
+  const edits = new Map(
+    open().flatMap((job) => {
+      const library = restored?.get(job.item.id) ? restored : stored;
+      const reminder = library.get(job.item.id);
+      if (!job.was || !reminder) return [];
+      const baseline = library.baseline(reminder);
+      // What is restored counts as saved, so that later reads do not wait for the database.
+      return [[job, {
+        ...editOf(baseline, planBack(stored, job.was, baseline.before)),
+        isSaved: library === restored,
+      }]];
+    }),
+  );
+  await applyEdits(context, [...edits.values()], { isAfterSave: true, keepsBodies: true });
+  for (const [job, { failures, after, isSaved }] of edits) {
+    const [failure] = failures.values();
+    const error = failure ??
+      (Object.keys(stillToDo(job.was ?? {}, after)).length > 0 ? notAsBefore() : undefined);
+    const inPart = "The reminder was put back only in part; look at it with reminders_get.";
+    job.error = error && isSaved ? new ToolError(error.code, `${inPart} ${error.message}`) : error;
+  }
+  return edits;
 }
 
-/**
- * Carries out the jobs that have no error, and gives one to those that fail. Returns the reminders that it
- * changed and that still exist.
- */
-export async function putBack(context: WriteContext, current: Current, jobs: Job[]): Promise<Draft[]> {
-  const open = jobs.filter(({ error }) => !error);
-  await removeCreated(context, current, open.filter(({ was }) => !was));
-  const restored = await restore(context, open.filter(({ item }) => !item.left));
-  const all = open.flatMap((job): Work | [] => {
-    const reminder = restored.get(idKey(job.item.id)) ?? current.reminder(job.item.id);
-    return job.was && reminder ? { job, was: job.was, draft: draftOf(reminder) } : [];
-  });
-  // As in an update, the step most likely to be refused goes first.
-  for (const step of [moveBack, nestBack, setDetailsBack, leaveSections, setFieldsBack]) {
-    await step(context, all.filter(({ job }) => !job.error), current);
-    for (const { job, draft } of all) job.error ??= draft.failures.values().next().value;
-  }
-  for (const { job, draft } of all) {
-    if (job.error && (draft.after !== draft.before || !job.item.left)) job.error = onlyInPart(job.error);
-  }
-  const drafts = all.map(({ draft }) => draft);
-  await readModificationDates(context, drafts.filter(({ isSaved }) => isSaved));
-  return drafts;
-}
-
-async function removeCreated({ app, call }: WriteContext, current: Current, jobs: Job[]): Promise<void> {
+async function removeCreated({ app, call }: AppContext, library: Library, jobs: Job[]): Promise<void> {
   if (jobs.length === 0) return;
-  const results = await app.remove(jobs.flatMap(({ item }) => current.reminder(item.id) ?? []), call);
-  results.forEach((result, index) => fail(jobs[index], result));
+  const results = await app.remove(jobs.flatMap(({ item }) => library.get(item.id) ?? []), call);
+  jobs.forEach((job, index) => job.error = results[index] instanceof ToolError ? results[index] : undefined);
 }
 
-/** By `idKey`, those that came back. */
-async function restore(
-  { app, call, source, pending }: WriteContext,
-  jobs: Job[],
-): Promise<Map<string, Reminder>> {
+/** A library of those that came back. */
+async function restore({ app, call, source }: AppContext, jobs: Job[]): Promise<Library | undefined> {
   const ordered = [...jobs.filter(({ was }) => !was?.parentId), ...jobs.filter(({ was }) => was?.parentId)];
   const results = await app.kit.restore(
     ordered.map(({ item }) => ({ id: item.id, listId: item.list })),
     call,
   );
-  const details = results.flatMap(({ after }) => after ?? []);
-  results.forEach(({ error }, index) => fail(ordered[index], error?.code === "not_found" ? erased() : error));
-  if (details.length === 0) return new Map();
-  const { reminders } = (await source.fetch({ ids: details.map(({ id }) => id) })).with(details);
-  for (const { id, extras } of reminders) pending.remember(id, extras);
-  return new Map(reminders.map((one) => [idKey(one.id), one]));
-}
-
-async function moveBack(context: WriteContext, all: Work[], current: Current): Promise<void> {
-  const byId = new Map(all.map((work) => [idKey(work.job.item.id), work]));
-  const heads = all.filter(({ job, was }) => was.listId && !isFollower(job));
-  for (const [listId = "", works] of Map.groupBy(heads, ({ was }) => was.listId)) {
-    const [target, reminders] = [current.list(listId), works.map(({ draft }) => draft.after)];
-    if (!target) continue;
-    const move = await planMove(context, current.library, reminders, target);
-    (await moveEach(context, move, reminders)).forEach((moved, index) => {
-      if (moved instanceof ToolError) return fail(works[index]?.job, moved);
-      for (const { before, after } of [moved, ...moved.subtasks]) {
-        const draft = byId.get(idKey(before.id))?.draft;
-        if (draft) draft.after = after;
-      }
-    });
-  }
-  for (const { job } of all.filter(({ job }) => isFollower(job))) {
-    job.error = byId.get(job.item.left?.parentId ?? "")?.job.error;
-  }
-}
-
-async function nestBack(context: WriteContext, all: Work[]): Promise<void> {
-  const works = all.filter(({ was, draft }) =>
-    was.parentId !== undefined && was.parentId !== draft.after.extras.parentId
-  );
-  const edits = works.map(({ was, draft }) => ({ id: draft.after.id, parentId: was.parentId ?? undefined }));
-  const results = await context.app.kit.nest(edits, context.call);
-  works.forEach(({ draft }, index) => results[index] && record(context, draft, "parent", results[index]));
-}
-
-async function setDetailsBack(context: WriteContext, all: Work[], current: Current): Promise<void> {
-  let lost = 0;
-  const wanted = all.map(({ was, draft }): [Draft, Plan["details"]] => {
-    const { id, listId, extras: { tags = [], links = [] } } = draft.after;
-    const section = was.section
-      ? current.sectionsOf(listId)?.find((name) => hashOf(id, name) === was.section)
-      : undefined;
-    if (was.section && !section) lost++;
-    return [draft, {
-      flagged: was.flagged,
-      section,
-      addTags: was.tags?.filter((tag) => !tags.includes(tag)),
-      removeTags: (was.tags || was.addedTags) &&
-        tags.filter((tag) => was.addedTags?.includes(hashOf(id, tag)) ?? !was.tags?.includes(tag)),
-      ...(was.links && { link: was.links[0] ?? "", ownLink: links[0] }),
-    }];
+  ordered.forEach((job, index) => {
+    const error = results[index]?.error;
+    job.error = error?.code === "not_found"
+      ? new ToolError("not_found", "The reminder is no longer in Recently Deleted.")
+      : error;
   });
-  context.warn(
-    lost > 0 && `Not back in a section that has been renamed or deleted since: ${counted(lost, "reminder")}.`,
+  const reminders = results.flatMap(({ after }) => after ?? []);
+  if (reminders.length === 0) return undefined;
+  return (await source.fetch({ ids: reminders.map(({ id }) => id) })).with({ reminders, lists: [] });
+}
+
+function planBack(library: Library, was: State, reminder: Reminder): Plan {
+  const { id, alarms = [], extras: { tags: ownTags = [], links: ownLinks = [] } } = reminder;
+  const { listId, title, notes, url, priority, completed, completedAt, rule, ...more } = stillToDo(
+    was,
+    reminder,
   );
-  await setDetails(context, wanted, { linksMayGoInBodies: false });
-}
-
-function leaveSections(context: WriteContext, all: Work[]): Promise<void> {
-  const works = all.filter(({ was, draft }) => was.section === null && draft.after.extras.section);
-  return takeOutOfSections(context, works.map(({ draft }) => draft));
-}
-
-async function setFieldsBack(context: WriteContext, all: Work[]): Promise<void> {
-  const patches = new Map(all.map(({ was, draft }) => [draft.after, patchBack(was, draft.after)]));
-  const works = all.filter(({ draft }) => hasValues(patches.get(draft.after) ?? {}));
-  const reminders = works.map(({ draft }) => draft.after);
-  const results = await updateEachOrFail(context, reminders, (one) => patches.get(one) ?? {});
-  works.forEach(({ job, draft }, index) => {
-    const result = results[index];
-    if (result instanceof ToolError) job.error = result;
-    else if (result) draft.after = result.after;
-  });
-}
-
-function patchBack(was: State, { alarms = [] }: Reminder): Patch {
-  const { title, notes, url, priority, completed, completedAt, due, rule } = was;
+  const { due, dueZone, start, times, places, flagged, tags, addedTags, links, ...rest } = more;
+  // A move changes these two, so they are set whatever they are now. A new field must be put back too.
+  rest satisfies
+    & Pick<State, "parentId" | "section">
+    & Record<Exclude<keyof typeof rest, "parentId" | "section">, never>;
+  const list = library.list(listId ?? reminder.listId);
+  const date = { due: reminder.due, dueZone: reminder.dueZone, start: reminder.start, ...was };
   const wanted = [
-    ...was.times ?? alarms.filter(({ place }) => !place),
-    ...was.places ?? alarms.filter(({ place }) => place),
+    ...times ?? alarms.filter(({ place }) => !place),
+    ...places ?? alarms.filter(({ place }) => place),
   ];
   const lackedBy = (others: Alarm[]) => (alarm: Alarm) => !others.some((other) => isSame(alarm, other));
+  // A grocery list files what arrives in it, and the database may not show the present section yet.
+  const setsSection = was.section ||
+    (was.section === null && (reminder.extras.section || (listId && list?.sortsItself)));
   return {
-    ...{ title, notes, url, priority, completed, completedAt: completedAt ?? undefined },
-    ...(due === null ? { clearDue: true } : { due }),
-    ...(rule === null ? { clearRule: true } : { rule }),
-    ...((was.times || was.places) &&
-      { addAlarms: wanted.filter(lackedBy(alarms)), removeAlarms: alarms.filter(lackedBy(wanted)) }),
+    target: listId ? list : undefined,
+    parentId: was.parentId,
+    patch: {
+      ...{ title, notes, url, priority, completed, completedAt: completedAt ?? undefined },
+      ...(due !== undefined || dueZone !== undefined || start !== undefined) && {
+        ...date.due === null ? { clearDue: true } : { due: date.due },
+        dueZone: date.dueZone ?? undefined,
+        start: date.start ?? undefined,
+      },
+      ...rule === null ? { clearRule: true } : { rule },
+      ...(times || places) &&
+        { addAlarms: wanted.filter(lackedBy(alarms)), removeAlarms: alarms.filter(lackedBy(wanted)) },
+    },
+    details: {
+      flagged,
+      section: setsSection
+        ? list?.sections?.find((name) => hashOf(id, name) === was.section) ?? ""
+        : undefined,
+      addTags: tags?.filter((tag) => !ownTags.includes(tag)),
+      removeTags: tags ? ownTags.filter((tag) => !tags.includes(tag)) : addedTags && [],
+      ...links && { link: links[0] ?? "", ownLink: ownLinks[0] },
+    },
   };
 }
 
-function fail(job: Job | undefined, result: unknown): void {
-  if (job && result instanceof ToolError) job.error = result;
-}
-
-function erased(): ToolError {
-  return new ToolError("not_found", "The reminder is no longer in Recently Deleted.");
-}
-
-function onlyInPart(error: ToolError): ToolError {
-  return new ToolError(
-    error.code,
-    `The reminder was put back only in part; look at it with reminders_get. ${error.message}`,
-  );
+function notAsBefore(): ToolError {
+  return new ToolError("unavailable", "It does not read back as it was before the change.");
 }

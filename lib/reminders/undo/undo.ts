@@ -1,45 +1,41 @@
-import type { ToolError } from "../../common/errors.ts";
+import { asToolError, ToolError } from "../../common/errors.ts";
 import { inSteps, type Steps } from "../../common/steps.ts";
-import type { Item } from "../../history/file.ts";
 import type { Undone } from "../../history/app.ts";
+import type { Item } from "../../history/file.ts";
 import type { ItemRecords } from "../../history/history.ts";
 import type { UndoMemory } from "../../history/memory.ts";
 import { changedSince, unknownRecord } from "../../history/obstacles.ts";
-import type { WriteContext } from "../context.ts";
-import { type ListItem, parseItem, type State } from "../library/recorded.ts";
+import type { AppContext } from "../context.ts";
+import type { Library } from "../library/library.ts";
+import { hashOf, type ListItem, parseItem, type State } from "../library/recorded.ts";
 import { idKey } from "../model.ts";
-import { deleteList, renameList } from "../write/lists.ts";
+import { setListName } from "../write/lists.ts";
 import { checkJobs, type Job } from "./check.ts";
-import { Current } from "./current.ts";
-import { deletedSince, obstacleTo } from "./look.ts";
+import { deletedSince, obstacleTo } from "./present.ts";
 import { putBack } from "./put_back.ts";
-import { removeMadeSections } from "./sections.ts";
 
 // Each step reads the app anew, and then takes one request for each kind of write.
 const FAMILIES_IN_A_STEP = 200;
 
-type RecordedJob = Job & { raw: Item };
-
 /** Undoes the items of one change. */
 export async function undoItems(
-  context: WriteContext,
+  context: AppContext,
   records: ItemRecords,
   memory: UndoMemory<State>,
   items: Item[],
+  record: (step: Undone[]) => Promise<void>,
 ): Promise<Steps<Undone>> {
-  const steps: Steps<Undone> = { done: [], failed: [], remaining: [], warnings: [] };
-  const jobs: RecordedJob[] = [];
+  const { call, source } = context;
+  const { done, failed }: Pick<Steps<Undone>, "done" | "failed"> = { done: [], failed: [] };
+  const jobs: (Job & { raw: Item })[] = [];
   for (const raw of items) {
-    const [item, obstacle] = [parseItem(raw), obstacleTo(raw, memory)];
-    if (obstacle || !item) steps.failed.push({ id: raw.id, error: obstacle ?? unknownRecord() });
-    else if (item.kind === "reminder") {
-      jobs.push({ raw, item, was: item.was && { ...item.was, ...memory.get(item.memory) } });
-    } else {
-      const error = await undoList(context, item);
-      const did = [{ ...item, name: item.nameBefore, nameBefore: item.name }];
-      if (error) steps.failed.push({ id: raw.id, error });
-      else steps.done.push({ item: raw, did });
-    }
+    const item = parseItem(raw);
+    const error = obstacleTo(raw, memory) ??
+      (item?.kind === "list" ? await undoList(context, item) : undefined);
+    if (error || !item) failed.push({ id: raw.id, error: error ?? unknownRecord() });
+    else if (item.kind === "list") {
+      done.push({ item: raw, did: [{ ...item, name: item.nameBefore, nameBefore: item.name }] });
+    } else jobs.push({ raw, item, was: item.was && { ...item.was, ...memory.get(item.memory) } });
   }
 
   const families = Map.groupBy(
@@ -47,52 +43,118 @@ export async function undoItems(
     ({ item }) => item.left?.parentId ?? item.was?.parentId ?? idKey(item.id),
   );
   const idsOf = (family: string): string[] => families.get(family)?.map(({ item }) => item.id) ?? [];
-  const sent = await inSteps(context.call, [...families.keys()].map((id) => ({ id })), async (step) => {
+  const undone: Job[] = [];
+  const sent = await inSteps(call, [...families.keys()].map((id) => ({ id })), async (step) => {
     const own = step.flatMap(({ id }) => families.get(id) ?? []);
-    const current = await Current.read(context, records, own.map(({ item }) => item));
-    checkJobs(current, own);
-    const drafts = new Map((await putBack(context, current, own)).map((draft) => [draft.before.id, draft]));
-    for (const { raw, item: { kind, id, left, modifiedBefore }, error } of own) {
-      const { before, after } = drafts.get(id) ?? {};
+    // ReminderKit is asked, since the database can lag behind what the user did last.
+    const library = await source.inspect(
+      await source.fetch(),
+      own.flatMap(({ item, was }) => [item.id, was?.parentId ?? item.id]),
+      [...new Set(own.map(({ item, was }) => was?.listId ?? item.list))],
+    );
+    checkJobs(library, records, own);
+    const edits = await putBack(context, library, own);
+    const ready = own.filter(({ error }) => !error);
+    await reorder(context, ready, [...undone, ...ready]);
+    undone.push(...ready.filter(({ error }) => !error));
+    const ended = own.flatMap((job): Undone | [] => {
+      const [{ raw, item: { kind, id, left, modifiedBefore }, error }, { before, after } = {}] = [
+        job,
+        edits.get(job),
+      ];
+      if (error) failed.push({ id, error });
       const dates = {
         modifiedBefore: left ? before?.modifiedAt : modifiedBefore,
         modifiedAt: after?.modifiedAt,
       };
-      if (error) steps.failed.push({ id, error });
-      else steps.done.push({ item: raw, did: after && [{ kind, id, list: after.listId, ...dates }] });
-    }
+      return error ? [] : { item: raw, did: after && [{ kind, id, list: after.listId, ...dates }] };
+    });
+    done.push(...ended);
+    await record(ended);
     return step;
   }, { size: FAMILIES_IN_A_STEP });
-  const done = new Set(steps.done.map(({ item }) => item));
-  await removeMadeSections(context, jobs.filter(({ raw }) => done.has(raw)).map(({ item }) => item));
+  await removeMadeSections(context, undone);
   return {
-    done: steps.done,
-    failed: [
-      ...steps.failed,
-      ...sent.failed.flatMap(({ id, error }) => idsOf(id).map((id) => ({ id, error }))),
-    ],
+    done,
+    failed: [...failed, ...sent.failed.flatMap(({ id, error }) => idsOf(id).map((id) => ({ id, error })))],
     remaining: sent.remaining.flatMap(idsOf),
-    warnings: [...context.warnings, ...sent.warnings],
+    warnings: [...new Set([...context.warnings, ...sent.warnings])],
   };
+}
+
+/**
+ * Puts the reminders of `step` back below the ones that were above them. Those of earlier steps are placed again if
+ * they follow one of these.
+ */
+async function reorder({ app, call }: AppContext, step: Job[], all: Job[]): Promise<void> {
+  const below = Map.groupBy(
+    all.filter(({ item }) => item.previousId !== undefined),
+    ({ item }) => item.previousId,
+  );
+  const own = new Set<unknown>(step.map(({ item }) => idKey(item.id)));
+  const ordered = new Set(
+    step.filter(({ item }) => item.previousId !== undefined && !own.has(item.previousId)),
+  );
+  for (const { item } of ordered) below.get(idKey(item.id))?.forEach((next) => ordered.add(next));
+  const jobs = [...ordered];
+  const results = await app.kit.reorder(
+    jobs.map(({ item }) => ({ id: item.id, afterId: item.previousId })),
+    call,
+  );
+  jobs.forEach((job, index) => {
+    // Where the one above it has gone since, it has no old place to go back to.
+    const error = results[index]?.error;
+    if (!error || error.code === "not_found" || error.code === "invalid_argument") return;
+    job.error = new ToolError(
+      error.code,
+      `The reminder is back, but not at its old place in the list. ${error.message}`,
+    );
+  });
+}
+
+/** Removes the sections that were made for these reminders, unless they hold others. */
+async function removeMadeSections(
+  { call, app, source, pending, warn }: AppContext,
+  undone: Job[],
+): Promise<void> {
+  const made = undone.map(({ item }) => item).filter(({ madeSection }) => madeSection);
+  for (const [listId, items] of Map.groupBy(made, ({ list }) => list)) {
+    try {
+      const stored = await source.fetch({ listId });
+      const library = await source.inspect(stored, stored.reminders.map(({ id }) => id), [listId]);
+      for (const title of emptySections(library, listId)) {
+        if (!items.some(({ id, left }) => left?.section === hashOf(id, title))) continue;
+        await app.kit.removeSection(listId, title, call);
+        pending.rememberSection(listId, title, "removed");
+      }
+    } catch (error) {
+      warn(`A section that the change made may still be there: ${asToolError(error).message}`);
+    }
+  }
+}
+
+function emptySections(library: Library, listId: string): string[] {
+  const used = new Set(library.reminders.map(({ extras }) => extras.section));
+  if (used.has(undefined)) throw new ToolError("unsupported", "it cannot be read whether it is empty.");
+  return library.list(listId)?.sections?.filter((name) => !used.has(name)) ?? [];
 }
 
 /** Returns why it was left. */
 async function undoList(
-  context: WriteContext,
+  context: AppContext,
   { id, name, nameBefore }: ListItem,
 ): Promise<ToolError | undefined> {
-  const { lists, reminders } = await context.source.fetch();
-  const list = lists.find((one) => one.id === id);
-  if (!list) return deletedSince("list");
-  if (list.name !== name) return changedSince("The list", "has been renamed");
-  if (nameBefore !== undefined) {
-    await renameList(context, { name: id, new_name: nameBefore });
-    return undefined;
-  }
-  const inspection = await context.app.kit.inspectIfPossible({ listIds: [id] }, context.call);
-  if (reminders.some(({ listId }) => listId === id) || inspection?.lists[0]?.sections?.length) {
+  const { call, source, app } = context;
+  const stored = await source.fetch();
+  const found = stored.list(id);
+  if (found?.name === nameBefore) return undefined;
+  if (!found) return deletedSince("list");
+  if (found.name !== name) return changedSince("The list", "has been renamed");
+  if (nameBefore !== undefined) return void await setListName(context, stored.lists, found, nameBefore);
+  const { sections, shared } = (await source.inspect(stored, [], [id])).list(id) ?? found;
+  if (shared) return changedSince("The list", "has been shared");
+  if (stored.reminders.some(({ listId }) => listId === id) || sections?.length) {
     return changedSince("The list", "has got reminders or sections");
   }
-  await deleteList(context, { name: id, confirm: true, expect_count: 0 });
-  return undefined;
+  return void await app.eventKit.write({ op: "removeList", listId: id }, call);
 }

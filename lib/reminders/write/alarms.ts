@@ -1,13 +1,6 @@
 import { ToolError } from "../../common/errors.ts";
 import type { Patch } from "../app/protocol.ts";
-import {
-  type Alarm,
-  type Due,
-  type Fields,
-  isDueAlarm,
-  type LocationAlarm,
-  type ReminderRecord,
-} from "../model.ts";
+import { type Alarm, type Due, type Fields, isDueAlarm, type ReminderRecord } from "../model.ts";
 
 const DEFAULT_RADIUS_METRES = 100;
 
@@ -57,9 +50,6 @@ export function planAlarms(
       "The reminder is all-day, so its early alarms count back from the midnight that starts it.",
     );
   }
-  if (fields.early_reminders?.length === 0 && alarms.some(isEarly)) {
-    warnings.push("early_reminders only adds alarms. To remove them, give clear_alarms.");
-  }
   if (fields.clear_alarms && alarms.some((alarm) => isDueAlarm(alarm, due))) {
     warnings.push("The alarm at the due time stays. To remove it along with the time, set all_day to true.");
   }
@@ -69,7 +59,7 @@ export function planAlarms(
 }
 
 /** What a model that fills every field sends for no place. */
-function isPlaceholder(place: LocationAlarm | undefined): boolean {
+function isPlaceholder(place: Fields["location_alarm"]): boolean {
   return place?.latitude === 0 && place.longitude === 0;
 }
 
@@ -85,7 +75,9 @@ function reasonToDrop(alarm: Alarm, fields: Fields, losesDue: boolean): string |
   return undefined;
 }
 
-function placeAlarm({ latitude, longitude, radius, proximity, title }: LocationAlarm): Alarm {
+function placeAlarm(
+  { latitude, longitude, radius, proximity, title }: NonNullable<Fields["location_alarm"]>,
+): Alarm {
   return {
     place: {
       title: title || `${latitude}, ${longitude}`,

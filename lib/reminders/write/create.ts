@@ -2,19 +2,15 @@ import { invalid } from "../../common/errors.ts";
 import { LIMITS } from "../../common/limits.ts";
 import { only } from "../app/app.ts";
 import type { WriteContext } from "../context.ts";
-import { findList, findWritableList } from "../library/lookup.ts";
-import { inList, isNone, type List, type NewFields } from "../model.ts";
+import type { Change } from "../library/journal.ts";
+import { findList, findParent, findReminder, findWritableList, requireTopLevel } from "../library/lookup.ts";
+import { idKey, inList, isNone, type List, type NewFields, type Reminder } from "../model.ts";
 import type { Written } from "../written.ts";
-import {
-  createdFrom,
-  type Draft,
-  draftOf,
-  readModificationDates,
-  setDetails,
-  warnOfFailures,
-} from "./details.ts";
-import { type Plan, planFields } from "./plan.ts";
-import { addSubtasks, findParent, nest } from "./subtasks.ts";
+import { applyEdits, type Edit, editOf, isUnknown, warnOfFailures } from "./edit.ts";
+import { type FieldPlan, planFields, surprises } from "./plan.ts";
+
+/** Nothing about a reminder that has just been made is out of date. */
+const FRESH = { isCurrent: true, isStored: true };
 
 export async function createReminder(context: WriteContext, fields: NewFields): Promise<Written> {
   const { call, source } = context;
@@ -23,14 +19,10 @@ export async function createReminder(context: WriteContext, fields: NewFields): 
   const listId = fields.list === undefined ? undefined : findList(lists, fields.list).id;
   const parent = fields.parent === undefined || isNone(fields.parent)
     ? undefined
-    : await findParent(context, fields.parent, listId);
-  const draft = only(await create(context, findWritableList(lists, parent?.listId ?? listId), [plan]));
-  if (parent) await nest(context, draft, parent);
-  await setDetails(context, [[draft, plan.details]]);
-  if (draft.isSaved) await readModificationDates(context, [draft]);
-  warnOfFailures(context, [draft]);
-  const reminder = draft.after;
-  return { kind: "reminder", reminder, changes: [createdFrom(draft)] };
+    : await findParent(source, fields.parent, listId);
+  const edits = await create(context, findWritableList(lists, parent?.listId ?? listId), [plan], parent);
+  warnOfFailures(context, edits);
+  return { kind: "reminder", reminder: only(edits).after };
 }
 
 export async function createBatch(
@@ -42,33 +34,85 @@ export async function createBatch(
   if (count > LIMITS.batch) {
     throw invalid(`The items have ${count} subtasks in all; the limit is ${LIMITS.batch}. Split them up.`);
   }
-  const drafts = await create(context, findWritableList(await context.source.lists(), list), plans);
-  await setDetails(context, drafts.map((draft, index) => [draft, plans[index]?.details ?? {}]));
-  const wanted = drafts.flatMap((draft, index) =>
-    items[index]?.subtasks?.map((title): [Draft, string] => [draft, title]) ?? []
+  const edits = await create(context, findWritableList(await context.source.lists(), list), plans);
+  const wanted = edits.flatMap((parent, index) =>
+    items[index]?.subtasks?.map((title) => ({ parent, title })) ?? []
   );
-  const made = (await addSubtasks(context, wanted)).map((subtask) => draftOf(subtask));
-  if (made.length > 0 || drafts.some(({ isSaved }) => isSaved)) {
-    await readModificationDates(context, [...drafts, ...made]);
-  }
-  warnOfFailures(context, drafts);
-  const reminders = drafts.map(({ after }) => after);
-  const subtasks = made.map(({ after }) => after);
-  const changes = [...drafts, ...made].map(createdFrom);
-  return { kind: "batch", reminders, subtasks, changes };
+  const subtasks = await addSubtasks(context, wanted);
+  if (wanted.length > 0) await context.journal.did(edits.map(creation));
+  warnOfFailures(context, edits);
+  return { kind: "batch", reminders: edits.map(({ after }) => after), subtasks };
 }
 
-/** What EventKit knows of them: all or none. */
+export async function addSubtask(
+  context: WriteContext,
+  args: { parent: string; name: string },
+): Promise<Written> {
+  const { reminder, library } = await findReminder(context.source, args.parent, "open");
+  findWritableList(library.lists, reminder.listId);
+  requireTopLevel(reminder);
+  const parent = editOf(library.baseline(reminder), {});
+  const made = await addSubtasks(context, [{ parent, title: args.name }]);
+  return { kind: "reminder", reminder: only([...made, ...parent.failures.values()]) };
+}
+
+/** What EventKit knows of them is made all or none. The rest follows, and can fail. */
 async function create(
-  { call, app, pending, warn }: WriteContext,
+  context: WriteContext,
   list: List,
-  plans: Plan[],
-): Promise<Draft[]> {
+  plans: FieldPlan[],
+  parent?: Reminder,
+): Promise<Edit[]> {
+  const { call, app, pending, shown, journal, warn } = context;
   const changes = plans.map(({ patch }) => ({ ...patch, listId: list.id }));
   const { reminders } = await app.eventKit.write({ op: "create", changes }, call);
-  return reminders.map((saved, index) => {
-    const plan = plans[index];
-    if (plan) warn(...plan.warnings, ...plan.surprises(saved));
-    return draftOf(inList(saved, list, pending.created(saved.id)));
+  const edits = reminders.map((saved, index) => {
+    const { patch = {}, details, warnings = [] } = plans[index] ?? {};
+    warn(...warnings, ...surprises({ ...patch, alarms: patch.addAlarms }, saved));
+    const before = inList(saved, list, pending.blank());
+    pending.remember(before, FRESH);
+    return editOf({ before, ...FRESH }, { parentId: parent && idKey(parent.id), details });
   });
+  await journal.did(edits.map(creation));
+  await applyEdits(context, edits, { isAfterSave: true });
+  await journal.did(edits.filter((edit) => edit.isSaved || isUnknown(edit)).map(creation));
+  for (const { after } of edits) shown.add(after);
+  return edits;
+}
+
+function creation(edit: Edit): Change {
+  const { after, madeSection } = edit;
+  return { after, madeSection, irreversible: isUnknown(edit) ? "outcome_unknown" : undefined };
+}
+
+/** In one request. Gives those that were made; a failure goes to the parent. */
+async function addSubtasks(
+  { call, app, source, pending, journal }: WriteContext,
+  wanted: { parent: Edit; title: string }[],
+): Promise<Reminder[]> {
+  if (wanted.length === 0) return [];
+  const results = await app.kit.addSubtasks(
+    wanted.map(({ parent, title }) => ({ parentId: parent.after.id, title })),
+    call,
+  );
+  const ids = [
+    ...results.flatMap(({ after }) => after?.id ?? []),
+    ...wanted.map(({ parent }) => parent.after.id),
+  ];
+  // ReminderKit has read them back already, so they exist even if EventKit is slow to show them.
+  const library = await source.fetch({ ids: [...new Set(ids)] }).catch(() => undefined);
+  const made = wanted.flatMap(({ parent, title }, index) => {
+    const [{ id: parentId, listId, listName }, { after, error } = {}] = [parent.after, results[index]];
+    if (error) parent.failures.set("subtasks", error);
+    if (!after) return [];
+    parent.after = {
+      ...parent.after,
+      modifiedAt: library?.get(parentId)?.modifiedAt ?? parent.after.modifiedAt,
+    };
+    const saved = library?.get(after.id) ?? { id: after.id, listId, title, priority: 0, completed: false };
+    return inList(saved, { name: listName }, pending.blank(idKey(parentId)));
+  });
+  for (const subtask of made) pending.remember(subtask, FRESH);
+  await journal.did(made.map((after) => ({ after })));
+  return made;
 }

@@ -1,87 +1,113 @@
 import { type Confirmation, ifConfirmed, requireCondition } from "../../common/bulk.ts";
-import { counted } from "../../common/errors.ts";
-import { inSteps } from "../../common/steps.ts";
-import { only } from "../app/app.ts";
+import { counted, ToolError } from "../../common/errors.ts";
+import { filter } from "../arguments.ts";
 import type { WriteContext } from "../context.ts";
+import type { Change } from "../library/journal.ts";
 import type { Library } from "../library/library.ts";
 import { findFamily } from "../library/lookup.ts";
-import type { Selection } from "../library/selection.ts";
-import { CONDITIONS, type Filter } from "../model.ts";
-import { deleted, type Written } from "../written.ts";
-import { type BulkArgs, selectToWrite } from "./bulk.ts";
-import { withFamilies } from "./families.ts";
+import type { Reminder } from "../model.ts";
+import type { Written } from "../written.ts";
+import { type BulkArgs, findMatches, type Matches, writeMatches } from "./bulk.ts";
 
-/** `families` is the library with what ReminderKit adds. */
-type Families = Selection & { families: Library };
+const UNCOUNTED =
+  "Subtasks cannot be read, so some may not be counted. Deleting a reminder deletes its subtasks, open ones too.";
 
 export async function deleteReminder(
   context: WriteContext,
-  { identifier }: { identifier: string },
+  { identifier, confirm }: { identifier: string; confirm?: boolean },
 ): Promise<Written> {
-  const { call, source, app, warn } = context;
-  const { reminder: found, library } = await findFamily(source, identifier, "none");
-  const families = await withFamilies(context, library, [found]);
-  const [reminder = found] = families.versionsOf([found]);
-  only(await app.remove([reminder], call));
-  const subtasks = families.subtasksOf([reminder]);
+  const { call, source, journal, warn } = context;
+  const { reminder: found, library: stored } = await findFamily(source, identifier, "none");
+  const library = await source.inspectFamilies(stored, [found]);
+  const reminder = library.get(found.id) ?? found;
+  const subtasks = library.subtasksOf([reminder]);
+  const isUnsure = library.possibleSubtasksOf(reminder).length > 0;
+  const outlook = journal.outlook(deletions(library, [reminder]));
+  const asked = {
+    id: reminder.id,
+    confirm: confirm ?? !(outlook.irreversible && (subtasks.length > 0 || isUnsure)),
+  };
+  const bulk = await ifConfirmed(call, asked, [reminder], async () => {
+    const failure = (await remove(context, library, [reminder])).get(reminder.id);
+    if (failure) throw failure;
+    return { done: [reminder], failed: [], remaining: [], warnings: [] };
+  }, subtasks.map(({ id }) => id));
+  if (!bulk.steps) {
+    warn(
+      "Nothing was deleted yet. To delete it along with its subtasks, give confirm: true.",
+      isUnsure && UNCOUNTED,
+    );
+    return { kind: "bulk", ...bulk, subtasks: subtasks.length, outlook };
+  }
   warn(
     subtasks.length > 0 && `Also deleted: its ${counted(subtasks.length, "subtask")}.`,
-    ...library.warnings(),
+    ...stored.warnings(),
   );
-  return { kind: "deleted", reminder, subtasks, changes: [reminder, ...subtasks].map(deleted) };
+  return { kind: "deleted", reminder, subtasks };
 }
 
 export async function deleteWhere(context: WriteContext, args: BulkArgs): Promise<Written> {
-  requireCondition(Object.fromEntries(CONDITIONS.map((name) => [name, args[name]])));
-  return deleteSelection(context, await selectFamilies(context, args), args);
+  const given: Record<string, unknown> = { ...args };
+  requireCondition(Object.fromEntries(Object.keys(filter).map((name) => [name, given[name]])));
+  return deleteMatches(context, args, await findMatches(context, args, { takesSubtasks: true }));
 }
 
 export async function deleteCompleted(
   context: WriteContext,
-  { list, ...asked }: Confirmation & { list?: string },
+  args: Confirmation & { list?: string },
 ): Promise<Written> {
-  const selection = await selectFamilies(context, { list, completed: true });
-  const { library, families } = selection;
-  const open = families.reminders.filter(({ completed }) => !completed);
-  const parentsOfOpen = new Set(open.map(({ extras }) => extras.parentId));
-  const matches = selection.matches.filter(({ id }) => !parentsOfOpen.has(id.toUpperCase()));
-  const confirm = asked.confirm ?? (list !== undefined && library.knowsParents);
-  const written = await deleteSelection(context, { ...selection, matches }, {
-    ...asked,
-    ...{ list },
-    confirm,
+  const found = await findMatches(context, { list: args.list, completed: true }, {
+    takesSubtasks: true,
+    applies: (reminder, library) =>
+      [library.subtasksOf([reminder]), library.possibleSubtasksOf(reminder)]
+        .every((subtasks) => subtasks.every(({ completed }) => completed)),
   });
-  const kept = selection.matches.length - matches.length;
-  context.warn(kept > 0 && `Kept: ${counted(kept, "completed reminder")} with an open subtask.`);
-  return written;
+  const kept = counted(found.passedOver.length, "completed reminder");
+  const isUnsure = found.passedOver.some((one) => found.library.possibleSubtasksOf(one).length > 0);
+  context.warn(
+    found.passedOver.length > 0 &&
+      (isUnsure
+        ? `Kept: ${kept} that may have an open subtask, which cannot be read now. Run doctor to see why.`
+        : `Kept: ${kept} with an open subtask.`),
+  );
+  return deleteMatches(context, args, found);
 }
 
-async function selectFamilies(context: WriteContext, filter: Filter): Promise<Families> {
-  const selection = await selectToWrite(context, filter);
-  const families = await withFamilies(context, selection.library, selection.matches);
-  return { ...selection, matches: families.versionsOf(selection.matches), families };
+async function deleteMatches(context: WriteContext, args: Confirmation, found: Matches): Promise<Written> {
+  const { library, heads } = found;
+  const bulk = await writeMatches(context, args, found, (library, step) => remove(context, library, step));
+  context.warn(
+    bulk.subtasks > 0 &&
+      `Deleted along with their parents: ${counted(bulk.subtasks, "subtask")} that did not match.`,
+    heads.some((one) => library.possibleSubtasksOf(one).length > 0) && UNCOUNTED,
+  );
+  return {
+    kind: "bulk",
+    ...bulk,
+    outlook: bulk.steps ? undefined : context.journal.outlook(deletions(library, heads)),
+  };
 }
 
-async function deleteSelection(
-  context: WriteContext,
-  { matches, library, families, dates }: Families,
-  asked: Confirmation,
-): Promise<Written> {
-  const { call, app, warn } = context;
-  const subtasks = new Set(families.subtasksOf(matches)).difference(new Set(matches)).size;
-  warn(
-    subtasks > 0 && `Deleted along with their parents: ${counted(subtasks, "subtask")} that did not match.`,
-    !library.knowsParents &&
-      "Subtasks cannot be read, so some may not be counted. Deleting a reminder deletes its subtasks, open ones too.",
+/** Gives the failures by id. */
+async function remove(
+  { app, call, journal }: WriteContext,
+  library: Library,
+  reminders: Reminder[],
+): Promise<Map<string, ToolError | undefined>> {
+  await journal.expect(deletions(library, reminders));
+  const results = reminders.length > 0 ? await app.remove(reminders, call) : [];
+  const failures = new Map(
+    reminders.map(({ id }, at) => [id, results[at] instanceof ToolError ? results[at] : undefined]),
   );
-  const bulk = await ifConfirmed(
-    call,
-    asked,
-    matches,
-    () => inSteps(call, matches, (step) => app.remove(step, call)),
-  );
-  const done = bulk.steps?.done ?? [];
-  const gone = new Set([...done, ...families.subtasksOf(done)]);
-  const foreseen = matches.map(deleted);
-  return { kind: "bulk", ...bulk, dates, subtasks, changes: [...gone].map(deleted), foreseen };
+  const ended = (code?: string) =>
+    deletions(library, reminders.filter(({ id }) => failures.get(id)?.code === code));
+  await journal.did([
+    ...ended(undefined),
+    ...ended("outcome_unknown").map((change): Change => ({ ...change, irreversible: "outcome_unknown" })),
+  ]);
+  return failures;
+}
+
+function deletions(library: Library, reminders: Reminder[]): Change[] {
+  return [...new Set([...reminders, ...library.subtasksOf(reminders)])].map((one) => library.baseline(one));
 }

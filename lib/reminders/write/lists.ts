@@ -1,14 +1,14 @@
 import { type Confirmation, ifConfirmed } from "../../common/bulk.ts";
-import { ToolError } from "../../common/errors.ts";
+import { counted, ToolError } from "../../common/errors.ts";
 import { nameKey } from "../../common/names.ts";
 import { only } from "../app/app.ts";
-import type { WriteContext } from "../context.ts";
+import type { AppContext, WriteContext } from "../context.ts";
 import { findList } from "../library/lookup.ts";
-import { accountKey, type List } from "../model.ts";
-import { type Change, deleted, type Written } from "../written.ts";
+import type { List } from "../model.ts";
+import type { Written } from "../written.ts";
 
 export async function createList(
-  { call, source, app, warn }: WriteContext,
+  { call, source, app, journal, warn }: WriteContext,
   { name }: { name: string },
 ): Promise<Written> {
   const lists = await source.lists();
@@ -17,51 +17,61 @@ export async function createList(
   const existing = namesake(lists, name, lists.find(({ isDefault }) => isDefault));
   if (existing) {
     warn("A list of this name exists already, so no new one was made.");
-    return { kind: "list", list: existing, changes: [] };
+    return { kind: "list", list: existing };
   }
   const list = only((await app.eventKit.write({ op: "createList", title: name.trim() }, call)).lists);
-  return { kind: "list", list, changes: [{ kind: "list", after: list }] };
+  await journal.did([{ newList: list }]);
+  return { kind: "list", list };
 }
 
 export async function renameList(
-  { call, source, app }: WriteContext,
+  context: WriteContext,
   { name, new_name }: { name: string; new_name: string },
 ): Promise<Written> {
-  const lists = await source.lists();
-  const before = findChangeableList(lists, name);
-  source.hidden.requireFree({ name: new_name, account: before.account });
-  const others = lists.filter((other) => other !== before);
-  if (namesake(others, new_name, before)) {
-    throw new ToolError("conflict", `${before.account} has a list named "${new_name}". Choose another name.`);
+  const lists = await context.source.lists();
+  const oldList = findChangeableList(lists, name);
+  const irreversible = namesake(lists.filter((other) => other !== oldList), oldList.name, oldList) &&
+    "namesake";
+  await context.journal.expect([{ oldList, newList: { ...oldList, name: new_name.trim() }, irreversible }]);
+  const newList = await setListName(context, lists, oldList, new_name.trim());
+  await context.journal.did(newList.name === oldList.name ? [] : [{ oldList, newList, irreversible }]);
+  return { kind: "list", list: newList };
+}
+
+export async function setListName(
+  { call, source, app }: AppContext,
+  lists: List[],
+  list: List,
+  title: string,
+): Promise<List> {
+  source.hidden.requireFree({ name: title, account: list.account });
+  if (namesake(lists.filter(({ id }) => id !== list.id), title, list)) {
+    throw new ToolError("conflict", `${list.account} has a list named "${title}". Choose another name.`);
   }
-  const request = { op: "renameList", listId: before.id, title: new_name.trim() } as const;
-  const after = only((await app.eventKit.write(request, call)).lists);
-  const irreversible = namesake(others, before.name, before) && "namesake";
-  return {
-    kind: "list",
-    list: after,
-    changes: after.name === before.name ? [] : [{ kind: "list", before, after, irreversible }],
-  };
+  return only((await app.eventKit.write({ op: "renameList", listId: list.id, title }, call)).lists);
 }
 
 export async function deleteList(
-  { call, source, app }: WriteContext,
-  { name, confirm, expect_count }: Confirmation & { name: string },
+  { call, source, app, journal, warn }: WriteContext,
+  { name, ...confirmation }: Confirmation & { name: string },
 ): Promise<Written> {
-  const list = findChangeableList(await source.lists(), name);
-  const { reminders } = await source.fetch({ listId: list.id });
-  const bulk = await ifConfirmed(
-    call,
-    { ...{ list: list.id }, confirm: confirm ?? reminders.length === 0, expect_count },
-    reminders,
-    async () => {
-      await app.eventKit.write({ op: "removeList", listId: list.id }, call);
-      return { done: reminders, failed: [], remaining: [], warnings: [] };
-    },
+  const found = findChangeableList(await source.lists(), name);
+  const library = await source.inspect(await source.fetch({ listId: found.id }), [], [found.id]);
+  const [list = found, { reminders }] = [library.list(found.id), library];
+  const { sections = [], shared = false } = library.list(found.id) ?? {};
+  const changes = [{ oldList: list }, ...reminders.map((before) => ({ before }))]
+    .map((change) => ({ ...change, irreversible: "list_deleted" as const }));
+  const bulk = await ifConfirmed(call, { ...{ list: list.id }, ...confirmation }, reminders, async () => {
+    await journal.expect(changes);
+    await app.eventKit.write({ op: "removeList", listId: list.id }, call);
+    await journal.did(changes);
+    return { done: reminders, failed: [], remaining: [], warnings: [] };
+  }, [...sections.map((section) => `section ${section}`), ...shared ? ["sharing"] : []]);
+  warn(
+    !bulk.steps && shared && "The list is shared, so others may lose it too.",
+    !bulk.steps && sections.length > 0 && `The list has ${counted(sections.length, "section")}.`,
   );
-  const all: Change[] = [{ kind: "list", before: list }, ...reminders.map(deleted)];
-  const foreseen = all.map((change): Change => ({ ...change, irreversible: "list_deleted" }));
-  return { kind: "bulk", ...bulk, list, changes: bulk.steps ? foreseen : [], foreseen };
+  return { kind: "bulk", ...bulk, list, outlook: journal.outlook(changes) };
 }
 
 function findChangeableList(lists: List[], name: string): List {
@@ -73,6 +83,6 @@ function findChangeableList(lists: List[], name: string): List {
 /** Two lists of one name in one account could only be told apart by id. */
 function namesake(lists: List[], name: string, neighbour: List | undefined): List | undefined {
   return lists.find((list) =>
-    accountKey(list) === accountKey(neighbour ?? list) && nameKey(list.name) === nameKey(name)
+    list.accountId === (neighbour ?? list).accountId && nameKey(list.name) === nameKey(name)
   );
 }

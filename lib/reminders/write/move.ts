@@ -1,154 +1,122 @@
-import { ToolError } from "../../common/errors.ts";
-import { only } from "../app/app.ts";
+import { counted } from "../../common/errors.ts";
 import type { WriteContext } from "../context.ts";
-import { withDetails } from "../library/details.ts";
 import type { Library } from "../library/library.ts";
-import { accountKey, idKey, inList, type List, type Reminder } from "../model.ts";
-import type { Updated } from "../written.ts";
-import { updateEach, updateEachOrFail } from "./bulk.ts";
-import { CopyCheck, lostInCopy, movesByCopy } from "./copy_check.ts";
-import { readModificationDates } from "./details.ts";
-import { withFamilies } from "./families.ts";
-import type { Plan } from "./plan.ts";
+import { findWritableList } from "../library/lookup.ts";
+import { type Extras, type List, mayBeHourly, type Reminder, userLinks } from "../model.ts";
+import type { Written } from "../written.ts";
+import { type BulkArgs, findMatches, sendEdits, writeMatches } from "./bulk.ts";
+import { type Edit, editOf, foreseen, type Plan } from "./edit.ts";
+import { hourlyRule, type Loss, refusalOf } from "./plan.ts";
 
-export interface Moved extends Updated {
-  subtasks: Updated[];
-}
-
-/** What is known before some reminders move to `target`. */
-export interface Move {
-  target: List;
-  /** Holds their whole lists, with what ReminderKit adds. */
-  library: Library;
-  /** Those that go along with it: all of its subtasks, if it stays in its account. */
-  followersOf(reminder: Reminder): Reminder[];
-  /** Why EventKit must not be given this move. */
-  refusal(reminder: Reminder): ToolError | undefined;
-}
-
-/** `stored` holds their whole lists. `flagIsGiven` means that the caller sets the flag afterwards. */
-export async function planMove(
+export async function moveWhere(
   context: WriteContext,
-  stored: Library,
-  reminders: Reminder[],
+  args: BulkArgs & { destination_list: string; force?: boolean },
+): Promise<Written> {
+  const target = findWritableList(await context.source.lists(), args.destination_list);
+  const found = await findMatches(context, args, {
+    takesSubtasks: true,
+    applies: ({ listId }) => listId !== target.id,
+  });
+  const editsOf = (library: Library, heads: Reminder[]): Edit[] =>
+    heads.flatMap((one) => {
+      const { plan, losses, followers } = planMove(library, one, target);
+      return [
+        editOf(library.baseline(one), { ...plan, refusal: refusalOf(losses, args.force) }),
+        ...followers,
+      ];
+    });
+  const planned = editsOf(found.library, found.heads);
+  const refusals = planned.flatMap(({ refusal }) => refusal ?? []);
+  const detached = found.heads.filter(({ extras }) => extras.parentId).length;
+  context.warn(
+    detached > 0 && `Moving takes ${counted(detached, "subtask")} away from a parent that is not moved.`,
+    found.heads.some((one) => !found.library.isCurrent(one)) &&
+      "Subtasks cannot be read. If one is among these, it is taken from its parent.",
+    refusals.length > 0 &&
+      `Not moved: ${counted(refusals.length, "reminder")} that would lose something. The first: ${
+        refusals[0]?.message
+      }`,
+  );
+  const newIds = new Map<string, string>();
+  const bulk = await writeMatches(context, args, found, async (library, step) => {
+    const edits = editsOf(library, step);
+    const failures = await sendEdits(context, edits);
+    for (const { before, after } of edits) if (before.id !== after.id) newIds.set(before.id, after.id);
+    return failures;
+  });
+  context.warn(newIds.size > 0 && `Moved by copying, under new ids: ${counted(newIds.size, "reminder")}.`);
+  return {
+    kind: "bulk",
+    ...bulk,
+    newIds,
+    outlook: bulk.steps ? undefined : context.journal.outlook(foreseen(planned)),
+  };
+}
+
+/**
+ * The library must hold the reminder's whole list. Between accounts, and within CalDAV or Exchange, EventKit moves a
+ * reminder by copying it. The copy lacks what EventKit does not know, and the original is deleted with its subtasks.
+ */
+export function planMove(
+  library: Library,
+  reminder: Reminder,
   target: List,
   flagIsGiven = false,
-): Promise<Move> {
-  const library = await withFamilies(context, stored, reminders);
-  const subtasks = Map.groupBy(library.subtasksOf(reminders), ({ extras }) => extras.parentId);
-  const near = new Set(
-    library.lists.filter((list) => accountKey(list) === accountKey(target)).map(({ id }) => id),
-  );
-  const checks = [...new Set([stored, library])].map((one) => ({
-    check: new CopyCheck(one, target),
-    byId: new Map(one.versionsOf(reminders).map((version) => [version.id, version])),
-  }));
-  return {
-    target,
-    library,
-    followersOf: ({ id, listId }) => near.has(listId) ? subtasks.get(idKey(id)) ?? [] : [],
-    refusal: (reminder) =>
-      movesByCopy(reminder, target, library.lists)
-        ? checks.map(({ check, byId }) => check.refusal(byId.get(reminder.id) ?? reminder, flagIsGiven)).find(
-          Boolean,
-        )
-        : undefined,
-  };
-}
-
-/** For each reminder, in order: how it moved, or why it did not. A family goes through ReminderKit. */
-export async function moveEach(
-  context: WriteContext,
-  move: Move,
-  reminders: Reminder[],
-): Promise<(Moved | ToolError)[]> {
-  const { target } = move;
-  const results = await moveFamilies(
-    context,
-    move,
-    reminders.filter((one) => move.followersOf(one).length > 0),
-  );
-  const send = results.size > 0 ? updateEachOrFail : updateEach;
-  // EventKit refuses a parent. It is still asked, since the subtasks that were last seen may be gone.
-  const others = reminders.filter((one) => {
-    const result = results.get(one);
-    if (result && !(result instanceof ToolError && result.code !== "outcome_unknown")) return false;
-    const refusal = move.refusal(one);
-    if (refusal) results.set(one, refusal);
-    return !refusal;
-  });
-  const saved = await send(context, others, () => ({ listId: target.id }));
-  others.forEach((before, index) => {
-    const result = saved[index];
-    if (result instanceof ToolError) {
-      if (result.code === "outcome_unknown" || !results.has(before)) results.set(before, result);
-    } else if (result) {
-      const after = inList(result.after, target, context.pending.moved(before, result.after.id));
-      results.set(before, { before, after, subtasks: [] });
-    }
-  });
-  return reminders.flatMap((one) => results.get(one) ?? []);
-}
-
-export async function moveOne(
-  context: WriteContext,
-  old: Reminder,
-  target: List,
-  flagIsGiven: boolean,
-): Promise<Moved> {
-  const move = await planMove(
-    context,
-    await context.source.fetch({ listId: old.listId }),
-    [old],
-    target,
-    flagIsGiven,
-  );
-  const moved = only(await moveEach(context, move, move.library.versionsOf([old])));
-  const { before, after } = moved;
-  if (after.id !== before.id) {
-    const lost = before.extras.tags === undefined
-      ? ["flag or tags, if it had any"]
-      : lostInCopy(before, flagIsGiven);
-    const without = lost.length > 0 ? ` The copy lacks the original's ${lost.join(" and ")}.` : "";
-    context.warn(`The move copied it, so it has a new id.${without} Check it in the app.`);
+): { plan: Plan; losses: Loss[]; followers: Edit[] } {
+  const source = library.list(reminder.listId);
+  const subtasks = library.subtasksOf([reminder]).map((one) => library.baseline(one));
+  const leavesAccount = source?.accountId !== target.accountId;
+  // A "caldav" account that has subtasks is a renamed iCloud.
+  const copiesWithin = (source?.accountKind === "caldav" || source?.accountKind === "exchange") &&
+    !source.can?.subtasks;
+  if (!leavesAccount && !copiesWithin) {
+    return { plan: { target }, losses: [], followers: subtasks.map((one) => editOf(one, { target })) };
   }
-  return moved;
+  const { before } = library.baseline(reminder);
+  const alarms = reminder.alarms?.length ?? 0;
+  const lost = [
+    subtasks.length > 0 && `its ${counted(subtasks.length, "subtask")}`,
+    mayBeHourly(before) && hourlyRule(before),
+    ...leavesAccount ? Object.values(lostInCopy(reminder, flagIsGiven)) : [],
+    // Nothing tells beforehand how many alarms an account keeps.
+    leavesAccount && target.accountKind !== "icloud" && alarms > 1 &&
+    `all but one of its ${alarms} alarms, as that account may keep no more`,
+  ];
+  const losses = lost.flatMap((what) =>
+    what
+      ? {
+        what,
+        safeWay: "This move replaces it with a copy. Keep it in its account, or drag it in Reminders.",
+      }
+      : []
+  );
+  const isBeyondEventKit = leavesAccount && source?.accountKind !== "local" &&
+    source?.accountKind !== "exchange";
+  if (isBeyondEventKit && (!library.isStored(reminder) || library.possibleSubtasksOf(reminder).length > 0)) {
+    losses.push({
+      what: "any subtasks, tags, pictures or Early Reminder, and it is not known whether it has some",
+      safeWay: library.whyUnreadable("parentId")?.message ??
+        "The Reminders database has not caught up with the app yet. Try again in a moment.",
+    });
+  }
+  return { plan: { target, isCopy: true, dropped: subtasks }, losses, followers: [] };
 }
 
-/** A copy may lack the link that the app showed for our `url`. */
-export function linkForCopy({ before: { id, url, extras }, after }: Updated): Plan["details"] {
-  return after.id !== id && url && extras.links?.includes(url) !== false ? { link: url } : {};
-}
-
-async function moveFamilies(
-  context: WriteContext,
-  { target, library }: Move,
-  parents: Reminder[],
-): Promise<Map<Reminder, Moved | ToolError>> {
-  const { call, app, pending } = context;
-  const results = await app.kit.moveFamily(parents.map(({ id }) => ({ id, listId: target.id })), call);
-  const arrived = (before: Reminder, parentId: string | null): Updated => {
-    const placed = { parentId, section: null };
-    pending.remember(before.id, placed, [before.extras.section]);
-    return {
-      before,
-      after: inList({ ...before, listId: target.id }, target, { ...before.extras, ...placed }),
-    };
+/** For each of the extras, its name if it has something that a copy would not. */
+function lostInCopy(reminder: Reminder, flagIsGiven: boolean): Record<keyof Extras, string | false> {
+  const { flagged, tags = [], pictures = [], assignee, earlyReminders = [] } = reminder.extras;
+  return {
+    flagged: flagged === true && !flagIsGiven && "its flag",
+    tags: tags.length > 0 && `its tags (${tags.join(", ")})`,
+    links: userLinks(reminder).length > 0 && "its link",
+    pictures: pictures.length > 0 && `its ${counted(pictures.length, "picture")}`,
+    assignee: Boolean(assignee) && "its assignee",
+    earlyReminders: earlyReminders.length > 0 && "its Early Reminder",
+    // Lost within an account too.
+    hourly: false,
+    // These are its place in the list that it was asked to leave.
+    parentId: false,
+    section: false,
+    position: false,
   };
-  const outcomes = new Map<Reminder, Moved | ToolError>();
-  parents.forEach((parent, index) => {
-    const { before, after, error } = results[index] ?? {};
-    if (error) {
-      outcomes.set(parent, new ToolError(error.code, `Moving it with its subtasks failed. ${error.message}`));
-    }
-    if (!after) return;
-    const ids = new Set(after.subtaskIds);
-    const subtasks = library.reminders.filter(({ id }) => ids.has(id.toUpperCase())).map((one) =>
-      arrived(one, after.id)
-    );
-    outcomes.set(parent, { ...arrived(withDetails(parent, before), null), subtasks });
-  });
-  const all = [...outcomes.values()].flatMap((one) => one instanceof ToolError ? [] : [one, ...one.subtasks]);
-  await readModificationDates(context, all);
-  return outcomes;
 }

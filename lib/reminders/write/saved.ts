@@ -23,7 +23,7 @@ export async function saveTemplate(
   const template = templateOf({ ...fields, due_date, url, recurrence: repeats && fields.recurrence });
   const { entry, warnings } = await templates.save(source, template_name, template, force);
   warn(...warnings, ...dateWarnings);
-  return { kind: "entry", entry, changes: [] };
+  return { kind: "entry", entry };
 }
 
 export async function deleteTemplate(
@@ -31,7 +31,7 @@ export async function deleteTemplate(
   args: { template_name: string },
 ): Promise<Written> {
   const entry = await context.templates.delete(context.source, args.template_name);
-  return { kind: "entry", entry, changes: [] };
+  return { kind: "entry", entry };
 }
 
 export async function createFromTemplate(
@@ -68,12 +68,12 @@ export async function saveView(
   compileFilter(filter, call.now);
   const { entry, warnings } = await views.save(source, view_name, viewOf(filter));
   warn(...warnings);
-  return { kind: "entry", entry, changes: [] };
+  return { kind: "entry", entry };
 }
 
 export async function deleteView(
   { source, views }: ReadContext,
   args: { view_name: string },
 ): Promise<Written> {
-  return { kind: "entry", entry: await views.delete(source, args.view_name), changes: [] };
+  return { kind: "entry", entry: await views.delete(source, args.view_name) };
 }

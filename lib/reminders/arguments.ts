@@ -1,8 +1,8 @@
+// Arguments that several Reminders tools take. To keep tools/list small, only the first describes them.
 import { z } from "zod";
 import { conditions, flag, ids, longText, searchText, shortText, withRole } from "../common/fields.ts";
 
-/** Arguments that several Reminders tools take. To keep tools/list small, only the first describes them. */
-
+const MAX_SHIFT = 36_500;
 const MINUTES_IN_TEN_YEARS = 5_259_600;
 
 export const text = shortText.optional();
@@ -15,6 +15,9 @@ const degrees = (most: number) =>
     isMeant: () => true,
   });
 
+const orLast = (most: number) =>
+  z.int().refine((n) => n === -1 || (n >= 1 && n <= most), `must be 1 to ${most}, or -1 for the last`);
+
 const rule = z.object({
   frequency: z.enum(["daily", "weekly", "monthly", "yearly", "none"]),
   interval: count(999).optional(),
@@ -22,22 +25,16 @@ const rule = z.object({
   until: text,
   weekdays: z.array(z.enum(["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]))
     .optional(),
-});
-
-const orLast = (most: number) =>
-  z.int().refine((n) => n === -1 || (n >= 1 && n <= most), `must be 1 to ${most}, or -1 for the last`);
-const monthlyRule = rule.extend({
   month_days: z.array(orLast(31)).optional(),
   week_of_month: orLast(4).optional(),
 });
 
 // A bare word, such as "none", is taken as the frequency.
-const orWord = <Rule extends z.ZodType>(schema: Rule) =>
-  z.preprocess(
-    (value) => typeof value === "string" ? { frequency: value.trim().toLowerCase() } : value,
-    withRole(schema, { isZero: (rule) => rule.frequency === "none" && Object.keys(rule).length > 1 }),
-  )
-    .optional();
+const recurrence = z.preprocess(
+  (value) => typeof value === "string" ? { frequency: value.trim().toLowerCase() } : value,
+  withRole(rule, { isZero: (given) => given.frequency === "none" && Object.keys(given).length > 1 }),
+)
+  .optional();
 
 export const tags = z.array(shortText).min(1).max(100).optional();
 export const sort = z.enum(["modified_desc", "modified_asc", "due_asc", "due_desc", "name_asc", "name_desc"]);
@@ -51,7 +48,7 @@ export const templateFields = {
   priority,
   url: withRole(longText, { clears: () => true, isText: false }).optional(),
   flagged: flag,
-  recurrence: orWord(rule),
+  recurrence,
   early_reminders: z.array(count(MINUTES_IN_TEN_YEARS)).max(20).optional(),
   location_alarm: withRole(
     z.object({
@@ -65,7 +62,7 @@ export const templateFields = {
   ).optional(),
 };
 
-export const fields = { ...templateFields, recurrence: orWord(monthlyRule), section: text, parent: text };
+export const fields = { ...templateFields, section: text, parent: text };
 
 export const describedFields = described({ ...fields, name: shortText, tags }, {
   list: "Name, Account/Name or id; else the default list",
@@ -81,6 +78,30 @@ export const describedFields = described({ ...fields, name: shortText, tags }, {
   location_alarm: "Alarm at a place; radius in metres",
 });
 
+export const changes = {
+  ...fields,
+  add_tags: tags,
+  remove_tags: tags,
+  all_day: flag.describe("true removes the due time"),
+  clear_alarms: flag.describe("First remove all alarms but the one at the due time"),
+};
+
+/** What `reminders_update_where` can set. */
+export const bulkChanges = z.object({
+  due_date: fields.due_date,
+  shift_days: z.int().refine(
+    (n) => n !== 0 && Math.abs(n) <= MAX_SHIFT,
+    `must be 1 to ${MAX_SHIFT} days, ahead or back`,
+  )
+    .optional().describe("Move each due date by this many days; negative is earlier"),
+  priority,
+  flagged: fields.flagged,
+  add_tags: tags,
+  remove_tags: tags,
+  section: fields.section,
+});
+
+/** A new condition needs a test in library/selection.ts and a place in saved/views.ts. The compiler asks for both. */
 export const filter = conditions({
   list: text,
   completed: flag,
@@ -109,6 +130,17 @@ export const query = described({ ...filter, section: text, completed_since: text
   completed_since: "Includes that day: today means since midnight",
   modified_since: "Includes that day",
 });
+
+type Args<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
+
+/** A reminder's fields as the tools take them. */
+export type Fields = Args<typeof changes & { tags: typeof tags }>;
+export type NewFields = Fields & { name: string };
+export type Recurrence = z.output<typeof rule>;
+export type BulkChanges = z.output<typeof bulkChanges>;
+export type Filter = Args<typeof filter>;
+/** A filter with the conditions that only `reminders_query_where` takes. */
+export type Query = Args<typeof query>;
 
 function described<Shape extends Record<string, z.ZodType>>(
   shape: Shape,

@@ -1,0 +1,122 @@
+// An undo puts everything back, or is not offered; it shares nothing, and outlasts a server that is killed.
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+import { test } from "../reminders/support.ts";
+import { spawnServer } from "../support/client.ts";
+import { truth, undo } from "./reminders_support.ts";
+
+const update = (identifier, fields) => ["reminders_update", { identifier, ...fields }];
+const weekly = { frequency: "weekly", interval: 1 };
+
+test("a series keeps its own zone for a new day, and gets it back with its start date", {
+  library: {
+    reminders: [
+      { title: "Tokyo", due: "2027-01-20T09:00[Asia/Tokyo]", rule: weekly },
+      { title: "Floating", due: "2027-01-20T09:00", rule: weekly },
+    ],
+  },
+}, async (s) => {
+  s.world.edit(({ reminders }) => reminders[0].start = { ...reminders[0].start, day: 18 });
+  const before = truth(s);
+  for (const title of ["Tokyo", "Floating"]) {
+    const { zone } = s.world.reminder(title).due;
+    for (const due_date of ["2027-02-03", "Friday 5pm", "none"]) {
+      const reply = await s.call(...update(title, { due_date }));
+      if (due_date === "2027-02-03") assert.equal(s.world.reminder(title).due.zone, zone);
+      assert.deepEqual([await undo(s, reply), truth(s)], [{ matched: 1, done: 1 }, before]);
+    }
+  }
+});
+
+test("a reply and a preview say when the undo ends with the server", {
+  library: { reminders: [{ title: "One", tags: ["old"] }] },
+}, async (s) => {
+  const untag = { set: { remove_tags: ["old"] } };
+  const replies = [
+    await s.call(...update("One", { priority: 1 })),
+    await s.call("reminders_update_where", untag),
+    await s.call("reminders_update_where", { ...untag, confirm: true }),
+    await s.call(...update("One", { name: "Two" })),
+  ];
+  assert.deepEqual(replies.map(({ undoEndsWithServer }) => undoEndsWithServer), [
+    undefined,
+    true,
+    true,
+    true,
+  ]);
+});
+
+test("an undo puts nothing into a list that has been shared since", {
+  library: { lists: ["Home", "Other"], reminders: ["Deleted", "Moved", "Renamed"] },
+}, async (s) => {
+  const made = await s.call("reminders_create_list", { name: "Fresh" });
+  const replies = [
+    made,
+    await s.call("reminders_delete", { identifier: "Deleted" }),
+    await s.call(...update("Moved", { list: "Other" })),
+    await s.call(...update("Renamed", { name: "Harmless" })),
+  ];
+  s.world.edit(({ lists }) => lists[0].shared = lists[2].shared = true);
+  for (const reply of replies) {
+    assert.match((await s.unchanged(() => undo(s, reply))).failed[0].message, /shared/);
+  }
+  const later = await s.call("reminders_delete", { identifier: "Harmless" });
+  assert.equal((await undo(s, later)).done, 1);
+});
+
+test("that a grocery list files a reminder is no edit, but a picture is", {
+  library: {
+    lists: [{ title: "Shop", grocery: true }, "Other"],
+    reminders: [{ title: "Tea", list: "Other" }],
+  },
+}, async (s) => {
+  const before = truth(s).reminders;
+  for (const write of [["reminders_create", { name: "Milk" }], update("Tea", { list: "Shop" })]) {
+    assert.deepEqual([await undo(s, await s.call(...write)), truth(s).reminders], [
+      { matched: 1, done: 1 },
+      before,
+    ]);
+  }
+  const made = await s.call("reminders_create", { name: "Cheese" });
+  s.world.user.edit("Cheese", { pictures: ["brie.png"] });
+  assert.match((await s.unchanged(() => undo(s, made))).failed[0].message, /picture/);
+});
+
+test("a delete or move whose section is gone is not undone without it", {
+  library: {
+    lists: ["Home", "Other"],
+    reminders: ["One", "Two"].map((title) => ({ title, section: "Soon" })),
+  },
+}, async (s) => {
+  const replies = [
+    await s.call("reminders_delete", { identifier: "One" }),
+    await s.call(...update("Two", { list: "Other" })),
+  ];
+  s.world.edit(({ lists }) => lists[0].sections = []);
+  for (const reply of replies) {
+    assert.equal((await s.unchanged(() => undo(s, reply))).failed[0].code, "conflict");
+  }
+});
+
+/** Kills a server just after the first save of this call. */
+async function killDuring({ args, world }, tool, given) {
+  await using server = await spawnServer(args);
+  world.fault("committed", "hang");
+  const answered = server.raw(tool, given).catch(() => {});
+  while (!world.hasStruck("committed")) await sleep(10);
+  Deno.kill(server.client.transport.pid, "SIGKILL");
+  await answered;
+}
+
+test("a bulk delete that is killed is counted and undone, and so is an undo that is killed", {
+  library: { reminders: Array.from({ length: 60 }, (_, index) => ({ title: `R${index}`, section: "Soon" })) },
+  now: Temporal.Now.zonedDateTimeISO("Europe/Berlin"),
+}, async (s) => {
+  const before = truth(s);
+  await killDuring(s, "reminders_delete_where", { search: "R", confirm: true });
+  const [{ change, count, outcomeUnknown }] = await s.all("history");
+  assert.deepEqual([count, outcomeUnknown, s.world.state().reminders.length], [50, true, 10]);
+  await killDuring(s, "undo", { change });
+  const { done, failed } = await undo(s, { change });
+  assert.deepEqual([done, failed, truth(s)], [50, undefined, before]);
+});
