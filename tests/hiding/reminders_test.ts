@@ -170,3 +170,19 @@ test("history keeps a deleted list only if it saw it go under a visible name", {
   await other.call("reminders_delete_list", { name: "Soon", confirm: true });
   assert.deepEqual((await all("history")).map(({ items }) => items[0].name), ["Soon", "Soon"]);
 });
+
+test("of two hidden lists of one name, one that is renamed stays hidden after a restart", {}, async (s) => {
+  await s.call("reminders_list");
+  rename(s.world, "Private", "Mine");
+  const restarted = await s.start(HIDE);
+  assert.deepEqual((await restarted.all("reminders_list")).map(({ name }) => name), ["Milk"]);
+});
+
+test("an undo does not bring back a reminder that has been in a hidden list since", {}, async (s) => {
+  const { id, change } = await s.call("reminders_delete", { identifier: "Milk" });
+  s.world.edit(({ deleted, lists }) => {
+    Object.assign(deleted[0], { listId: lists[1].id, notes: "secret", modifiedAt: Date.now() + 1_000 });
+  });
+  assert.equal((await s.call("undo", { change })).failed[0].code, "conflict");
+  await s.fails("reminders_get", { identifier: id }, "not_found");
+});

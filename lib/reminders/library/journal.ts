@@ -49,6 +49,8 @@ export interface Outlook {
   undoEndsWithServer: boolean;
 }
 
+const LONGEST_STEP_MS = 60_000;
+
 type Changes = readonly (Change | ListChange)[];
 
 /** Turns the steps of one write into the items of its history entry. */
@@ -61,7 +63,8 @@ export class RemindersJournal {
 
   /** Before a step. Old text is kept only for a step that is known to be made. */
   expect(changes: Changes): Promise<void> {
-    return this.journal.expect(itemsOf(changes, () => ({ irreversible: OUTCOME_UNKNOWN })));
+    const items = itemsOf(changes, () => ({ irreversible: OUTCOME_UNKNOWN }), Date.now() + LONGEST_STEP_MS);
+    return this.journal.expect(items);
   }
 
   did(changes: Changes): Promise<void> {
@@ -89,6 +92,7 @@ export class RemindersJournal {
 function itemsOf(
   changes: Changes,
   keep: (text: State) => Pick<ReminderItem, "memory" | "irreversible">,
+  doneBy = Date.now(),
 ): (ReminderItem | ListItem)[] {
   return changes.flatMap((change: Change & ListChange): ReminderItem | ListItem | [] => {
     const { before, after, oldList, newList, madeSection } = change;
@@ -117,6 +121,7 @@ function itemsOf(
       madeSection,
       previousId: leftItsPlace ? change.previousId : undefined,
       wasShared: change.list?.shared || undefined,
+      deletedBy: after ? undefined : doneBy,
       modifiedAt: after?.modifiedAt,
       modifiedBefore: before?.modifiedAt,
       ...irreversible ? { irreversible } : text && keep(Object.fromEntries(text)),

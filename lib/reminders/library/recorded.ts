@@ -58,6 +58,8 @@ const reminderItem = z.object({
   previousId: z.string().optional(),
   /** Whether others could already see the list that it was in before. */
   wasShared: z.boolean().optional(),
+  /** For one that was deleted: an instant by which that was done. */
+  deletedBy: z.number().optional(),
   modifiedAt: z.number().optional(),
   modifiedBefore: z.number().optional(),
   irreversible: z.string().optional(),

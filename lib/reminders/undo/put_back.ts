@@ -45,10 +45,13 @@ async function removeCreated({ app, call }: AppContext, library: Library, jobs: 
 /** A library of those that came back. */
 async function restore({ app, call, source }: AppContext, jobs: Job[]): Promise<Library | undefined> {
   const ordered = [...jobs.filter(({ was }) => !was?.parentId), ...jobs.filter(({ was }) => was?.parentId)];
-  const results = await app.kit.restore(
-    ordered.map(({ item }) => ({ id: item.id, listId: item.list })),
-    call,
-  );
+  // One that was deleted again may have been in a hidden list meanwhile. Only its date tells, which a sync may move too.
+  const placings = ordered.map(({ item: { id, list, deletedBy } }) => ({
+    id,
+    listId: list,
+    ...source.hidden.isOn && { deletedBy },
+  }));
+  const results = await app.kit.restore(placings, call);
   ordered.forEach((job, index) => {
     const error = results[index]?.error;
     job.error = error?.code === "not_found"
