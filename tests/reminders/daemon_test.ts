@@ -140,7 +140,7 @@ testOnBoth(
         ["reminders_complete", { identifier: "Water the plants" }],
         ["reminders_create_list", { name: "New" }],
         ["reminders_rename_list", { name: "New", new_name: "Newer" }],
-        ["reminders_delete_list", { name: "Newer" }],
+        ["reminders_delete_list", { name: "Newer", confirm: true }],
       ]
     ) {
       world.fault("commit", "error");
