@@ -5,7 +5,7 @@ import type { Block, Document, Marks, Span } from "./model.ts";
 import { isListItem, merged, runsOf, spanGroups, textOf, tokensOf } from "./spans.ts";
 
 /** A paragraph's or a cell's text. */
-interface Passage {
+interface Line {
   block: Block;
   spans: Span[];
 }
@@ -24,16 +24,20 @@ export function keepStyles(old: Document, fresh: Document): Document {
       .flatMap((block) => spanGroups(block).map((spans) => ({ block, spans })))
   );
   const byMarkdown = Map.groupBy(before.toReversed(), markdownOf);
-  const same = new Map(after.map((passage) => [passage.spans, byMarkdown.get(markdownOf(passage))?.pop()]));
+  const same = new Map(after.map((line) => [line.spans, byMarkdown.get(markdownOf(line))?.pop()]));
   const unmatched = new Set([...byMarkdown.values()].flat());
   const oldWords = wordsOfEdited(
-    before.filter((passage) => unmatched.has(passage)),
+    before.filter((line) => unmatched.has(line)),
     after.filter(({ spans }) => !same.get(spans)),
   );
-  const restyle = (spans: Span[]): Partial<Passage> & { spans: Span[] } =>
+  const restyle = (spans: Span[]): Partial<Line> & { spans: Span[] } =>
     spans.some(hasLook) ? { spans } : same.get(spans) ?? wordByWord(spans, oldWords);
+  const added = new Set<Block>();
+  const below = new Map(old.blocks.map((block, at) => [old.blocks[at - 1], block]));
+  const removed = new Set<Block | undefined>(unmatched.values().map(({ block }) => block));
+  let above: Block | undefined;
   const blocks = fresh.blocks.map((block): Block => {
-    if (kept.has(block)) return block;
+    if (kept.has(block)) return above = block;
     if (block.kind === "table") {
       const cells = block.rows.map((row) => row.map(restyle));
       const { rightToLeft } = cells.flat().map((cell) => cell.block).find((was) => was?.kind === "table") ??
@@ -41,24 +45,30 @@ export function keepStyles(old: Document, fresh: Document): Document {
       const rows = cells.map((row) => row.map(({ spans }) => spans));
       return { ...block, rows, ...rightToLeft && { rightToLeft } };
     }
-    const { block: was, spans } = restyle(block.spans);
-    if (was?.kind !== "paragraph") return { ...block, spans };
+    const { block: known, spans } = restyle(block.spans);
+    // A line that shares no word with the one in whose place it stands.
+    const was = known ?? (removed.has(below.get(above)) ? below.get(above) : undefined);
+    above = was ?? above;
+    if (was?.kind !== "paragraph" || !isListItem(was)) added.add(block);
+    if (was?.kind !== "paragraph") return was ? { ...block, spans } : block;
     const style = was.style === "dash" && block.style === "bullet" ? "dash" : block.style;
-    return { ...was.align && { align: was.align }, ...block, style, spans };
+    return { ...known && was.align && { align: was.align }, ...block, style, spans };
   });
   return {
-    blocks: runsOf(blocks, (block) => block.kind !== "table" && isListItem(block)).flatMap(dashedAlike),
+    blocks: runsOf(blocks, (block) => block.kind !== "table" && isListItem(block)).flatMap((list) =>
+      dashedAlike(list, added)
+    ),
   };
 }
 
-export function hasUnshownStyles(block: Block): boolean {
+function hasUnshownStyles(block: Block): boolean {
   const ofBlock = block.kind === "table" ? block.rightToLeft : block.align || block.style === "dash";
   return Boolean(ofBlock) || spanGroups(block).some((spans) => spans.some(hasLook));
 }
 
-/** By their text, the words of the old passages that were only edited: half of their words are still there. */
-function wordsOfEdited(old: Passage[], fresh: Passage[]): Map<string, Word[]> {
-  const wordsOf = ({ block, spans }: Passage): Word[] =>
+/** By their text, the words of the old lines that were only edited: half of their words are still there. */
+function wordsOfEdited(old: Line[], fresh: Line[]): Map<string, Word[]> {
+  const wordsOf = ({ block, spans }: Line): Word[] =>
     spans.flatMap((span) => tokensOf(span.text).map((text) => ({ text, look: lookOf(span), block })))
       .filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
   const written = new Set(fresh.flatMap(wordsOf).map(({ text }) => text));
@@ -83,17 +93,18 @@ function wordByWord(spans: Span[], oldWords: Map<string, Word[]>): { block?: Blo
   return { block: first.block, spans: merged(styled) };
 }
 
-/** An item that joins a dashed list is dashed. */
-function dashedAlike(list: Block[]): Block[] {
-  const dashed = new Set(list.map((item) => item.kind !== "table" && item.style === "dash" && item.indent));
-  return list.map((item) =>
-    item.kind !== "table" && item.style === "bullet" && dashed.has(item.indent)
-      ? { ...item, style: "dash" }
-      : item
-  );
+/** An added item is dashed if the nearest old one of its level is, above it or else below. */
+function dashedAlike(list: Block[], added: Set<Block>): Block[] {
+  const items = list.filter((item) => item.kind === "paragraph").filter((item) => !added.has(item));
+  const styleAt = new Map(items.reverse().map(({ indent, style }) => [indent, style]));
+  return list.map((item) => {
+    if (item.kind === "table") return item;
+    if (!added.has(item)) styleAt.set(item.indent, item.style);
+    return item.style === "bullet" && styleAt.get(item.indent) === "dash" ? { ...item, style: "dash" } : item;
+  });
 }
 
-function markdownOf({ spans }: Passage): string {
+function markdownOf({ spans }: Line): string {
   return textOf(spans).trim() && writeInline(spans).replaceAll("\u00a0", " ").trimEnd();
 }
 

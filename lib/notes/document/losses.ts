@@ -1,7 +1,14 @@
 // What a way of writing would lose is found by comparing documents, so no kind of content needs a rule of its own.
 import { counted } from "../../common/errors.ts";
-import { type Block, type Document, type Embed, type Marks, type Paragraph, SOFT_BREAK } from "./model.ts";
-import type { Span, Table } from "./model.ts";
+import {
+  type Block,
+  type Document,
+  type Embed,
+  type Marks,
+  type Paragraph,
+  type Span,
+  type Table,
+} from "./model.ts";
 import { isBlankLine, isHeading, isListItem, marksOf, spanGroups, textOf } from "./spans.ts";
 import { quotedList, shortened } from "./wording.ts";
 
@@ -21,15 +28,15 @@ type Kind =
   | "tab";
 
 /** One thing that a note holds besides its words. `amount` is in characters for a style of text, and otherwise 1. */
-interface Feature {
+interface Trait {
   kind: Kind;
   value: unknown;
   amount: number;
   name?: string;
 }
 
-/** How a message names the lost features of each kind. */
-const PHRASES: Record<Kind, (lost: Feature[]) => string | string[]> = {
+/** How a message names the lost traits of each kind. */
+const PHRASES: Record<Kind, (lost: Trait[]) => string | string[]> = {
   attachment: named("attachment", (name) => `the attachment "${name}"`),
   tag: named("tag", (name) => `the tag ${name}`),
   mention: named("mention", (name) => `the mention of ${name}`),
@@ -50,9 +57,11 @@ const PHRASES: Record<Kind, (lost: Feature[]) => string | string[]> = {
   indent: (lost) => `the indentation of ${counted(lost.length, "line")}`,
   align: (lost) => `the alignment of ${counted(lost.length, "line")}`,
   hasAlignedCells: () => "the alignment of table cells",
+  hasStyledCells: () => "lists or headings inside table cells",
+  unknownStyle: () => "a paragraph style that this server does not know",
   rightToLeft: () => "a table's right-to-left direction",
   softBreak: () => "line breaks inside a paragraph",
-  tab: () => "tabs",
+  tab: () => "tabs or wide spaces",
   bold: () => "bold type",
   italic: () => "italics",
   underline: () => "underlining",
@@ -65,7 +74,7 @@ const PHRASES: Record<Kind, (lost: Feature[]) => string | string[]> = {
 
 /** What `held` has and `left` lacks, as phrases for a message. */
 export function lossesBetween(held: Document, left: Document): string[] {
-  return phrasesFor(lacking(featuresOf(held), featuresOf(left)));
+  return phrasesFor(lacking(traitsOf(held), traitsOf(left)));
 }
 
 /** Before macOS 26, a line of code that a script writes gets the font, but not the style. */
@@ -76,70 +85,70 @@ export function lossOfCodeStyle({ blocks }: Document): string[] {
 
 /** What the lines that an edit did not touch would lose: new lines above a list can cost it its numbers. */
 export function lossesOfKeptLines(held: Document, edited: Document, left: Document): string[] {
-  const byText = (blocks: Iterable<Block>): Feature[] =>
+  const byText = (blocks: Iterable<Block>): Trait[] =>
     [...blocks].filter((block) => block.kind === "paragraph").flatMap((line) => {
       const name = textOf(line.spans).replace(/\s/g, "");
-      return layoutOf(line).map((feature) => ({ ...feature, name }));
+      return layoutOf(line).map((trait) => ({ ...trait, name }));
     });
   const kept = new Set(edited.blocks).intersection(new Set(held.blocks));
   return phrasesFor(lacking(byText(kept), byText(left.blocks)));
 }
 
-function lacking(held: Feature[], left: Feature[]): Feature[] {
-  const keyOf = ({ kind, value, name }: Feature): string => `${kind} ${value} ${name}`;
+function lacking(held: Trait[], left: Trait[]): Trait[] {
+  const keyOf = ({ kind, value, name }: Trait): string => `${kind} ${value} ${name}`;
   const stock = new Map<string, number>();
   const add = (key: string, amount: number): number => {
     const total = (stock.get(key) ?? 0) + amount;
     stock.set(key, total);
     return total;
   };
-  for (const feature of left) add(keyOf(feature), feature.amount);
-  return held.filter((feature) => add(keyOf(feature), -feature.amount) < 0);
+  for (const trait of left) add(keyOf(trait), trait.amount);
+  return held.filter((trait) => add(keyOf(trait), -trait.amount) < 0);
 }
 
-function phrasesFor(lost: Feature[]): string[] {
-  return [...Map.groupBy(lost, ({ kind }) => kind)].flatMap(([kind, features]) => PHRASES[kind](features));
+function phrasesFor(lost: Trait[]): string[] {
+  return [...Map.groupBy(lost, ({ kind }) => kind)].flatMap(([kind, traits]) => PHRASES[kind](traits));
 }
 
-function featuresOf({ blocks }: Document): Feature[] {
+function traitsOf({ blocks }: Document): Trait[] {
   const first = blocks.find((block) => !isBlankLine(block));
   return blocks.flatMap((block) => {
-    const inText = spanGroups(block).flatMap((spans) => featuresInText(block, spans));
+    const inText = spanGroups(block).flatMap((spans) => traitsInText(block, spans));
     if (block.kind === "table") {
-      const { rightToLeft, hasAlignedCells } = block;
-      return [...present({ rightToLeft, hasAlignedCells }), ...inText];
+      const { kind: _kind, rows: _rows, ...fields } = block;
+      return [...present(fields), ...inText];
     }
     // No script can set the Title style that most notes start in, and large bold text looks the same.
     const isTitle = block === first && block.style === "title";
     const name = textOf(block.spans).replace(/\s+/g, " ").trim();
     const isStyled = block.storedAs === "style" && isHeading(block) && !isTitle && name;
-    const heading: Feature[] = isStyled ? [{ kind: "storedAs", value: block.style, amount: 1, name }] : [];
+    const heading: Trait[] = isStyled ? [{ kind: "storedAs", value: block.style, amount: 1, name }] : [];
     return [...heading, ...layoutOf(block), ...inText];
   });
 }
 
-function layoutOf(line: Paragraph): Feature[] {
-  const { style, indent, quote, align, done = false, spans } = line;
-  const box: Feature[] = style === "checklist" ? [{ kind: "done", value: done, amount: 1 }] : [];
+function layoutOf(line: Paragraph): Trait[] {
+  const { kind: _k, start: _s, typed: _t, storedAs: _a, style, done = false, spans, ...fields } = line;
+  const box: Trait[] = style === "checklist" ? [{ kind: "done", value: done, amount: 1 }] : [];
   if (!spans.some(({ text, embed }) => embed || text.trim())) return box;
   const isListed = isListItem(line) && style !== "checklist";
   return [
     ...box,
-    ...present({ style: isListed && style, code: style === "mono" && style, indent, quote, align }),
+    ...present({ style: isListed && style, code: style === "mono" && style, ...fields }),
   ];
 }
 
-function featuresInText(block: Block, spans: Span[]): Feature[] {
-  const text = textOf(spans).trimEnd();
-  const signs = (kind: Kind, amount: number): Feature[] => amount > 0 ? [{ kind, value: true, amount }] : [];
+function traitsInText(block: Block, spans: Span[]): Trait[] {
+  const text = textOf(spans);
+  const signs = (kind: Kind, amount: number): Trait[] => amount > 0 ? [{ kind, value: true, amount }] : [];
   return [
-    ...spans.flatMap((span) => featuresOfSpan(block, span)),
-    ...signs("softBreak", text.trimStart().split(SOFT_BREAK).length - 1),
-    ...signs("tab", text.split("\t").length - 1),
+    ...spans.flatMap((span) => traitsOfSpan(block, span)),
+    ...signs("softBreak", text.trim().split(/[\v\f\r\x85\u2028\u2029]/).length - 1),
+    ...signs("tab", text.trim() ? text.split(/[\t\u2003]/).length - 1 : 0),
   ];
 }
 
-function featuresOfSpan(block: Block, span: Span): Feature[] {
+function traitsOfSpan(block: Block, span: Span): Trait[] {
   const { embed, text } = span;
   if (embed) return [{ kind: embed.kind, value: "id" in embed && embed.id, amount: 1, name: text }];
   const inHeading = block.kind === "paragraph" && isHeading(block);
@@ -154,16 +163,16 @@ function featuresOfSpan(block: Block, span: Span): Feature[] {
   });
 }
 
-function present(fields: Partial<Record<Kind, unknown>>): Feature[] {
+function present(fields: Partial<Record<Kind, unknown>>): Trait[] {
   return Object.entries(fields).filter((field): field is [Kind, unknown] => Boolean(field[1]))
     .map(([kind, value]) => ({ kind, value, amount: 1 }));
 }
 
-function count(noun: string): (lost: Feature[]) => string {
+function count(noun: string): (lost: Trait[]) => string {
   return ({ length }) => counted(length, noun);
 }
 
-function named(noun: string, phrase: (name: string) => string): (lost: Feature[]) => string[] {
+function named(noun: string, phrase: (name: string) => string): (lost: Trait[]) => string[] {
   return (lost) => {
     // Two files can share a name; a tag that is used twice is one tag.
     const all = [...new Map(lost.map(({ value, name = "" }) => [`${value} ${name}`, name])).values()];

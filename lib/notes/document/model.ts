@@ -32,6 +32,8 @@ export interface Paragraph {
   typed?: string;
   /** How Notes holds a title, a heading or a line of code. One that a caller has just sent has neither. */
   storedAs?: "style" | "large bold";
+  /** Notes' number for a style that is not known here, and is shown as body text. */
+  unknownStyle?: number;
   align?: "center" | "right" | "justify";
   spans: Span[];
 }
@@ -43,6 +45,8 @@ export interface Table {
   rightToLeft?: boolean;
   /** Some cell is centred or aligned right, which only a stored table can be. */
   hasAlignedCells?: boolean;
+  /** Some cell holds a list item, a heading or the like. Likewise. */
+  hasStyledCells?: boolean;
 }
 
 /** Line breaks in a cell are soft breaks. */

@@ -153,6 +153,9 @@ class ContentReader {
       row.map((cell) => {
         const runs = cell ? this.#textObject(cell).runs : [];
         if (runs.some(({ layout }) => layout.align)) table.hasAlignedCells = true;
+        if (runs.some(({ layout }) => layout.style !== "body" || layout.indent || layout.quote)) {
+          table.hasStyledCells = true;
+        }
         return this.#cell(runs);
       })
     );

@@ -8,6 +8,7 @@ import type { Document } from "../document/model.ts";
 import { paragraph } from "../document/spans.ts";
 import { distinctTags, isAmong, tagsIn, withoutTags, withTags } from "../document/tags.ts";
 import type { Note } from "../model.ts";
+import type { Change } from "../written.ts";
 import { type AttachedFile, readAttachable } from "./attachable.ts";
 import type { Conditions } from "./guards.ts";
 import { whileHeld } from "./holds.ts";
@@ -106,8 +107,16 @@ const removeTags: Write<string[]> = async (context, note, wanted, conditions) =>
   await changeInPlace(context, found, { operation: "removeTags", tags }, { text: "", marks, document });
 };
 
-/** It runs, and counts as a change, even if the store shows that pin already: that can be behind, and no script sees a pin. */
-export const setPin: Write<boolean> = async (context, wanted, pinned, conditions) => {
+export const setPin: Write<boolean> = async (context, note, pinned, conditions) =>
+  context.journal.did(await runPin(context, note, pinned, conditions));
+
+/** It runs even if the store shows that pin already: that can be behind, and no script sees a pin. */
+export async function runPin(
+  context: WriteContext,
+  wanted: Note,
+  pinned: boolean,
+  conditions: Conditions,
+): Promise<Change> {
   const operation = pinned ? "pin" : "unpin";
   const obstacle = (await context.shortcut()).obstacle("Setting the pin", [operation]);
   if (obstacle) throw obstacle;
@@ -123,8 +132,8 @@ export const setPin: Write<boolean> = async (context, wanted, pinned, conditions
       return readBack(context, () => stateOf(context, note));
     },
   );
-  await context.journal.did({ kind: "pin", note, before, after, pinned });
-};
+  return { kind: "pin", note, before, after, pinned };
+}
 
 const attach: Write<AttachedFile> = async (context, note, file, conditions) => {
   const found = await findInApp(context, note, conditions);

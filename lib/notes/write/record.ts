@@ -141,6 +141,8 @@ export class Recorder {
         if (item.previous) return undefined;
         old.document = change.held.document;
         return keep(record, means);
+      default:
+        return change satisfies never;
     }
   }
 

@@ -1,11 +1,11 @@
 // Changes a note's text: asks route.ts how, and follows that route.
+import { RESULTS } from "../app/protocol.ts";
 import type { WriteContext } from "../context.ts";
 import type { Edit } from "../document/apply_edits.ts";
 import type { Document } from "../document/model.ts";
-import { plainText } from "../document/plain_text.ts";
+import { plainText, titleOf } from "../document/plain_text.ts";
 import { toMarkdown } from "../document/to_markdown.ts";
 import { versionOf } from "../library/revisions.ts";
-import { RESULTS } from "../app/protocol.ts";
 import { guardFor, type Target } from "./guards.ts";
 import { requireNoHold } from "./holds.ts";
 import { chooseRoute, type Route, type Situation } from "./route.ts";
@@ -26,7 +26,7 @@ export async function editText(
   for (let tries = 0;; tries++) {
     const route = chooseRoute(situation, edits, force);
     const replacement = "isReplace" in route && route.isReplace ? route.edited : undefined;
-    if (replacement && !containsBody(replacement, content.document)) {
+    if (replacement && !containsBody(replacement, target)) {
       context.revisions.requireSeen(note, versionOf(note, content), force);
     }
     const closed = await follow(context, target, route);
@@ -68,9 +68,12 @@ async function requireUnedited({ app, call, journal, library }: WriteContext, ta
   journal.saw(target.note, seen.note);
 }
 
-/** The title line stays in any case. */
-function containsBody(replacement: Document, held: Document): boolean {
-  return toMarkdown(replacement).includes(toMarkdown(held).trimStart().replace(/^.*/, "").trim());
+/** Line 1 need not be there if the note's name shows all of it. */
+function containsBody(replacement: Document, { note, content: { document } }: Target): boolean {
+  const [fresh, old] = [toMarkdown(replacement), toMarkdown(document).trim()];
+  const [title = ""] = old.split("\n", 1);
+  return fresh.includes(old.slice(title.length).trim()) &&
+    (titleOf(document) === note.name || fresh.includes(title));
 }
 
 /** How much of the old text, counted by the letters of its words, is still there. */

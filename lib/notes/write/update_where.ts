@@ -6,8 +6,8 @@ import type { NoteFilter } from "../library/filter.ts";
 import { selectNotes } from "../library/selection.ts";
 import type { Note } from "../model.ts";
 import type { BulkWritten } from "../written.ts";
-import { type Details, detailSteps, readDetails } from "./details.ts";
-import { filterExpectation } from "./guards.ts";
+import { type Details, detailSteps, readDetails, runPin } from "./details.ts";
+import { type Conditions, filterExpectation } from "./guards.ts";
 import { inOrder } from "./journal.ts";
 import { warnOfTrashed } from "./move_where.ts";
 import { whyTagsStay } from "./record.ts";
@@ -36,19 +36,28 @@ export async function updateWhere(context: WriteContext, args: UpdateWhereArgs):
     const { via, expect } = filterExpectation(library, args, matches);
     let hasStopped = false;
     const update = (note: Note): Promise<Note | ToolError> => {
-      // A pin that is there already takes no run, so that a repeated call gets further.
-      const needed = { ...details, pinned: note.pinned === set_pinned ? undefined : set_pinned };
-      const steps = detailSteps(
-        context,
-        needed,
-        (isFirst) => [note, isFirst ? { expected: expect(note), via } : {}],
-      );
+      const aim = (
+        isFirst: boolean,
+      ): [Note, Conditions] => [note, isFirst ? { expected: expect(note), via } : {}];
+      const isSet = note.pinned === set_pinned;
+      const steps = detailSteps(context, isSet ? { ...details, pinned: undefined } : details, aim);
+      // Only in case the store is behind, so it is not recorded.
+      if (isSet) {
+        steps.push({
+          name: "the pin",
+          run: (isFirst) => runPin(context, note, note.pinned, aim(isFirst)[1]),
+        });
+      }
       return inOrder(journal, steps).then(() => note, (error) => {
         hasStopped = STOPPING.includes(asToolError(error).code);
         return error;
       });
     };
-    return inSteps(call, matches, (step) => Promise.all(hasStopped ? [] : step.map(update)), { size: 1 });
+    // Those that have the pin already come last, so that a repeated call gets further.
+    const ordered = matches.toSorted((a, b) =>
+      Number(a.pinned === set_pinned) - Number(b.pinned === set_pinned)
+    );
+    return inSteps(call, ordered, (step) => Promise.all(hasStopped ? [] : step.map(update)), { size: 1 });
   });
   return {
     kind: "bulk",

@@ -172,6 +172,18 @@ Deno.test("a replace keeps the styling that Markdown does not show, on the words
   );
 });
 
+Deno.test("a replace leaves dashes and bullets as they were, also on an item that is reworded", async () => {
+  const lines = [bullet("a"), dash("b"), dash("c"), bullet("d")];
+  const { paragraphs } = await updated(lines, { body: "- x\n- b\n- y\n- d\n- e" });
+  assert.deepEqual(paragraphs.flatMap(({ style }) => style ?? []), [
+    "bullet",
+    "dash",
+    "dash",
+    "bullet",
+    "bullet",
+  ]);
+});
+
 Deno.test("a replace that only adds a colour is written", async () => {
   const { paragraphs } = await updated(["a"], { body: '<font color="red">a</font>', format: "html" });
   assert.equal(paragraphs[1].spans[0].color, "#ff0000");

@@ -57,6 +57,17 @@ Deno.test("a pin that the user has just set or taken off is changed, and the rep
   }
 });
 
+Deno.test("a bulk unpin also takes off a pin that the user has just set", async () => {
+  await using notes = await openNotes({ notes: ["Plan\nwords"] }, { ...SET_UP, lagging: true });
+  notes.mac.user.pin("Plan");
+  const { done } = await notes.call("notes_update_where", {
+    folder: "Notes",
+    set_pinned: false,
+    confirm: true,
+  });
+  assert.deepEqual([done, Boolean(notes.mac.note("Plan").pinned)], [1, false]);
+});
+
 Deno.test("unchanged is said only if no part of an update did anything", async () => {
   await using notes = await openNotes({ folders: ["Work"], notes: ["Plan\nwords"] });
   const args = { name: "Plan", folder: "Work" };

@@ -21,6 +21,7 @@ const STYLES = new Map<number | undefined, ParagraphStyle>([
   [0, "title"],
   [1, "heading"],
   [2, "subheading"],
+  [3, "body"],
   [4, "mono"],
   [100, "bullet"],
   [101, "dash"],
@@ -49,11 +50,13 @@ export function readReference(attachment: Message | undefined): Reference | unde
 }
 
 export function readLayout(paragraph: Message | undefined): Layout {
-  const style = STYLES.get(paragraph?.number(1)) ?? "body";
+  const stored = paragraph?.number(1) ?? -1;
+  const style = STYLES.get(stored) ?? "body";
   const layout: Layout = { style, indent: level(paragraph?.number(4)), quote: level(paragraph?.number(8)) };
   const align = ALIGNMENTS.get(paragraph?.number(2));
   const start = paragraph?.number(7) ?? 0;
   if (style === "mono") layout.storedAs = "style";
+  if (stored > 0 && stored < 1e6 && !STYLES.has(stored)) layout.unknownStyle = stored;
   if (align) layout.align = align;
   if (style === "checklist" && paragraph?.message(5)?.number(2)) layout.done = true;
   if (style === "number" && Number.isInteger(start) && start > 0 && start < 1e9) layout.start = start;
@@ -83,7 +86,7 @@ function readMarks(run: Message): Marks {
   if (color) marks.color = `#${[1, 2, 3].map((channel) => hexOf(color.number(channel))).join("")}`;
   if (size > 0 && Number.isFinite(size)) marks.size = Math.round(size * 100) / 100;
   if (fontName && MONOSPACED_FONT.test(fontName)) marks.code = true;
-  if (fontName && !USUAL_FONT.test(fontName)) marks.font = fontName.replace(/^Menlo-.*/, "Menlo");
+  if (fontName && !USUAL_FONT.test(fontName)) marks.font = fontName.replace(/^Menlo-Regular$/, "Menlo");
   return marks;
 }
 
