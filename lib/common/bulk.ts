@@ -47,7 +47,7 @@ export async function ifConfirmed<Item extends { id: string }, Done>(
       `expect_count is ${expect_count}, but the match is now ${counted(matches.length, "item")}.`,
     );
   }
-  const key = JSON.stringify([tool, { ...args, force: undefined }]).toLowerCase();
+  const key = JSON.stringify([tool, { ...args, force: undefined }], looselySpelt);
   const reached = new Set([...matches.map(({ id }) => id), ...along]);
   if (!confirm) {
     previews.delete(key);
@@ -62,6 +62,11 @@ export async function ifConfirmed<Item extends { id: string }, Done>(
   const steps = await apply();
   if (steps.remaining.length === 0) previews.delete(key);
   return { matches, steps };
+}
+
+/** A model seldom repeats a call to the letter. */
+function looselySpelt(_name: string, value: unknown): unknown {
+  return typeof value === "string" ? value.trim().toLowerCase() : value === false ? undefined : value;
 }
 
 function matchChanged(cause: string): ToolError {
