@@ -123,25 +123,27 @@ export function editsAllowed(
 
 /** Whether a rewrite would leave just this, as an undo must. */
 export function canPutBack({ state, document }: Content, canStyleCode: boolean): boolean {
-  const written = state === "whole" ? tryWriting(document) : undefined;
-  return written !== undefined && !written.warnings.includes(WARNINGS.listGap) &&
-    lossesOfRewrite(document, canStyleCode, written).length === 0;
+  return state === "whole" && lossesOfRewrite(document, canStyleCode).length === 0 &&
+    !tryRewrite(document).addsLines;
 }
 
-function lossesOfRewrite(held: Document, canStyleCode: boolean, written = tryWriting(held)): string[] {
-  return [
-    ...lossesBetween(held, written?.document ?? { blocks: [] }),
-    ...canStyleCode ? [] : lossOfCodeStyle(held),
-  ];
+function lossesOfRewrite(held: Document, canStyleCode: boolean): string[] {
+  return [...tryRewrite(held).losses, ...canStyleCode ? [] : lossOfCodeStyle(held)];
 }
 
-/** Nothing for a stored note that is past the limits of a write. */
-function tryWriting(document: Document): Writable | undefined {
-  try {
-    return toWritable(document);
-  } catch (error) {
-    return void asToolError(error);
-  }
+// A long note is asked about for each of its parts.
+const tried = new WeakMap<Document, { losses: string[]; addsLines: boolean }>();
+
+function tryRewrite(held: Document): { losses: string[]; addsLines: boolean } {
+  return tried.getOrInsertComputed(held, () => {
+    try {
+      const { document, warnings } = toWritable(held);
+      return { losses: lossesBetween(held, document), addsLines: warnings.includes(WARNINGS.listGap) };
+    } catch (error) {
+      asToolError(error);
+      return { losses: ["links that are too long to write"], addsLines: false };
+    }
+  });
 }
 
 /** What the edits add at the end, if that is all they do. */
