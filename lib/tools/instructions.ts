@@ -10,6 +10,7 @@ export const INSTRUCTIONS: Instructions = [
   [
     when(/notes_get/, "Read: notes_get returns Markdown, one line per paragraph."),
     "Pass ids from replies; a name works only when unique.",
+    when(/_update/, "Read a body before you replace it. Leave out the arguments that you do not mean."),
   ],
   [when(
     /notes_update/,
@@ -22,11 +23,7 @@ export const INSTRUCTIONS: Instructions = [
     when(
       /delete_where/,
       "The *_where tools that change things only preview until confirm is true: show the user the preview, then " +
-        "pass its matched count as expect_count. Deleting a folder or list works the same way, unless it is empty.",
-    ),
-    when(
-      /delete_completed/,
-      "reminders_delete_completed with a list deletes at once; pass confirm: false to preview it.",
+        "pass its matched count as expect_count. So does deleting a folder, a list or completed reminders.",
     ),
   ],
   [when(

@@ -16,12 +16,10 @@ test(
       ["reminders_move_where", { list: "Home", destination_list: "Other" }],
       ["reminders_update_where", { list: "Home", set: { priority: 1 } }],
       ["reminders_delete_list", { name: "Home" }],
-      ["reminders_delete_completed", { list: "Home", confirm: false }],
+      ["reminders_delete_completed", { list: "Home" }],
     ];
     for (const [tool, args] of previews) {
       assert.equal((await unchanged(() => call(tool, args))).confirmed, false, tool);
     }
-    assert.match(client.getInstructions(), /reminders_delete_completed with a list deletes at once/);
-    assert.equal((await call("reminders_delete_completed", { list: "Home" })).done, 1);
   },
 );
