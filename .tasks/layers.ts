@@ -58,6 +58,10 @@ function layerProblem(from: string, to: string): string | undefined {
   // The Swift sources, which the daemon is built from.
   if (to.startsWith("../swift/")) return undefined;
   if (source !== target) return orderProblem(LAYERS, source, target);
+  // Whatever read the store itself would see what is hidden.
+  if (source === "notes" && targetPart === "store" && !["library", "store"].includes(sourcePart)) {
+    return "only library/ may read the store";
+  }
   const isDomain = source === "notes" || source === "reminders";
   return isDomain && sourcePart !== targetPart
     ? orderProblem(DOMAIN_LAYERS, sourcePart, targetPart)
@@ -91,7 +95,7 @@ function checkLayers(): Promise<string> {
   const lib = join(ROOT, "lib");
   const sources = new Map(sourceFiles(lib).map((file) => [relative(lib, file), Deno.readTextFileSync(file)]));
   const wrong = [...sources].flatMap(([path, source]) => wrongImports(path, source));
-  importCycles(sources).forEach((cycle) => console.log(cycle));
+  wrong.push(...importCycles(sources));
   if (wrong.length > 0) return Promise.reject(new Error(wrong.join("\n")));
   return Promise.resolve(`Checked the imports of ${sources.size} files`);
 }

@@ -15,6 +15,7 @@ Deno.test("an import that runs upwards or sideways fails the check, however it i
     ["notes/write/move.ts", "../../reminders/model.ts"],
     ["notes/write/move.ts", "../format/note.ts"],
     ["notes/store/store.ts", "../library/library.ts"],
+    ["notes/read/get.ts", "../store/store.ts"],
     ["notes/notes.ts", "../mcp/tool.ts"],
     ["notes/loose.ts", "./model.ts"],
     ["tools/doctor.ts", "@modelcontextprotocol/sdk/types.js"],

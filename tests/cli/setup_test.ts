@@ -15,8 +15,7 @@ const allBut = (...off) => ALL.filter((operation) => !off.includes(operation));
 const LIBRARY = {
   notes: [{ title: "Groceries", lines: [{ done: false, text: "Eggs" }] }, { title: "Plan", folder: "Work" }],
 };
-const macWith = (shortcuts = {}, more = {}) =>
-  createMac({ library: LIBRARY, jams: true, shortcuts, ...more });
+const macWith = (shortcuts = {}, more = {}) => createMac({ library: LIBRARY, shortcuts, ...more });
 const recordPath = (mac) => join(mac.dataDir, "setup.json");
 const passedOn = (mac) =>
   existsSync(recordPath(mac)) ? JSON.parse(Deno.readTextFileSync(recordPath(mac))).passed : undefined;

@@ -44,7 +44,7 @@ const DEFAULTS = {
   /** More than 40 runs in 10 s break Notes until `restartNotes()`. */
   rateLimit: true,
   /** A script that changes a note within 4 s of a shortcut hangs, and jams that note until `restartNotes()`. */
-  jams: false,
+  jams: true,
   /** The step of the user's default text size: 0, 1 or 2. */
   textSize: 1,
   /** A name or type; by default the first. */

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { type Call, startCall } from "../../common/call.ts";
-import { clock } from "../../common/clock.ts";
 import { ToolError } from "../../common/errors.ts";
 import { History } from "../../history/history.ts";
+import { CoolDown } from "../../notes/app/cool_down.ts";
 import { ICLOUD_DEFAULT_FOLDER } from "../../notes/app/shortcut/workflow.ts";
 import type { WriteContext } from "../../notes/context.ts";
 import type { Library } from "../../notes/library/library.ts";
@@ -20,8 +20,6 @@ import type { Options } from "../options.ts";
 
 /** Notes has been seen to save 19 minutes late. */
 const SAVE_MS = 25 * 60_000;
-/** A script that changes a note any sooner after the shortcut has can jam it until Notes restarts. */
-const AFTER_SHORTCUT_MS = 4_000;
 const HINT_AFTER_MS = 15_000;
 const HOW_TO_SAVE = "quit Notes and open it again";
 /** Of any run. The `#` is there if Notes took a title's Markdown for text. */
@@ -102,14 +100,14 @@ export class Scratch implements Disposable {
     return await this.#reader.read(call, ({ library }) => Promise.resolve(look(library)));
   }
 
+  /** Runs a write of the shortcut under the lock, and makes the next script wait for it. */
   locked<T>(call: Call, write: () => Promise<T>): Promise<T> {
-    return writeLock(this.options.notesDir).run(call, write);
+    return writeLock(this.options.notesDir).run(call, (folder) => new CoolDown(folder).after(write));
   }
 
   /** Trashes the scratch notes, those of a run that was killed too, and deletes their folders if empty. */
   async clear(): Promise<void> {
     // An interruption does not stop this.
-    await clock.wait(AFTER_SHORTCUT_MS);
     const startCall = (): Call & Disposable => this.startCall(new AbortController().signal);
     const isScratch = ({ name }: { name: string }): boolean => SCRATCH_NAME.test(name);
     using call = startCall();
