@@ -293,3 +293,16 @@ Deno.test("setup makes no note in a hidden default folder, and leaves creating o
   assert.deepEqual(passedOn(mac), allBut("create"));
   assert.deepEqual(mac.notes().filter(({ name }) => /setup \w+ new/.test(name)), []);
 });
+Deno.test("before macOS 26, doctor and each refusal say what to do instead, and never send the user to setup", async () => {
+  const library = { notes: [{ title: "List", lines: [{ done: false, text: "Milk" }] }] };
+  using mac = macWith({ macOS: 15 }, { library });
+  await using server = await connect([...mac.args, "--tools", "notes"]);
+  const messages = [(await shortcutCheck(server)).fix];
+  for (const edit of [{ check: ["Milk"] }, { pinned: true }, { mode: "append", body: "- [ ] Eggs" }]) {
+    messages.push((await server.raw("notes_update", { identifier: "List", ...edit })).reply.error.message);
+  }
+  for (const message of messages) {
+    assert.match(message, /not available on this macOS.*macOS 15.*in the Notes app instead/);
+    assert.doesNotMatch(message, /setup/);
+  }
+});
