@@ -34,8 +34,10 @@ function isVisible(
 }
 
 function formatChange(change: Recorded, present: Present, zone: string): Reply {
-  const counts = (item: Item): boolean =>
-    !present.isHidden(item) && (!item.unconfirmed || present.tookEffect?.(item) !== false);
+  const happened = (item: Item): boolean => !item.unconfirmed || present.tookEffect?.(item) !== false;
+  // If nothing shows, the app may only be slow to save, so all that may have happened counts.
+  const isAnyShown = change.items.some(happened);
+  const counts = (item: Item): boolean => !present.isHidden(item) && (!isAnyShown || happened(item));
   const items = change.items.filter(counts);
   const open = change.items.filter((item, place) => !change.undone.has(place) && counts(item));
   const undone = items.length > 0 && open.length === 0;
