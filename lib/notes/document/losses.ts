@@ -85,13 +85,14 @@ export function lossOfCodeStyle({ blocks }: Document): string[] {
 
 /** What the lines that an edit did not touch would lose: new lines above a list can cost it its numbers. */
 export function lossesOfKeptLines(held: Document, edited: Document, left: Document): string[] {
-  const byText = (blocks: Iterable<Block>): Trait[] =>
-    [...blocks].filter((block) => block.kind === "paragraph").flatMap((line) => {
+  const byText = ({ blocks }: Document): Trait[] =>
+    blocks.filter((block) => block.kind === "paragraph").flatMap((line) => {
       const name = textOf(line.spans).replace(/\s/g, "");
       return layoutOf(line).map((trait) => ({ ...trait, name }));
     });
-  const kept = new Set(edited.blocks).intersection(new Set(held.blocks));
-  return phrasesFor(lacking(byText(kept), byText(left.blocks)));
+  const before = byText(held);
+  const removed = new Set(lacking(before, byText(edited)));
+  return phrasesFor(lacking(before.filter((trait) => !removed.has(trait)), byText(left)));
 }
 
 function lacking(held: Trait[], left: Trait[]): Trait[] {

@@ -70,7 +70,7 @@ export function chooseRoute(
   if (isTick && situation.whyNoCreate) {
     throw new ToolError(
       "unsupported",
-      `Ticking an item needs the shortcut. ${situation.whyNoCreate} Until then, ask the user to tick it in Notes.`,
+      `Ticking an item needs the shortcut. ${situation.whyNoCreate} Ask the user to tick it in Notes.`,
     );
   }
   const unknown = whyNotKnown(note, content);

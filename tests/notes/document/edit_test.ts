@@ -118,5 +118,5 @@ Deno.test("replacing a passage changes the plain text just as replacing it in a 
     );
     replaced++;
   });
-  assert.ok(replaced > 500);
+  assert.ok(replaced > runs(500));
 });

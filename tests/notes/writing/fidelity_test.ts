@@ -34,6 +34,12 @@ Deno.test("new text that would turn the list below it into plain text is refused
   assert.equal(await notes.body("T"), "T\n1. x\nz\n2\\. y\n\n1. a\n2. b");
 });
 
+Deno.test("a replace that would turn old list items into plain text is refused", async () => {
+  await using notes = await openNotes({ notes: [["T", numbered("a"), numbered("b")]] });
+  const body = (await notes.body("T")).replace("2.", "# Part\n2.");
+  await notes.refuses("notes_update", { identifier: "T", body }, "would_lose_content", /1 list item/);
+});
+
 Deno.test("a spaced list, and code that opens on an item's line, are written as meant", async () => {
   const list = await updated(["a"], { mode: "append", body: "1. One\n\n2. Two\n   - detail" });
   assert.deepEqual([list.body, list.warning], ["T\na\n1. One\n2. Two\n   - detail", ""]);

@@ -244,3 +244,14 @@ Deno.test("a note with Monostyled lines is rewritten only where a script can set
     assert.equal((await notes.get("Ours")).edits, "any");
   }
 });
+
+Deno.test("before macOS 26, no refusal sends the user to setup", async () => {
+  await using notes = await openNotes({ notes: [["Jobs", { done: false, text: "sweep" }]] }, {
+    shortcuts: { macOS: 15 },
+  });
+  for (const args of [{ check: ["sweep"] }, { add_tags: ["home"] }, { mode: "append", body: "mop" }]) {
+    const { message } = (await notes.raw("notes_update", { identifier: "Jobs", ...args })).reply.error;
+    assert.match(message, /not available on this macOS/);
+    assert.doesNotMatch(message, /setup/);
+  }
+});
