@@ -67,6 +67,7 @@ const DEFAULTS = {
 export const openMacs = new Map();
 
 export function createMac(given = {}) {
+  if (openMacs.size === 0) resetClock();
   const options = withDefaults(DEFAULTS, given);
   const library = new Library(options.library ?? sampleLibrary());
   const app = new NotesApp(library, options);
