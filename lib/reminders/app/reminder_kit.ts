@@ -68,12 +68,6 @@ export class ReminderKit {
     return this.#write({ op: "addSubtasks", edits }, call, showsParent);
   }
 
-  async addSubtask(edit: NewSubtask, call: Call): Promise<string> {
-    const [result] = await this.addSubtasks([edit], call);
-    if (!result?.after) throw result?.error;
-    return result.after.id;
-  }
-
   /** Within one list. */
   nest(edits: Nesting[], call: Call): Promise<KitResult[]> {
     return this.#write({ op: "nest", edits }, call, showsParent);

@@ -31,7 +31,7 @@ export function installReminders(home, {
   /** "readable", "missing", "garbage", or "forbidden" (which does not stop root). */
   database = "readable",
   /** The macOS release: 13, 14 (sections), 15 (Recently Deleted), 26 or 27 (ReminderKit tells a section). */
-  generation = 27,
+  generation = 26,
   /** The database changes only on `flush()`. What the Swift daemon writes always waits for that. */
   lagging = false,
   withoutReminderKit = false,
