@@ -112,7 +112,7 @@ testOnBoth("garbage on the daemon's stdout gives a clear error, and the next cal
   s.world.fault("committed", "garbage");
   await s.fails("reminders_complete", { identifier: "Water the plants" }, "outcome_unknown", /not a reply/);
   assert.equal((await s.call("reminders_get", { identifier: "Water the plants" })).dueDate, "2027-01-16");
-  assert.deepEqual(s.world.pids().map(isRunning), [false, false, true]);
+  assert.deepEqual(s.world.pids().filter(isRunning), [s.world.pids()[2]]);
 });
 
 test(

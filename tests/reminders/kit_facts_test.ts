@@ -139,6 +139,16 @@ kitTest("a reminder that was deleted later than the caller knows is not restored
   assert.deepEqual(codes(await s.kit.restore([{ id, listId, deletedBy: modifiedAt }], s.call)), ["ok"]);
 });
 
+kitTest("a restored family can be put back in order, subtasks first", { library }, async (s) => {
+  const { Trip, B, C, A, Tiles, Home } = s.ids;
+  s.world.user.remove("Trip");
+  await s.kit.restore([{ id: Trip, listId: Home }], s.call);
+  assert.deepEqual(s.world.subtasks("Trip"), ["A", "C", "B"]);
+  const places = [{ id: B }, { id: C, afterId: B }, { id: A, afterId: C }, { id: Trip, afterId: Tiles }];
+  assert.deepEqual(codes(await s.kit.reorder(places, s.call)), ["ok", "ok", "ok", "ok"]);
+  assert.deepEqual(s.world.subtasks("Trip"), ["B", "C", "A"]);
+});
+
 for (const [generation, restores, section] of [[14, false], [15, true], [26, true], [27, true, "Soon"]]) {
   kitTest(`macOS ${generation} tells what it can restore, and a section only if it can`, {
     library,

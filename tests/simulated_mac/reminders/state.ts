@@ -118,7 +118,9 @@ export function placeLast(state, id) {
 /** Puts a reminder directly after another in the manual order. */
 export function placeAfter(state, id, otherId) {
   state.order = state.order.filter((one) => one !== id);
-  if (!state.order.includes(otherId)) state.order.push(otherId);
+  // A subtask goes first even if its parent is missing from the order.
+  const isParent = state.reminders.some((row) => row.id === id && row.parentId === otherId);
+  if (!isParent && !state.order.includes(otherId)) state.order.push(otherId);
   state.order.splice(state.order.indexOf(otherId) + 1, 0, id);
 }
 

@@ -191,8 +191,10 @@ extension State {
   /// Puts a reminder directly after another in the manual order.
   mutating func place(_ id: String, after otherId: String) {
     order.removeAll { $0 == id }
-    if !order.contains(otherId) { order.append(otherId) }
-    order.insert(id, at: order.firstIndex(of: otherId)! + 1)
+    // A subtask goes first even if its parent is missing from the order.
+    let isParent = reminders.contains { $0.id == id && $0.parentId == otherId }
+    if !isParent && !order.contains(otherId) { order.append(otherId) }
+    order.insert(id, at: (order.firstIndex(of: otherId) ?? -1) + 1)
   }
 
   /// Takes its subtasks along.
