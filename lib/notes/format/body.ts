@@ -7,7 +7,7 @@ import { partial, revisionOf } from "../library/revisions.ts";
 import type { Content, Note } from "../model.ts";
 import { formatAttachments } from "./attachment.ts";
 import { formatMatches, formatOutline } from "./long_body.ts";
-import { countAsShown, formatNote } from "./note.ts";
+import { formatNote } from "./note.ts";
 
 // For `truncated`, `nextOffset`, and the page and warnings round a listed note.
 const MARGIN_CHARS = 1_000;
@@ -35,9 +35,7 @@ export function formatWholeNote(
     : [];
   const link = note.identifier && `notes://showNote?identifier=${note.identifier}`;
   const shown = { ...formatNote(context, note), ...withoutEmpty({ link, attachments }) };
-  const reply = withBody(shown, content, { ...window, withOutline: true }, context.warnings);
-  countAsShown(context, note, content, reply, window.offset);
-  return reply;
+  return withBody(shown, content, { ...window, withOutline: true }, context.warnings);
 }
 
 /** A note in a list, with its body. */

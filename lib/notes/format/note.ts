@@ -7,10 +7,8 @@ import {
   withoutEmpty,
 } from "../../common/replies.ts";
 import type { ReadContext } from "../context.ts";
-import { toMarkdown } from "../document/to_markdown.ts";
-import { noteWithId } from "../library/lookup.ts";
 import type { FilterDates } from "../library/selection.ts";
-import type { Content, Note } from "../model.ts";
+import type { Note } from "../model.ts";
 import { excerpt } from "../search/snippet.ts";
 
 const ROOM_FOR_NAME = 2_500;
@@ -50,35 +48,19 @@ export function formatDates({ createdAt, modifiedAt }: Note, timeZone: string): 
   return { creationDate: date(createdAt), modificationDate: date(modifiedAt) };
 }
 
+/** `onSent` is given the page that a reply holds. */
 export function formatNotes(
-  context: ReadContext,
+  { warnings }: ReadContext,
   notes: Note[],
   format: (note: Note) => Reply,
   dates?: FilterDates,
+  onSent?: (sent: Reply[]) => void,
 ): Listing {
-  const { library, warnings } = context;
-  return Listing.of(notes, format, { ...dates, warnings }, (sent) => {
-    for (const reply of sent) {
-      const note = "body" in reply && noteWithId(library, String(reply.id));
-      if (note) countAsShown(context, note, library.contentOf(note), reply);
-    }
-  });
+  return Listing.of(notes, format, { ...dates, warnings }, onSent);
 }
 
 export function formatCount({ warnings }: ReadContext, notes: Note[], dates: FilterDates): Reply {
   return { count: notes.length, ...withoutEmpty({ ...dates, warnings }) };
-}
-
-/** Only the part of a body that a reply really holds counts as seen. */
-export function countAsShown(
-  { revisions }: ReadContext,
-  note: Note,
-  content: Content,
-  { body }: Reply,
-  offset = 0,
-): void {
-  if (typeof body !== "string") return;
-  revisions.noteShown(note, content, toMarkdown(content.document), [offset, offset + body.length]);
 }
 
 function shortName(name: string): string {

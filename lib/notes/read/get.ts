@@ -9,6 +9,7 @@ import type { Content, Note } from "../model.ts";
 import { addressOf } from "../write/address.ts";
 import { editsAllowed } from "../write/route.ts";
 import { situationOf } from "../write/situation.ts";
+import { recordShown } from "./shown.ts";
 
 export async function getNote(
   context: ReadContext,
@@ -20,10 +21,9 @@ export async function getNote(
     if (!(error instanceof ToolError)) throw error;
     return { ...stored, warnings: [`Notes.app could not be asked for it instead. ${error.message}`] };
   });
-  return {
-    ...formatWholeNote(context, note, content, args),
-    edits: await editsPossible(context, note, content),
-  };
+  const reply = formatWholeNote(context, note, content, args);
+  recordShown(context, note, content, reply, args.offset);
+  return { ...reply, edits: await editsPossible(context, note, content) };
 }
 
 /** What notes_update can do to a note's text without `force`. */

@@ -4,6 +4,7 @@ import { formatWithBody } from "../format/body.ts";
 import { formatCount, formatNote, formatNotes } from "../format/note.ts";
 import type { NoteFilter, Sort } from "../library/filter.ts";
 import { selectNotes, sorted } from "../library/selection.ts";
+import { recordPage } from "./shown.ts";
 
 interface ListArgs extends NoteFilter {
   count_only?: boolean;
@@ -15,10 +16,16 @@ interface ListArgs extends NoteFilter {
 export async function listNotes(context: ReadContext, args: ListArgs): Promise<Listing | Reply> {
   const { notes, dates, originals } = await selectNotes(context, args);
   if (args.count_only) return formatCount(context, notes, dates);
-  return formatNotes(context, sorted(notes, args.sort), (note) => ({
-    ...args.with_body ? formatWithBody(context, note, args.max_chars) : formatNote(context, note),
-    duplicateOf: originals?.get(note)?.id,
-  }), dates);
+  return formatNotes(
+    context,
+    sorted(notes, args.sort),
+    (note) => ({
+      ...args.with_body ? formatWithBody(context, note, args.max_chars) : formatNote(context, note),
+      duplicateOf: originals?.get(note)?.id,
+    }),
+    dates,
+    recordPage(context),
+  );
 }
 
 export function listWithBodies(context: ReadContext, args: ListArgs): Promise<Listing | Reply> {

@@ -11,6 +11,7 @@ import { selectNotes, sorted } from "../library/selection.ts";
 import type { Note } from "../model.ts";
 import { byRelevance, matchesAll, searchedTexts } from "../search/rank.ts";
 import { snippetFor } from "../search/snippet.ts";
+import { recordPage } from "./shown.ts";
 
 export interface SearchArgs extends NoteFilter {
   query: string;
@@ -40,5 +41,6 @@ export async function searchNotes(context: ReadContext, args: SearchArgs): Promi
       : formatNote(context, note, snippet);
   };
   const nearMisses = similar.map(({ item, terms }) => format(item, terms));
-  return formatNotes(context, ordered, (note) => format(note, terms)).withSimilar(nearMisses);
+  return formatNotes(context, ordered, (note) => format(note, terms), undefined, recordPage(context))
+    .withSimilar(nearMisses);
 }
