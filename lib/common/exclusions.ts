@@ -31,7 +31,7 @@ export class Exclusions {
   constructor(
     private readonly kind: HiddenId["kind"],
     readonly names: readonly string[] = [],
-    private readonly store?: HiddenIdStore,
+    private readonly store: HiddenIdStore,
   ) {
     this.#keys = new Set(names.map(pathKey));
     this.#unmet = new Set(names);
@@ -62,7 +62,7 @@ export class Exclusions {
     lineageOf: (item: T) => T[] = (item) => [item],
   ): void {
     const { kind } = this;
-    const stored = this.store?.read().filter((each) => each.kind === kind) ?? [];
+    const stored = this.store.read().filter((each) => each.kind === kind);
     const keysOf = new Map(items.map((item) => [item, namesOf(item).map(pathKey)]));
     const added: HiddenId[] = [];
     for (const given of this.names) {
@@ -75,7 +75,7 @@ export class Exclusions {
       for (const id of [...known, ...ids]) this.#ids.add(id);
       for (const id of ids) if (!known.has(id)) added.push({ kind, name, id });
     }
-    if (added.length > 0) this.store?.add(added);
+    if (added.length > 0) this.store.add(added);
     const [unmet] = this.#unmet;
     if (unmet === undefined) return;
     // No near names are offered: one of them may be what was to be hidden.

@@ -29,28 +29,31 @@ export function formatWholeNote(
   note: Note,
   content: Content,
   window: BodyWindow,
+  edits: string,
 ): Reply {
   const attachments = content.attachments.length > 0
     ? formatAttachments(context, note, content.attachments)
     : [];
   const link = note.identifier && `notes://showNote?identifier=${note.identifier}`;
-  const shown = { ...formatNote(context, note), ...withoutEmpty({ link, attachments }) };
+  const shown = { ...formatNote(context, note), ...withoutEmpty({ link, attachments }), edits };
   return withBody(shown, content, { ...window, withOutline: true }, context.warnings);
 }
 
-/** A note in a list, with its body. */
-export function formatWithBody(
+export interface ListedBodies {
+  with_body?: boolean;
+  max_chars?: number;
+}
+
+/** A note in a list. `original` is the note that it duplicates. */
+export function formatListed(
   context: ReadContext,
   note: Note,
-  max_chars?: number,
-  snippet?: string,
+  { with_body, max_chars }: ListedBodies,
+  { snippet, original }: { snippet?: string; original?: Note },
 ): Reply {
-  const reply = withBody(
-    formatNote(context, note, snippet),
-    context.library.contentOf(note),
-    { max_chars },
-    [],
-  );
+  const shown = { ...formatNote(context, note, snippet), duplicateOf: original?.id };
+  if (!with_body) return shown;
+  const reply = withBody(shown, context.library.contentOf(note), { max_chars }, []);
   // A glimpse of a note is no ground for replacing it.
   return reply.truncated ? { ...reply, revision: undefined } : reply;
 }

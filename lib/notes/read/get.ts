@@ -21,9 +21,9 @@ export async function getNote(
     if (!(error instanceof ToolError)) throw error;
     return { ...stored, warnings: [`Notes.app could not be asked for it instead. ${error.message}`] };
   });
-  const reply = formatWholeNote(context, note, content, args);
+  const reply = formatWholeNote(context, note, content, args, await editsPossible(context, note, content));
   recordShown(context, note, content, reply, args.offset);
-  return { ...reply, edits: await editsPossible(context, note, content) };
+  return reply;
 }
 
 /** What notes_update can do to a note's text without `force`. */

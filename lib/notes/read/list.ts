@@ -1,31 +1,22 @@
 import type { Listing, Reply } from "../../common/replies.ts";
 import type { ReadContext } from "../context.ts";
-import { formatWithBody } from "../format/body.ts";
+import { formatListed, type ListedBodies } from "../format/body.ts";
 import { formatCount, formatNote, formatNotes } from "../format/note.ts";
 import type { NoteFilter, Sort } from "../library/filter.ts";
 import { selectNotes, sorted } from "../library/selection.ts";
+import type { Note } from "../model.ts";
 import { recordPage } from "./shown.ts";
 
-interface ListArgs extends NoteFilter {
+interface ListArgs extends NoteFilter, ListedBodies {
   count_only?: boolean;
-  with_body?: boolean;
-  max_chars?: number;
   sort?: Sort;
 }
 
 export async function listNotes(context: ReadContext, args: ListArgs): Promise<Listing | Reply> {
   const { notes, dates, originals } = await selectNotes(context, args);
   if (args.count_only) return formatCount(context, notes, dates);
-  return formatNotes(
-    context,
-    sorted(notes, args.sort),
-    (note) => ({
-      ...args.with_body ? formatWithBody(context, note, args.max_chars) : formatNote(context, note),
-      duplicateOf: originals?.get(note)?.id,
-    }),
-    dates,
-    recordPage(context),
-  );
+  const format = (note: Note): Reply => formatListed(context, note, args, { original: originals?.get(note) });
+  return formatNotes(context, sorted(notes, args.sort), format, dates, recordPage(context));
 }
 
 export function listWithBodies(context: ReadContext, args: ListArgs): Promise<Listing | Reply> {

@@ -3,8 +3,8 @@ import { queryTerms, type Term } from "../../common/fold.ts";
 import type { Listing, Reply } from "../../common/replies.ts";
 import { findSimilar } from "../../common/similar/similar.ts";
 import type { ReadContext } from "../context.ts";
-import { formatWithBody } from "../format/body.ts";
-import { formatNote, formatNotes } from "../format/note.ts";
+import { formatListed, type ListedBodies } from "../format/body.ts";
+import { formatNotes } from "../format/note.ts";
 import type { NoteFilter, Sort } from "../library/filter.ts";
 import { withDigest } from "../library/library.ts";
 import { selectNotes, sorted } from "../library/selection.ts";
@@ -13,11 +13,9 @@ import { byRelevance, matchesAll, searchedTexts } from "../search/rank.ts";
 import { snippetFor } from "../search/snippet.ts";
 import { recordPage } from "./shown.ts";
 
-export interface SearchArgs extends NoteFilter {
+export interface SearchArgs extends NoteFilter, ListedBodies {
   query: string;
   sort?: Sort | "relevance";
-  with_body?: boolean;
-  max_chars: number;
 }
 
 export async function searchNotes(context: ReadContext, args: SearchArgs): Promise<Listing> {
@@ -34,12 +32,8 @@ export async function searchNotes(context: ReadContext, args: SearchArgs): Promi
     textsOf: (note) => searchedTexts(library.digestOf(note)),
     pause: () => pause(call),
   });
-  const format = (note: Note, matched: Term[]): Reply => {
-    const snippet = snippetFor(library, note, matched);
-    return args.with_body
-      ? formatWithBody(context, note, args.max_chars, snippet)
-      : formatNote(context, note, snippet);
-  };
+  const format = (note: Note, matched: Term[]): Reply =>
+    formatListed(context, note, args, { snippet: snippetFor(library, note, matched) });
   const nearMisses = similar.map(({ item, terms }) => format(item, terms));
   return formatNotes(context, ordered, (note) => format(note, terms), undefined, recordPage(context))
     .withSimilar(nearMisses);
