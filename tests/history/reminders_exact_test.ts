@@ -78,6 +78,9 @@ test("that a grocery list files a reminder is no edit, but a picture is", {
     ]);
   }
   const made = await s.call("reminders_create", { name: "Cheese" });
+  s.world.user.section("Cheese", undefined);
+  await undo(s, await s.call(...update("Cheese", { list: "Other" })));
+  assert.equal(s.world.reminder("Cheese").section, undefined);
   s.world.user.edit("Cheese", { pictures: ["brie.png"] });
   assert.match((await s.unchanged(() => undo(s, made))).failed[0].message, /picture/);
 });
@@ -119,4 +122,15 @@ test("a bulk delete that is killed is counted and undone, and so is an undo that
   await killDuring(s, "undo", { change });
   const { done, failed } = await undo(s, { change });
   assert.deepEqual([done, failed, truth(s)], [50, undefined, before]);
+});
+
+test("a delete is undone after the database has dropped the reminder, and before it has it again", {
+  library: { reminders: ["One", { title: "Two", section: "Soon" }] },
+  generation: 15,
+  lagging: true,
+}, async (s) => {
+  const before = truth(s);
+  const reply = await s.call("reminders_delete_where", { list: "Reminders", confirm: true });
+  s.world.flush();
+  assert.deepEqual([await undo(s, reply), truth(s)], [{ matched: 2, done: 2 }, before]);
 });

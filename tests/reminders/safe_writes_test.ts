@@ -253,3 +253,21 @@ test("subtasks are shown in the order in which they were made, also while the da
   s.world.flush();
   assert.deepEqual(await shown(), subtasks);
 });
+
+test("a subtask that the database is behind on is not torn from its parent, nor left out of a delete", {
+  library: { lists: ["Home", "Other"], reminders: ["Parent", { title: "Child", parent: "Parent" }] },
+  lagging: true,
+  withoutReminderKit: true,
+}, async (s) => {
+  s.world.user.edit("Child", { priority: 1 });
+  await s.unchanged(async () => {
+    await s.fails(...update("Parent", { list: "Other" }), "unsupported");
+    assert.equal(
+      (await s.call("reminders_move_where", { destination_list: "Other", confirm: true })).done,
+      0,
+    );
+  });
+  s.world.user.edit("Child", { parentId: undefined });
+  const { done } = await s.call("reminders_delete_where", { list: "Home", confirm: true });
+  assert.deepEqual([done, s.world.state().reminders], [2, []]);
+});

@@ -28,8 +28,9 @@ export async function putBack(context: AppContext, stored: Library, jobs: Job[])
   await applyEdits(context, [...edits.values()], { isAfterSave: true, keepsBodies: true });
   for (const [job, { failures, after, isSaved }] of edits) {
     const [failure] = failures.values();
-    const error = failure ??
-      (Object.keys(stillToDo(job.was ?? {}, after)).length > 0 ? notAsBefore() : undefined);
+    // Not every macOS reads a section back.
+    const { section: _, ...left } = stillToDo(job.was ?? {}, after);
+    const error = failure ?? (Object.keys(left).length > 0 ? notAsBefore() : undefined);
     const inPart = "The reminder was put back only in part; look at it with reminders_get.";
     job.error = error && isSaved ? new ToolError(error.code, `${inPart} ${error.message}`) : error;
   }
@@ -81,9 +82,10 @@ function planBack(library: Library, was: State, reminder: Reminder): Plan {
     ...places ?? alarms.filter(({ place }) => place),
   ];
   const lackedBy = (others: Alarm[]) => (alarm: Alarm) => !others.some((other) => isSame(alarm, other));
-  // A grocery list files what arrives in it, and the database may not show the present section yet.
+  // A grocery list files whatever arrives in it.
+  const mayBeInSection = list?.sortsItself || (reminder.extras.section !== null && list?.sections?.length);
   const setsSection = was.section ||
-    (was.section === null && (reminder.extras.section || (listId && list?.sortsItself)));
+    (mayBeInSection && (was.section === null || (listId && list?.sortsItself)));
   return {
     target: listId ? list : undefined,
     parentId: was.parentId,

@@ -50,7 +50,7 @@ export async function findMatches(
       (one) => applies(one, library) ? "matches" : "passedOver",
     );
     const subtasks = takesSubtasks ? library.subtasksOf(matches) : [];
-    const following = new Set(subtasks.filter((one) => library.isCurrent(one)));
+    const following = new Set(subtasks);
     const again = async (heads: Reminder[]): Promise<Matches> => {
       const fetched = await source.fetch({
         ids: [...heads, ...library.subtasksOf(heads)].map(({ id }) => id),

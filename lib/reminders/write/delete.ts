@@ -75,7 +75,11 @@ export async function deleteCompleted(
 
 async function deleteMatches(context: WriteContext, args: Confirmation, found: Matches): Promise<Written> {
   const { library, heads } = found;
-  const bulk = await writeMatches(context, args, found, (library, step) => remove(context, library, step));
+  // A match that may have left its parent since is deleted by its own id.
+  const unsure = new Set(found.matches.filter((one) => !library.isCurrent(one)).map(({ id }) => id));
+  const send = (now: Library, step: Reminder[]) =>
+    remove(context, now, [...step, ...now.subtasksOf(step).filter(({ id }) => unsure.has(id))]);
+  const bulk = await writeMatches(context, args, found, send);
   context.warn(
     bulk.subtasks > 0 &&
       `Deleted along with their parents: ${counted(bulk.subtasks, "subtask")} that did not match.`,

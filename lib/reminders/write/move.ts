@@ -2,7 +2,7 @@ import { counted } from "../../common/errors.ts";
 import type { WriteContext } from "../context.ts";
 import type { Library } from "../library/library.ts";
 import { findWritableList } from "../library/lookup.ts";
-import { type Extras, type List, mayBeHourly, type Reminder, userLinks } from "../model.ts";
+import { type Extras, idKey, type List, mayBeHourly, type Reminder, userLinks } from "../model.ts";
 import type { Written } from "../written.ts";
 import { type BulkArgs, findMatches, sendEdits, writeMatches } from "./bulk.ts";
 import { type Edit, editOf, foreseen, type Plan } from "./edit.ts";
@@ -70,7 +70,13 @@ export function planMove(
   const copiesWithin = (source?.accountKind === "caldav" || source?.accountKind === "exchange") &&
     !source.can?.subtasks;
   if (!leavesAccount && !copiesWithin) {
-    return { plan: { target }, losses: [], followers: subtasks.map((one) => editOf(one, { target })) };
+    // One that may be out of date still counts as a subtask, and so is not moved without its parent.
+    const followers = subtasks.map(({ before, ...rest }) =>
+      editOf({ ...rest, before: { ...before, extras: { ...before.extras, parentId: idKey(reminder.id) } } }, {
+        target,
+      })
+    );
+    return { plan: { target }, losses: [], followers };
   }
   const { before } = library.baseline(reminder);
   const alarms = reminder.alarms?.length ?? 0;
