@@ -13,6 +13,9 @@ interface Line {
 interface Word {
   text: string;
   look: Marks;
+  /** The looks of the words beside it that are gone. */
+  goneBefore?: Marks;
+  goneAfter?: Marks;
   block: Block;
 }
 
@@ -74,10 +77,19 @@ function wordsOfEdited(old: Line[], fresh: Line[]): Map<string, Word[]> {
   const written = new Set(fresh.flatMap(wordsOf).map(({ text }) => text));
   const edited = old.map(wordsOf)
     .filter((words) => 2 * words.filter(({ text }) => written.has(text)).length >= words.length);
-  return Map.groupBy(edited.flat().reverse(), ({ text }) => text);
+  const lookIfGone = (word: Word | undefined): Marks | undefined =>
+    word && !written.has(word.text) ? word.look : undefined;
+  const placed = edited.flatMap((words) =>
+    words.map((word, at) => ({
+      ...word,
+      goneBefore: lookIfGone(words[at - 1]),
+      goneAfter: lookIfGone(words[at + 1]),
+    }))
+  );
+  return Map.groupBy(placed.reverse(), ({ text }) => text);
 }
 
-/** A new word looks like the one before it, as when it is typed. */
+/** A new word looks like the one in whose place it stands, or else like the one before it. */
 function wordByWord(spans: Span[], oldWords: Map<string, Word[]>): { block?: Block; spans: Span[] } {
   const tokens = spans.flatMap((span) =>
     (span.embed ? [span.text] : tokensOf(span.text)).map((text) => ({
@@ -88,8 +100,12 @@ function wordByWord(spans: Span[], oldWords: Map<string, Word[]>): { block?: Blo
   );
   const first = tokens.find(({ was }) => was)?.was;
   if (!first) return { spans };
-  let { look } = first;
-  const styled = tokens.map(({ span, text, was }) => ({ ...span, ...look = was?.look ?? look, text }));
+  let last = { look: first.goneBefore ?? first.look, goneAfter: first.goneBefore };
+  const styled = tokens.map(({ span, text, was }) => {
+    if (was) last = { look: was.look, goneAfter: was.goneAfter };
+    const look = was || !text.trim() ? last.look : last.goneAfter ?? last.look;
+    return { ...span, ...look, text };
+  });
   return { block: first.block, spans: merged(styled) };
 }
 

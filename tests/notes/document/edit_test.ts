@@ -6,6 +6,7 @@ import { fromMarkdown } from "../../../lib/notes/document/from_markdown.ts";
 import { plainText } from "../../../lib/notes/document/plain_text.ts";
 import { toMarkdown } from "../../../lib/notes/document/to_markdown.ts";
 import { toWritable } from "../../../lib/notes/document/writable.ts";
+import { runs } from "../../support/random.ts";
 import { awkwardDocument, awkwardText, check, doc, embed } from "./samples.ts";
 
 Deno.test("a new note has its name as line 1, once", () => {

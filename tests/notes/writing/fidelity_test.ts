@@ -178,6 +178,14 @@ Deno.test("a replace keeps the styling that Markdown does not show, on the words
   );
 });
 
+Deno.test("a word that a replace puts in the place of another looks like it", async () => {
+  const { paragraphs } = await updated([["one ", { size: 31, text: "two" }, " three"]], {
+    body: "one 2 three",
+  });
+  assert.equal(paragraphs[1].spans.find(({ text }) => text.includes("2")).size, 31);
+  assert.equal(paragraphs[1].spans.at(-1).size, undefined);
+});
+
 Deno.test("a replace leaves dashes and bullets as they were, also on an item that is reworded", async () => {
   const lines = [bullet("a"), dash("b"), dash("c"), bullet("d")];
   const { paragraphs } = await updated(lines, { body: "- x\n- b\n- y\n- d\n- e" });

@@ -25,7 +25,7 @@ Deno.test("among twins and near twins, a write reaches the note that was named",
   }
 });
 
-const RIVALS = {
+const NAMESAKES = {
   "a twin with the same words": { saved: list("CAFE", "Oat milk and more") },
   "a twin whose tag holds the words": { saved: { title: "Café", lines: [["oat ", { mention: "milk" }]] } },
   "a locked note": { saved: { ...list("café", "other"), locked: true } },
@@ -42,7 +42,7 @@ const RIVALS = {
   },
 };
 
-for (const [name, { saved, act }] of Object.entries(RIVALS)) {
+for (const [name, { saved, act }] of Object.entries(NAMESAKES)) {
   Deno.test(`${name} is in the way: nothing runs, and it is not named`, async () => {
     await using notes = await open(saved ? [saved] : [], { lagging: true });
     const [{ id }] = notes.mac.notes();
