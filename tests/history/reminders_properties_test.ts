@@ -98,7 +98,8 @@ for (const [mac, options] of Object.entries(MACS)) {
           if (reply.irreversible) made = [];
           else if (reply.change) made.push({ reply, before, write });
           else assert.deepEqual(truth(s), before[0], JSON.stringify([write, reply]));
-          if (random.below(5) === 0) s.world.flush();
+          // The copy that completing a series leaves shows its tags only once the database has it.
+          if (random.below(5) === 0 || reply.irreversible) s.world.flush();
           if (made.length === 7 || count === WRITES - 1) await undoAll(s, made.splice(0));
         }
         for (const { name, isFile } of Deno.readDirSync(s.mac.dataDir)) {
