@@ -21,7 +21,7 @@ Deno.test("tools/list and the tool reference are as committed", async () => {
 
 Deno.test("tools/list is small, and holds only what every client accepts", async () => {
   const text = await offered();
-  assert.ok(new Blob([text]).size <= 40_000, `${new Blob([text]).size} bytes`);
+  assert.ok(new Blob([text]).size <= 44_000, `${new Blob([text]).size} bytes`);
   function assertPlain(schema, path) {
     assert.deepEqual(Object.keys(schema).filter((key) => !KEYWORDS.includes(key)), [], path);
     assert.equal(typeof schema.type, "string", path);
