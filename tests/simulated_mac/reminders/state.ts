@@ -115,13 +115,13 @@ export function placeLast(state, id) {
   state.order = [...state.order.filter((one) => one !== id), id];
 }
 
-/** Puts a reminder directly after another in the manual order. */
+/** Puts a reminder directly after another in the manual order. After its parent means before its siblings. */
 export function placeAfter(state, id, otherId) {
   state.order = state.order.filter((one) => one !== id);
-  // A subtask goes first even if its parent is missing from the order.
-  const isParent = state.reminders.some((row) => row.id === id && row.parentId === otherId);
-  if (!isParent && !state.order.includes(otherId)) state.order.push(otherId);
-  state.order.splice(state.order.indexOf(otherId) + 1, 0, id);
+  const subtaskIds = state.reminders.filter(({ parentId }) => parentId === otherId).map((row) => row.id);
+  const first = subtaskIds.includes(id) ? state.order.findIndex((one) => subtaskIds.includes(one)) : -1;
+  if (first < 0 && !state.order.includes(otherId)) state.order.push(otherId);
+  state.order.splice(first < 0 ? state.order.indexOf(otherId) + 1 : first, 0, id);
 }
 
 /** Deletes a reminder with its subtasks, into `state.deleted` if the account has Recently Deleted. */

@@ -188,13 +188,13 @@ extension State {
 
   mutating func placeLast(_ id: String) { order = order.filter { $0 != id } + [id] }
 
-  /// Puts a reminder directly after another in the manual order.
+  /// Puts a reminder directly after another in the manual order. After its parent means before its siblings.
   mutating func place(_ id: String, after otherId: String) {
     order.removeAll { $0 == id }
-    // A subtask goes first even if its parent is missing from the order.
-    let isParent = reminders.contains { $0.id == id && $0.parentId == otherId }
-    if !isParent && !order.contains(otherId) { order.append(otherId) }
-    order.insert(id, at: (order.firstIndex(of: otherId) ?? -1) + 1)
+    let subtaskIds = reminders.filter { $0.parentId == otherId }.map(\.id)
+    let first = subtaskIds.contains(id) ? order.firstIndex(where: subtaskIds.contains) : nil
+    if first == nil && !order.contains(otherId) { order.append(otherId) }
+    order.insert(id, at: first ?? order.firstIndex(of: otherId)! + 1)
   }
 
   /// Takes its subtasks along.
