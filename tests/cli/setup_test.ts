@@ -148,7 +148,7 @@ Deno.test("prompts that show only in the foreground are raised there, for findin
 
 Deno.test("an operation that wrote before its prompt was answered still passes", async () => {
   for (const operation of ["attach", "append", "create"]) {
-    using mac = macWith({}, { lagging: 300 });
+    using mac = macWith({}, { lagging: 30_000 });
     const before = mac.state();
     mac.shortcuts.fault({ operation, silent: true, after: true });
     const { ok, printed } = await setUp(mac);

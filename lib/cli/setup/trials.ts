@@ -74,6 +74,8 @@ class Trials {
       await scratch.catchUp();
       before = await scratch.stored((library) => this.#notesIn(library));
       ({ outcome } = await this.#run(request));
+      // A note from an earlier run would pass for this one's, which could then not be cleared away.
+      await scratch.catchUp();
     }
     if (outcome === "unknown") {
       if (operation !== "create") return NO_CONSENT;
