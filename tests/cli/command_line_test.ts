@@ -6,6 +6,7 @@ import { connect, ROOT, RUN_MAIN, runMain, spawnServer } from "../support/client
 import { outputOf } from "../support/programs.ts";
 import { tempDir } from "../support/temp.ts";
 import { until } from "../support/until.ts";
+import { isLong } from "../support/random.ts";
 
 const toolNames = async (server) => (await server.client.listTools()).tools.map(({ name }) => name);
 
@@ -21,7 +22,7 @@ Deno.test("call prints a reply, and exits 1 on an error reply", async () => {
   assert.deepEqual([failed.code, JSON.parse(failed.stdout).error.code], [1, "invalid_argument"]);
 });
 
-Deno.test("wrong usage exits 2 with the cause on stderr", async () => {
+Deno.test("wrong usage exits 2 with the cause on stderr", { ignore: !isLong }, async () => {
   const cases = [
     [["--nope"], /--nope/],
     [["--tools", "mail"], /notes or reminders/],

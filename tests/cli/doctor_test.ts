@@ -7,6 +7,7 @@ import { connect, runMain } from "../support/client.ts";
 import { openNotes } from "../support/notes.ts";
 import { withoutRoot } from "../support/unprivileged.ts";
 import { runHere } from "./support.ts";
+import { isLong } from "../support/random.ts";
 
 const failing = ({ checks }) => checks.filter(({ ok }) => !ok).map(({ name }) => name);
 const checkNamed = ({ checks }, name) => checks.find((check) => check.name === name);
@@ -25,7 +26,7 @@ Deno.test("with everything granted, doctor says so, and prints no note or remind
   assert.deepEqual(mac.changes(), []);
 });
 
-Deno.test("each refused permission fails its own check, with its fix", async () => {
+Deno.test("each refused permission fails its own check, with its fix", { ignore: !isLong }, async () => {
   const cases = [
     [
       "Notes store",
@@ -116,7 +117,9 @@ Deno.test("doctor --write keeps its folder if someone has put a note in it", asy
   assert.deepEqual([mac.note("Mine").trashed, scratch().deleted], [false, false]);
 });
 
-Deno.test("doctor --write passes with the default folder and list hidden, and writes in neither", async () => {
+Deno.test("doctor --write passes with the default folder and list hidden, and writes in neither", {
+  ignore: !isLong,
+}, async () => {
   using mac = createMac({ library: { notes: ["Diary"] } });
   const reminders = installReminders(mac.home, {
     library: { lists: ["Mine", "Home"], reminders: ["Pills"] },

@@ -6,7 +6,7 @@ import { writeLock } from "../../lib/notes/notes.ts";
 import { createMac } from "../simulated_mac/mac.ts";
 import { connect, ROOT, RUN_MAIN, runMain } from "../support/client.ts";
 import { runToEnd } from "../support/programs.ts";
-import { sample } from "../support/random.ts";
+import { isLong, sample } from "../support/random.ts";
 import { until } from "../support/until.ts";
 import { runHere } from "./support.ts";
 
@@ -108,7 +108,9 @@ Deno.test("Markdown that Notes reads otherwise switches append and create off", 
   }
 });
 
-Deno.test("setup outlasts a store that is 20 minutes behind, and says how to go on sooner", async () => {
+Deno.test("setup outlasts a store that is 20 minutes behind, and says how to go on sooner", {
+  ignore: !isLong,
+}, async () => {
   using mac = macWith({}, { lagging: 20 * 60_000 });
   const { ok, printed } = await setUp(mac);
   assert.ok(ok, printed);
@@ -157,31 +159,37 @@ Deno.test("an operation that wrote before its prompt was answered still passes",
   }
 });
 
-Deno.test("without consent, or if Shortcuts finds no new note, all is off; a late Always Allow is waited for", async () => {
-  const noConsent = /Always Allow.*Privacy in the shortcut's details.*stays off/;
-  const cases = [
-    [noConsent, "deny", {}],
-    [noConsent, "silent", { allowsInForeground: false }],
-    [noConsent, "early", { allowsInForeground: false }],
-    [noConsent, "silent", { readsText: false }],
-    [/does not find new notes/, "allow", { searchLag: true }],
-  ];
-  for (const [message, consent, options] of cases) {
-    using mac = macWith({ setUp: true, ...options });
-    const before = mac.state();
-    mac.shortcuts.withdrawConsent(consent);
-    const { ok, printed } = await setUp(mac);
-    assert.deepEqual([ok, passedOn(mac)], [false, []]);
-    assert.match(printed, message);
-    mac.shortcuts.allow();
-    assertTidy(mac, before);
-  }
-  using mac = macWith({ consent: "early", allowsInForeground: false });
-  mac.shortcuts.fault({ skip: 5, meanwhile: () => mac.shortcuts.allow() });
-  assert.ok((await setUp(mac)).ok);
-});
+Deno.test(
+  "without consent, or if Shortcuts finds no new note, all is off; a late Always Allow is waited for",
+  { ignore: !isLong },
+  async () => {
+    const noConsent = /Always Allow.*Privacy in the shortcut's details.*stays off/;
+    const cases = [
+      [noConsent, "deny", {}],
+      [noConsent, "silent", { allowsInForeground: false }],
+      [noConsent, "early", { allowsInForeground: false }],
+      [noConsent, "silent", { readsText: false }],
+      [/does not find new notes/, "allow", { searchLag: true }],
+    ];
+    for (const [message, consent, options] of cases) {
+      using mac = macWith({ setUp: true, ...options });
+      const before = mac.state();
+      mac.shortcuts.withdrawConsent(consent);
+      const { ok, printed } = await setUp(mac);
+      assert.deepEqual([ok, passedOn(mac)], [false, []]);
+      assert.match(printed, message);
+      mac.shortcuts.allow();
+      assertTidy(mac, before);
+    }
+    using mac = macWith({ consent: "early", allowsInForeground: false });
+    mac.shortcuts.fault({ skip: 5, meanwhile: () => mac.shortcuts.allow() });
+    assert.ok((await setUp(mac)).ok);
+  },
+);
 
-Deno.test("a refusal gives a command that sets the shortcut up for that server, and names nothing hidden", async () => {
+Deno.test("a refusal gives a command that sets the shortcut up for that server, and names nothing hidden", {
+  ignore: !isLong,
+}, async () => {
   using mac = macWith();
   const args = [...mac.args, "--data-dir", join(mac.home, "Jo's data"), "--exclude-folder", "Work"];
   const pin = () => runMain([...args, "call", "notes_update", '{"identifier":"Groceries","pinned":true}']);
@@ -231,7 +239,9 @@ Deno.test("a shortcut that is deleted midway ends setup; doctor advises, and the
   assert.match(`${ok} ${detail} ${fix}`, /^true Off.*deleted or renamed.*setup/);
 });
 
-Deno.test("Ctrl-C keeps what passed and tidies up, and the next setup tidies up after a kill", async () => {
+Deno.test("Ctrl-C keeps what passed and tidies up, and the next setup tidies up after a kill", {
+  ignore: !isLong,
+}, async () => {
   for (const signal of ["SIGINT", "SIGKILL"]) {
     using mac = macWith();
     const before = mac.state();

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { createMac } from "../simulated_mac/mac.ts";
 import { RUN_MAIN } from "../support/client.ts";
+import { isLong } from "../support/random.ts";
 
 /** Sends these lines to a server, and gives its answers by id. */
 async function exchange(lines, expected = lines.length) {
@@ -40,7 +41,9 @@ Deno.test("null in a request is absent, and a request that makes no sense is tol
   assert.ok(answers[7].result.tools.length > 40);
 });
 
-Deno.test("a 70 MB request gets an error, wherever its id stands, and the server lives on", async () => {
+Deno.test("a 70 MB request gets an error, wherever its id stands, and the server lives on", {
+  ignore: !isLong,
+}, async () => {
   const params = { name: "notes_create", arguments: { name: "A", body: "x".repeat(70_000_000) } };
   const { answers } = await exchange([
     "x".repeat(70_000_000),

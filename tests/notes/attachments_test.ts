@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { ROOT, spawnServer } from "../support/client.ts";
 import { openNotes } from "../support/notes.ts";
 import { tempDir } from "../support/temp.ts";
+import { isLong } from "../support/random.ts";
 
 const PNG_PATH = join(ROOT, "fixtures/notes/whiteboard.png");
 const PNG = Deno.readFileSync(PNG_PATH);
@@ -218,7 +219,9 @@ Deno.test("sips is never asked to enlarge a picture", async () => {
   assert.equal(textOf(join(bin.path, "log")), "-Z 300\n-Z 700\n");
 });
 
-Deno.test("whatever is on disk is found: a folder, another generation or account, another spelling", async () => {
+Deno.test("whatever is on disk is found: a folder, another generation or account, another spelling", {
+  ignore: !isLong,
+}, async () => {
   const moves = {
     Package: [{ file: "Text.rtfd" }, (path) => join(path, "TXT.rtf"), dirname],
     Regenerated: [{ file: "a.pdf" }, (path) => join(path, "../../2_ABCD/a.pdf")],

@@ -63,7 +63,7 @@ Deno.test("a long PDF is read whole by offset, is parsed once, and again when it
   assert.equal((await notes.read("report.pdf")).text, "Signed");
 });
 
-Deno.test("a PDF without text says why", async () => {
+Deno.test("a PDF without text says why", { ignore: !isLong }, async () => {
   const cases = {
     "photo.pdf": [pdfOf([stream("0 0 9 9 re f")]), /no text layer/],
     "bank.pdf": [encryptedPdf(), /password/],
@@ -205,7 +205,9 @@ Deno.test("a right-to-left line comes in reading order, however its styles were 
   ]);
 });
 
-Deno.test("a font with a standard Chinese, Japanese or Korean character map gives its text", async () => {
+Deno.test("a font with a standard Chinese, Japanese or Korean character map gives its text", {
+  ignore: !isLong,
+}, async () => {
   const cases = [
     ["UniJIS-UCS2-H", "Japan1", "utf-16be", "請求書"],
     ["90ms-RKSJ-V", "Japan1", "cp932", "請求書"],

@@ -92,20 +92,24 @@ Deno.test(
   },
 );
 
-Deno.test("tables that loop, or that multiply a few bytes, cost only themselves", async () => {
-  const circle = new Mergeable();
-  circle.map("com.apple.notes.ICTable", { crRows: circle.register(integer(6, 1)) });
-  const self = { uti: TABLE, identifier: "LOOP", noRow: true };
-  const table = (blob, more) => ({ table: [["summary"]], blob, ...more });
-  const again = Array(2_000).fill({ uti: TABLE, identifier: "WIDE", noRow: true });
-  const [loop, registers, grid, cells, repeated] = await readAll([
-    ["Loop", { table: [["cell", self]], identifier: "LOOP" }],
-    ["Registers", table(wrap(circle.finish()))],
-    ["Grid", table(tableOf(1_500, 1_500))],
-    ["Cells", table(tableOf(300, 300, "x".repeat(100_000)))],
-    ["Repeated", table(tableOf(300, 300), { identifier: "WIDE" }), ...again],
-  ]);
-  assert.match(loop.body, /\| cell \| \[missing table\] \|/);
-  for (const { body } of [registers, grid, cells]) assert.match(body, /\[unreadable table\]\nsummary$/);
-  assert.match(repeated.warnings.join(), /table is damaged|could not be decoded/);
-});
+Deno.test(
+  "tables that loop, or that multiply a few bytes, cost only themselves",
+  { ignore: !isLong },
+  async () => {
+    const circle = new Mergeable();
+    circle.map("com.apple.notes.ICTable", { crRows: circle.register(integer(6, 1)) });
+    const self = { uti: TABLE, identifier: "LOOP", noRow: true };
+    const table = (blob, more) => ({ table: [["summary"]], blob, ...more });
+    const again = Array(2_000).fill({ uti: TABLE, identifier: "WIDE", noRow: true });
+    const [loop, registers, grid, cells, repeated] = await readAll([
+      ["Loop", { table: [["cell", self]], identifier: "LOOP" }],
+      ["Registers", table(wrap(circle.finish()))],
+      ["Grid", table(tableOf(1_500, 1_500))],
+      ["Cells", table(tableOf(300, 300, "x".repeat(100_000)))],
+      ["Repeated", table(tableOf(300, 300), { identifier: "WIDE" }), ...again],
+    ]);
+    assert.match(loop.body, /\| cell \| \[missing table\] \|/);
+    for (const { body } of [registers, grid, cells]) assert.match(body, /\[unreadable table\]\nsummary$/);
+    assert.match(repeated.warnings.join(), /table is damaged|could not be decoded/);
+  },
+);

@@ -4,7 +4,7 @@ import { createMac } from "../simulated_mac/mac.ts";
 import { buildStore } from "../simulated_mac/notes/store.ts";
 import { RUN_MAIN, spawnServer } from "../support/client.ts";
 import { openNotes } from "../support/notes.ts";
-import { runs } from "../support/random.ts";
+import { isLong, runs } from "../support/random.ts";
 import { tempDir } from "../support/temp.ts";
 import { until } from "../support/until.ts";
 import { withoutRoot } from "../support/unprivileged.ts";
@@ -106,7 +106,9 @@ Deno.test("a read-only or full temporary folder gives a clear error, and leaves 
   assert.deepEqual(entries(temp.path), []);
 });
 
-Deno.test("during a long first search the server answers pings, sends progress and can be cancelled", async () => {
+Deno.test("during a long first search the server answers pings, sends progress and can be cancelled", {
+  ignore: !isLong,
+}, async () => {
   using dir = tempDir();
   const long = "Längé wörter ".repeat(8_000);
   buildStore(dir.path, { notes: Array.from({ length: 600 }, (_, i) => `Note ${i}\n${long}`) });

@@ -9,6 +9,7 @@ import { connect, runMain, spawnServer } from "../support/client.ts";
 import { openNotes, UNPACED } from "../support/notes.ts";
 import { outputOf } from "../support/programs.ts";
 import { until } from "../support/until.ts";
+import { isLong } from "../support/random.ts";
 
 const library = { notes: ["Log\nfirst"] };
 const appending = (body) => ["notes_update", { identifier: "Log", mode: "append", body }];
@@ -53,13 +54,17 @@ Deno.test("while the store lags, the later of two appends is a conflict", async 
   assert.deepEqual(await race(notes.mac, [notes, other], 5), { written: 5, lost: 0 });
 });
 
-Deno.test("two server processes that append at the same moment lose nothing", async () => {
-  using mac = createMac({ library, interleave: 2 });
-  await using one = await spawnServer(mac.args);
-  await using two = await spawnServer(mac.args);
-  mac.slow(5);
-  assert.deepEqual(await race(mac, [one, two], 6), { written: 12, lost: 0 });
-});
+Deno.test(
+  "two server processes that append at the same moment lose nothing",
+  { ignore: !isLong },
+  async () => {
+    using mac = createMac({ library, interleave: 2 });
+    await using one = await spawnServer(mac.args);
+    await using two = await spawnServer(mac.args);
+    mac.slow(5);
+    assert.deepEqual(await race(mac, [one, two], 6), { written: 12, lost: 0 });
+  },
+);
 
 Deno.test("a killed server frees the lock, and its script does not write on", async () => {
   using mac = createMac({ library, interleave: 1 });
@@ -132,14 +137,18 @@ Deno.test("starting and reading the store make no data folder", async () => {
   assert.ok(!existsSync(mac.dataDir));
 });
 
-Deno.test("a `call` process waits for the scripts that other servers have just run", async () => {
-  using mac = createMac({ library });
-  await using earlier = await connect(mac.args, {
-    osascript: new Osascript(mac.launch, undefined, mac.args[mac.args.indexOf("--osascript") + 1]),
-  });
-  const startedAt = Date.now();
-  while (mac.runs.length < 30) await earlier.call("notes_create", { name: "Earlier" });
-  const { code } = await runMain([...mac.args, "call", "notes_create", '{"name":"Later"}']);
-  assert.equal(code, 0);
-  assert.ok(mac.note("Later").created - startedAt >= 10_000);
-});
+Deno.test(
+  "a `call` process waits for the scripts that other servers have just run",
+  { ignore: !isLong },
+  async () => {
+    using mac = createMac({ library });
+    await using earlier = await connect(mac.args, {
+      osascript: new Osascript(mac.launch, undefined, mac.args[mac.args.indexOf("--osascript") + 1]),
+    });
+    const startedAt = Date.now();
+    while (mac.runs.length < 30) await earlier.call("notes_create", { name: "Earlier" });
+    const { code } = await runMain([...mac.args, "call", "notes_create", '{"name":"Later"}']);
+    assert.equal(code, 0);
+    assert.ok(mac.note("Later").created - startedAt >= 10_000);
+  },
+);

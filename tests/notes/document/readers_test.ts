@@ -12,6 +12,7 @@ import { toWritable } from "../../../lib/notes/document/writable.ts";
 import { importHtml } from "../../simulated_mac/notes/html_import.ts";
 import { openNotes } from "../../support/notes.ts";
 import { check, doc, line } from "./samples.ts";
+import { isLong } from "../../support/random.ts";
 
 const REFUSED = { code: "invalid_argument" };
 
@@ -170,7 +171,7 @@ Deno.test("input at a limit is read, and input past it is refused", () => {
 });
 
 // Each of these takes a backtracking reader many minutes.
-Deno.test("a long line of markup that never closes is read as text", () => {
+Deno.test("a long line of markup that never closes is read as text", { ignore: !isLong }, () => {
   for (
     const unit of ["*a ", "a_ ", "[", "[a](", "[a](<", '[a](b "', "<a:", "<b>", "<code>", "<!--", "https://"]
   ) {

@@ -4,6 +4,7 @@ import { createMac } from "../../simulated_mac/mac.ts";
 import { connect } from "../../support/client.ts";
 import { openNotes, testPromptAndLagging } from "../../support/notes.ts";
 import { withoutRoot } from "../../support/unprivileged.ts";
+import { isLong } from "../../support/random.ts";
 
 const RICH =
   "## Plan\n**bold** *italic* `code` [link](https://example.com/a)\n\n- one\n  - two\n\n1. first\n2. second\n\n" +
@@ -124,7 +125,9 @@ Deno.test("notes_create in the default folder works without Full Disk Access", a
   await server.fails("notes_create", { name: "Filed", folder: "Notes" }, "permission_denied");
 });
 
-Deno.test("a body at the limit passes through the real osascript path, and one past it is refused", async () => {
+Deno.test("a body at the limit passes through the real osascript path, and one past it is refused", {
+  ignore: !isLong,
+}, async () => {
   using mac = createMac({ library: {} });
   await using server = await connect(mac.args);
   const body = `${"é東".repeat(4_999)}x\n`.repeat(100);
