@@ -3,7 +3,15 @@ import { dirname, join, relative } from "node:path";
 import { ROOT, runTask } from "./programs.ts";
 
 /** From the top down. A part may import itself and the rows below it, but no other part of its own row. */
-const LAYERS = [["cli"], ["tools"], ["mcp", "notes", "reminders"], ["history"], ["system"], ["common"]];
+const LAYERS = [
+  ["cli"],
+  ["tools"],
+  ["view"],
+  ["mcp", "notes", "reminders"],
+  ["history"],
+  ["system"],
+  ["common"],
+];
 const DOMAIN_LAYERS = [
   ["notes", "reminders"],
   ["undo", "read", "export"],
