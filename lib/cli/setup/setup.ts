@@ -75,7 +75,12 @@ async function tryAll(app: ShortcutsApp, copy: Copy, scratch: Scratch, dataDir: 
   const earlier = await readSetup(app, dataDir, interrupted);
   const passed = new Set(earlier.copy?.id === copy.id ? earlier.passed : []);
   const save = (): Promise<void> =>
-    saveSetup(app, dataDir, { copy, passed: OPERATIONS.filter((each) => passed.has(each)) }, interrupted);
+    saveSetup(
+      app,
+      dataDir,
+      { copy, passed: OPERATIONS.filter((each) => passed.has(each)), features: {} },
+      interrupted,
+    );
 
   const trials = await prepareTrials(scratch, app, copy);
   const unsafe = await trials.tryFinding();

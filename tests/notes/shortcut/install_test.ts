@@ -23,8 +23,9 @@ for (const [macOS, form, workflow] of [[26, 26, 2], [27, 27, 1], [28, 27, 1]]) {
     assert.deepEqual([mac.shortcuts.installed.length, mac.shortcuts.signings], [1, [LOCAL]]);
 
     assert.match((await setupOf(mac)).reason, /not been set up/);
-    await saveSetup(mac.app, mac.dataDir, { copy, passed: ["pin"] }, NEVER);
-    assert.deepEqual(await setupOf(mac), { copy, passed: ["pin"] });
+    const setup = { copy, passed: ["pin"], refill: false, features: { links: false, code: true } };
+    await saveSetup(mac.app, mac.dataDir, setup, NEVER);
+    assert.deepEqual(await setupOf(mac), setup);
     assert.deepEqual([...Deno.readDirSync(mac.dataDir)].map(({ name }) => name), ["setup.json"]);
     assert.equal(Deno.statSync(join(mac.dataDir, "setup.json")).mode & 0o777, 0o600);
     assert.equal(await mac.outcome({ operation: "pin", note }), "done");
@@ -100,12 +101,17 @@ Deno.test("a version 1 record opens, and any other switches everything off with 
     Deno.writeTextFileSync(join(mac.dataDir, "setup.json"), stored.text ?? JSON.stringify(stored));
     return setupOf(mac);
   };
-  assert.deepEqual(await read(record), { copy: { id, form: 26, workflow: 1 }, passed: ["append"] });
+  assert.deepEqual(await read(record), {
+    copy: { id, form: 26, workflow: 1 },
+    passed: ["append"],
+    refill: undefined,
+    features: {},
+  });
   const cases = [
     [{ text: '{"version": 1, "pas' }, /damaged/],
     [{ text: "null" }, /damaged/],
     [{ ...record, shortcutId: "--help" }, /damaged/],
-    [{ ...record, version: 2 }, /newer release/],
+    [{ ...record, version: 3 }, /newer release/],
     [{ ...record, workflow: 0 }, /another version of the shortcut/],
     [{ ...record, workflow: 3 }, /another version of the shortcut/],
   ];

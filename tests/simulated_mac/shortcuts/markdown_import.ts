@@ -15,6 +15,10 @@ export const MARKDOWN_READINGS = {
   softBreaks: ["space", "line"],
   /** An empty line between two blocks. */
   blankLines: ["dropped", "kept"],
+  /** One report from macOS 26 has none of these three: a link keeps only its label, and a table stays as typed. */
+  links: ["real", "plain"],
+  tables: ["real", "plain"],
+  bullets: ["round", "dashed"],
 };
 
 /** Returns the lines of a library spec (see ../notes/store.ts), each `{style?, indent?, done?, …, text: spans}`. */
@@ -53,6 +57,7 @@ function linesOf(token, readings, column) {
     case "hr":
       return [{ text: [{ divider: true }] }];
     case "table": {
+      if (readings.tables === "plain") return broken([{ text: token.raw.trimEnd() }]);
       const rows = [token.header, ...token.rows];
       return [{ text: [{ table: rows.map((row) => row.map((cell) => inline(cell.tokens))) }] }];
     }
@@ -69,9 +74,10 @@ function linesOf(token, readings, column) {
 function itemLines(item, readings, column) {
   const [lead, spaces, marker] = /^( *)(\S+) {0,4}/.exec(item.raw);
   const box = item.task ? /\[.\]/.exec(item.raw)[0] : undefined;
+  const isDashed = marker === "-" || readings.bullets === "dashed";
   const kind = marker === "-" && ["[ ]", "[x]"].includes(box)
     ? { style: "checklist", done: box === "[x]" }
-    : { style: marker === "-" ? "dash" : /\d/.test(marker) ? "numbered" : "bullet" };
+    : { style: /\d/.test(marker) ? "numbered" : isDashed ? "dash" : "bullet" };
   const tokens = item.tokens.filter(({ type }) => type !== "checkbox");
   const lines = blockLines(tokens, readings, column + lead.length);
   const first = lines[0] && !lines[0].style ? lines.shift().text : [];
@@ -87,6 +93,7 @@ function spansOf(tokens, readings, marks) {
     if (type === "br") return { text: "\n" };
     if (type in MARKS) return spansOf(token.tokens, readings, { ...marks, [MARKS[type]]: true });
     if (type === "link") {
+      if (readings.links === "plain") return spansOf(token.tokens, readings, marks);
       return spansOf(token.tokens, readings, { ...marks, link: decoded(token.href) })
         .map(({ bold: _, ...span }) => span);
     }

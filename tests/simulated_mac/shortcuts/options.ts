@@ -20,11 +20,18 @@ export const READINGS = {
 
 export const OPTIONS = {
   macOS: 27,
-  /** True: the shortcut is installed and allowed, and every operation has passed `setup`. Or a list of those. */
+  /**
+   * True: the shortcut is installed and allowed, and `setup` has run under these readings. Or a list of the
+   * operations that passed, with "refill" if that did.
+   */
   setUp: false,
+  /** 1: that `setup` was of the first release, which tried no refill and no single features. */
+  recordVersion: 2,
   readings: {},
   /** See search.ts. */
   searchLag: false,
+  /** For so many milliseconds after a script, or the user, has set a note's whole body, the note is not found at all. */
+  cutLag: 0,
   signedIn: true,
   /** Whether the user clicks Add Shortcut at once. If not, `clickAdd()` does. */
   addsShortcut: true,

@@ -21,14 +21,21 @@ export class Search {
   lag;
   #names = new Map();
   #missed = new Set();
+  #cutAt = new Map();
 
   constructor(private app, private options) {
     this.lag = options.searchLag;
     this.catchUp();
+    const setLines = app.setLines.bind(app);
+    app.setLines = (note, lines) => {
+      setLines(note, lines);
+      this.#cutAt.set(note, app.options.now());
+    };
   }
 
   catchUp() {
     this.#missed.clear();
+    this.#cutAt.clear();
     for (const note of this.app.liveNotes()) this.#names.set(note, nameOf(note));
   }
 
@@ -66,6 +73,7 @@ export class Search {
   }
 
   #isSearched(note) {
+    if (this.app.options.now() - this.#cutAt.get(note) < this.options.cutLag) return false;
     return this.app.library.folderOf(note).role !== "trash" && !this.#missed.has(note) &&
       !this.treatmentsOf(note).includes("notFound");
   }

@@ -1,13 +1,14 @@
-// The record of `setup`: which operations passed, with which copy of which workflow, on which macOS.
+// The record of `setup`: which operations and features passed, with which copy of which workflow, on which macOS.
 import { join } from "node:path";
 import { z } from "zod";
 import { messageOf, ToolError } from "../../../common/errors.ts";
 import { replaceFile } from "../../../system/atomic_file.ts";
+import { type Feature, FEATURES } from "./features.ts";
 import { type Operation, OPERATIONS } from "./request.ts";
 import type { Copy, ShortcutsApp } from "./shortcuts_app.ts";
 import { WORKFLOW_VERSIONS } from "./workflow.ts";
 
-const RECORD_VERSION = 1;
+const RECORD_VERSION = 2;
 
 /** As `setup` and `doctor` show them. */
 export const OPERATION_NAMES: Record<Operation, string> = {
@@ -22,18 +23,32 @@ export const OPERATION_NAMES: Record<Operation, string> = {
 
 const newerRecord = z.object({ version: z.number().gt(RECORD_VERSION) });
 const setupRecord = z.object({
-  version: z.literal(RECORD_VERSION),
+  version: z.literal([1, RECORD_VERSION]),
   workflow: z.int(),
   form: z.literal([26, 27]),
   shortcutId: z.guid(),
   macOS: z.int(),
   passed: z.array(z.string()),
+  // Version 1 has neither. Its trial of appending failed as a whole if a feature did.
+  refill: z.boolean().optional(),
+  features: z.record(z.string(), z.boolean()).default({}),
 });
+
+/** What is absent was not tried. */
+export interface Results {
+  passed: Operation[];
+  refill?: boolean;
+  features: Partial<Record<Feature, boolean>>;
+}
 
 /** Without a `copy`, nothing has passed, and `reason` says why and what to do. */
 export type Setup =
-  | { copy: Copy; passed: Operation[]; reason?: undefined }
-  | { copy?: undefined; passed: []; reason: string };
+  & Results
+  & ({ copy: Copy; reason?: undefined } | { copy?: undefined; reason: string });
+
+export function notSetUp(reason: string): Setup {
+  return { passed: [], features: {}, reason };
+}
 
 export function recordPath(dataDir: string): string {
   return join(dataDir, "setup.json");
@@ -42,8 +57,8 @@ export function recordPath(dataDir: string): string {
 /** What may be used on this Mac. It reads the file each time, so a running server notices a new `setup`. */
 export async function readSetup(app: ShortcutsApp, dataDir: string, kill: AbortSignal): Promise<Setup> {
   const macOS = await app.macOS(kill).catch(messageOf);
-  if (typeof macOS === "string") return { passed: [], reason: macOS };
-  const off = (cause: string): Setup => ({ passed: [], reason: `${cause} ${app.runSetup}` });
+  if (typeof macOS === "string") return notSetUp(macOS);
+  const off = (cause: string): Setup => notSetUp(`${cause} ${app.runSetup}`);
   const path = recordPath(dataDir);
   let record: z.infer<typeof setupRecord>;
   try {
@@ -64,14 +79,18 @@ export async function readSetup(app: ShortcutsApp, dataDir: string, kill: AbortS
   return {
     copy: { id, form, workflow },
     passed: OPERATIONS.filter((operation) => record.passed.includes(operation)),
+    refill: record.refill,
+    features: Object.fromEntries(
+      FEATURES.filter((feature) => feature in record.features).map((each) => [each, record.features[each]]),
+    ),
   };
 }
 
-/** Replaces the record: from now on these operations are used, and no others. */
+/** Replaces the record: from now on what passed is used, and nothing else. */
 export async function saveSetup(
   app: ShortcutsApp,
   dataDir: string,
-  { copy, passed }: { copy: Copy; passed: readonly Operation[] },
+  { copy, ...results }: Results & { copy: Copy },
   kill: AbortSignal,
 ): Promise<void> {
   const path = recordPath(dataDir);
@@ -81,7 +100,7 @@ export async function saveSetup(
     form: copy.form,
     shortcutId: copy.id,
     macOS: await app.macOS(kill),
-    passed: [...passed],
+    ...results,
   };
   const bytes = new TextEncoder().encode(`${JSON.stringify(record, null, 2)}\n`);
   await replaceFile(path, bytes, 0o600).catch((error) => {

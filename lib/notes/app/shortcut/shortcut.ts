@@ -1,6 +1,8 @@
 import type { Call } from "../../../common/call.ts";
 import { ToolError } from "../../../common/errors.ts";
-import { readSetup, type Setup } from "./record.ts";
+import type { Block, Document } from "../../document/model.ts";
+import { type Feature, featuresIn, MARKDOWN_FEATURES, withoutFeatures } from "./features.ts";
+import { notSetUp, readSetup, type Setup } from "./record.ts";
 import type { Operation, Request } from "./request.ts";
 import { checkInstalled, type RunResult, runShortcut } from "./run.ts";
 import type { ShortcutsApp } from "./shortcuts_app.ts";
@@ -12,9 +14,7 @@ const SWITCHED_OFF =
 /** The shortcut as one call finds it: only what passed `setup` on this Mac can be run. */
 export class Shortcut {
   static async open(app: ShortcutsApp | undefined, dataDir: string, call: Call): Promise<Shortcut> {
-    const setup: Setup = app
-      ? await readSetup(app, dataDir, call.stopping)
-      : { passed: [], reason: SWITCHED_OFF };
+    const setup = app ? await readSetup(app, dataDir, call.stopping) : notSetUp(SWITCHED_OFF);
     return new Shortcut(app, setup, call);
   }
 
@@ -40,6 +40,35 @@ export class Shortcut {
       "unsupported",
       `${subject} needs the shortcut. ${this.advice}`,
     );
+  }
+
+  /** Why a note cannot be refilled with these lines, if so. Those that the script writes are not among them. */
+  whyNoRefill(lines: Block[], isPinned: boolean): string | undefined {
+    const { refill, features, reason } = this.setup;
+    if (reason) return reason;
+    if (refill === undefined) {
+      return `Editing such a note in place has not been tried on this Mac. ${this.app?.runSetup}`;
+    }
+    if (!refill || !this.can("append") || !this.can("create")) return this.advice;
+    const needed: Feature[] = [...featuresIn(lines), ...isPinned ? ["pins" as const] : []];
+    const failed = needed.filter((feature) => !features[feature]);
+    if (failed.length === 0) return undefined;
+    return `When setup tried it on this Mac, editing a note in place did not keep its ${
+      failed.join(" or ")
+    }.`;
+  }
+
+  /** What to send in place of `wanted`, given what Notes' Markdown does not make on this Mac. */
+  makeable(wanted: Document): { document: Document; warnings: string[] } {
+    const unmade = MARKDOWN_FEATURES.filter((feature) => this.setup.features[feature] === false);
+    const met = featuresIn(wanted.blocks).filter((feature) => unmade.some((each) => each === feature));
+    if (met.length === 0) return { document: wanted, warnings: [] };
+    return {
+      document: withoutFeatures(wanted, unmade),
+      warnings: [
+        `On this Mac the shortcut makes no ${met.join(" or ")}, so they were written in a plainer form.`,
+      ],
+    };
   }
 
   async requireInstalled(): Promise<void> {
