@@ -4,7 +4,7 @@ import { type Call, notStarted } from "./call.ts";
 export class Queue {
   #tail: Promise<unknown> = Promise.resolve();
 
-  run<T>({ stopping }: Call, job: () => Promise<T>): Promise<T> {
+  run<T>({ stopping }: Pick<Call, "stopping">, job: () => Promise<T>): Promise<T> {
     return new Promise<T>((resolve, reject) => {
       const giveUp = (): void => reject(notStarted());
       if (stopping.aborted) return giveUp();

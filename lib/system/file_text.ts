@@ -2,6 +2,7 @@ import type { Call } from "../common/call.ts";
 import { ToolError } from "../common/errors.ts";
 import { readPdf } from "./pdf/pdf.ts";
 import { PDF_LIMITS, type PdfProblem } from "./pdf/protocol.ts";
+import { decodeText } from "./plain_text.ts";
 
 export interface FileText {
   text: string;
@@ -11,19 +12,12 @@ export interface FileText {
   warning?: string;
 }
 
-const MAX_MB = 100;
 const PDF = /\.pdf$/i;
 const TEXT_TYPE = /[.-](text|source|script|source-code|json|xml|yaml|html|markdown|vcard|ics|log)$/;
 const TEXT_NAME = /\.(te?xt|md|markdown|[ct]sv|json|xml|ya?ml|html?|log|vcf|ics|srt|vtt|tex|toml|ini)$/i;
-// What Windows and spreadsheets save. Each rarer one would only make the guess for a short file worse.
-const ENCODINGS = [
-  ...["ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"],
-  ...["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258", "cp874"],
-  ...["cp932", "cp949", "gb18030", "big5hkscs", "cp850", "cp866", "mac-roman"],
-];
 const MAX_NAMED_RUNS = 100;
 
-const { memoryMB, seconds, pages, chars } = PDF_LIMITS;
+const { fileMB, memoryMB, seconds, pages, chars } = PDF_LIMITS;
 const PDF_WARNINGS: Record<PdfProblem, string> = {
   password: "This PDF is protected by a password",
   damage: "This PDF is damaged",
@@ -34,6 +28,12 @@ const PDF_WARNINGS: Record<PdfProblem, string> = {
   failure: "The process that reads PDFs failed",
 };
 
+/** What kind of text a file of this type and name holds, if any. */
+export function textKindOf(uti: string, name: string): "pdf" | "text" | undefined {
+  if (uti === "com.adobe.pdf" || PDF.test(name)) return "pdf";
+  return TEXT_TYPE.test(uti) || TEXT_NAME.test(name) ? "text" : undefined;
+}
+
 /** The words of a PDF or a text file. For any other file, a warning. */
 export async function readFileText(
   path: string,
@@ -41,14 +41,14 @@ export async function readFileText(
   call: Call,
   encoding?: string,
 ): Promise<FileText> {
-  const isPdf = uti === "com.adobe.pdf" || PDF.test(path);
+  const kind = textKindOf(uti, path);
   try {
     const { isFile, size } = await Deno.stat(path);
-    if (!isFile || !(isPdf || TEXT_TYPE.test(uti) || TEXT_NAME.test(path))) {
-      return unread("This file is neither a PDF nor plain text");
-    }
-    if (size > MAX_MB * 1e6) return unread(`This file is larger than ${MAX_MB} MB`);
-    return await (isPdf ? pdfText(path, call) : plainText(await Deno.readFile(path), encoding));
+    if (!isFile || !kind) return unread("This file is neither a PDF nor plain text");
+    if (size > fileMB * 1e6) return unread(`This file is larger than ${fileMB} MB`);
+    if (kind === "pdf") return await pdfText(path, call);
+    return await decodeText(await Deno.readFile(path), encoding) ??
+      unread("This file does not look like text (if it is, pass its encoding)");
   } catch (error) {
     if (error instanceof ToolError) throw error;
     return unread(
@@ -73,27 +73,6 @@ function pageList(runs: [number, number][]): string {
     last > first + 1 ? `${first}-${last}` : [...new Set([`${first}`, `${last}`])]
   ).join(", ");
   return `${/\D/.test(named) ? "pages" : "page"} ${named}${runs.length > MAX_NAMED_RUNS ? " and more" : ""}`;
-}
-
-async function plainText(bytes: Uint8Array, given: string | undefined): Promise<FileText> {
-  const [{ chardet }, { default: iconv }] = await Promise.all([import("jschardet"), import("iconv-lite")]);
-  const { encoding, confidence } = given
-    ? { encoding: given, confidence: 1 }
-    : chardet.detect(bytes, { includeEncodings: ENCODINGS, maxBytes: MAX_MB * 1e6 });
-  if (!encoding) return unread("This file does not look like text (if it is, pass its encoding)");
-  if (!iconv.encodingExists(encoding)) {
-    throw new ToolError(
-      "invalid_argument",
-      `"${encoding}" is not an encoding. Try "utf-8" or "windows-1252".`,
-    );
-  }
-  const text = iconv.decode(bytes, encoding);
-  // One stray NUL in a short file passes for UTF-16 without a byte order mark.
-  const isGuess = !given && (confidence < chardet.MINIMUM_THRESHOLD || encoding.startsWith("utf-16-"));
-  const isDoubtful = text.includes("\ufffd") || (text !== "" && isGuess);
-  const doubt = `This file was read as ${encoding}. If some letters look wrong, pass another encoding, ` +
-    `such as "windows-1252" or "utf-8".`;
-  return { text, warning: isDoubtful ? doubt : undefined };
 }
 
 function unread(cause: string): FileText {

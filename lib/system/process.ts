@@ -15,22 +15,29 @@ interface Settings {
 
 const running = new Set<Deno.ChildProcess>();
 
+/** Starts a program that is killed, at the latest, when this process ends. */
+export function startProgram(path: string, args: string[], env?: Record<string, string>): Deno.ChildProcess {
+  const child = new Deno.Command(path, { args, env, stdin: "piped", stdout: "piped", stderr: "piped" })
+    .spawn();
+  endWithServer(child);
+  running.add(child);
+  child.status.then(() => running.delete(child), () => {});
+  return child;
+}
+
 /** Runs a program to its end, or kills it when `kill` aborts. It throws only if it cannot be started. */
 export async function runProgram(
   path: string,
   args: string[],
   { stdin = "", env, kill }: Settings = {},
 ): Promise<Exit> {
-  const child = new Deno.Command(path, { args, env, stdin: "piped", stdout: "piped", stderr: "piped" })
-    .spawn();
-  endWithServer(child);
+  const child = startProgram(path, args, env);
   const killed = Promise.withResolvers<Exit>();
   const stop = (): void => {
     killChild(child);
     // Not its output: a grandchild could hold the pipes open for ever.
     killed.resolve(child.status.then(() => ({ success: false, stdout: "", stderr: "" })));
   };
-  running.add(child);
   kill?.addEventListener("abort", stop);
   if (kill?.aborted) stop();
   // A program that exits without reading breaks the pipe; its exit tells the story.
@@ -42,7 +49,6 @@ export async function runProgram(
   try {
     return await Promise.race([ended, killed.promise]);
   } finally {
-    running.delete(child);
     kill?.removeEventListener("abort", stop);
   }
 }
@@ -82,7 +88,7 @@ export function killRunningPrograms(): void {
   running.forEach(killChild);
 }
 
-function killChild(child: Deno.ChildProcess): void {
+export function killChild(child: Deno.ChildProcess): void {
   try {
     child.kill("SIGKILL");
   } catch {

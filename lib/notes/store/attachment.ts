@@ -25,16 +25,25 @@ export class StoredAttachment implements Attachment {
   readonly id: string;
   readonly uti: string;
   readonly kind: AttachmentKind;
-  readonly name: string;
-  readonly details: StoredDetails;
+  readonly #noun: string;
+  #details?: StoredDetails;
 
   constructor(readonly row: AttachmentRow, private readonly rows: AttachmentRows) {
     const [, kind = "file", noun = "Attachment"] = KINDS.find(([uti]) => uti.test(row.uti)) ?? [];
-    const details = this.details = rows.detailsOf(row);
     this.id = row.identifier;
     this.uti = row.uti;
     this.kind = kind;
-    this.name = details.title || details.media?.filename || details.url || noun;
+    this.#noun = noun;
+  }
+
+  /** Read on first use, since a search asks thousands of attachments for their kind alone. */
+  get details(): StoredDetails {
+    return this.#details ??= this.rows.detailsOf(this.row);
+  }
+
+  get name(): string {
+    const { title, media, url } = this.details;
+    return title || media?.filename || url || this.#noun;
   }
 
   get noteKey(): number | undefined {

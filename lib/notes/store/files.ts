@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
 import { compareNames, nameKey } from "../../common/names.ts";
 import type { Account } from "../model.ts";
@@ -105,6 +106,8 @@ export class StoredFiles implements AttachmentFiles {
   #existing(segments: string[]): string | undefined {
     if (segments.some((segment) => /^\.{0,2}$|\//.test(segment))) return undefined;
     const path = join(this.storeDir, ...segments);
+    // An exception takes many times as long.
+    if (!existsSync(path)) return undefined;
     try {
       return Deno.realPathSync(path).startsWith(Deno.realPathSync(this.storeDir) + sep) ? path : undefined;
     } catch {

@@ -1,142 +1,61 @@
-// What the process that reads a PDF does. It only parses: PDF.js runs a file's scripts in its viewer alone.
-import { brotliDecompressSync } from "node:zlib";
-import type { OPS, PDFPageProxy } from "unpdf/pdfjs";
-import { joinPieces } from "./lines.ts";
+// The process that reads files: what a file does to its parser ends here, and never holds up the server.
+import { decodeText } from "../plain_text.ts";
+import { loadPdfReader } from "./pages.ts";
 import { PDF_LIMITS, type Report } from "./protocol.ts";
 
-// PDF.js reads on past damage, and tells of it only in its log.
-const DAMAGE_LOGGED = /Indexing all PDF objects|Invalid stream|ignoring errors/;
-const FONT_LOGGED = /translateFont failed/;
-// It is told to decode no picture, and logs each one that it passes over.
-const PICTURE_LOGGED = /Image exceeded maximum allowed size/;
-// A page with less text than this, and pictures on this share of it, counts as a scan.
-const SPARSE_CHARS = 300;
-const SCAN_SHARE = 0.4;
-
-/** What is read of a form's field, or of a text box that was put on the page. */
-interface Annotation {
-  subtype: string;
-  hidden?: boolean;
-  password?: boolean;
-  fieldName?: string;
-  alternativeText?: string;
-  fieldValue?: string | string[] | null;
-  contentsObj?: { str: string };
-}
-
-const logged = { damage: false, font: false, pictures: 0 };
-
-export async function printPdfText(limitMs: number): Promise<void> {
-  await startWatchdog(limitMs);
-  const { getDocument, OPS } = await import("unpdf/pdfjs");
+/** Reads the files that come on stdin, until it closes. */
+export async function serveFiles(): Promise<void> {
+  const [readPdf] = await Promise.all([loadPdfReader(report), startWatchdog()]);
   // A compiled binary starts with the server's permissions.
   for (const name of ["read", "write", "run", "env", "sys"] as const) Deno.permissions.revokeSync({ name });
-  console.warn = (message: unknown): void => {
-    logged.damage ||= DAMAGE_LOGGED.test(String(message));
-    logged.font ||= FONT_LOGGED.test(String(message));
-    if (PICTURE_LOGGED.test(String(message))) logged.pictures++;
-  };
-  // PDF.js leaves some rejections unhandled.
-  addEventListener("unhandledrejection", (event) => event.preventDefault());
-  try {
-    const pdf = await getDocument({
-      data: await new Response(Deno.stdin.readable).bytes(),
-      useSystemFonts: true,
-      useWasm: false,
-      maxImageSize: 0,
-      BinaryDataFactory: CharacterMaps,
-    }).promise;
-    report({ pages: pdf.numPages });
-    const sparse = new Map<number, string>();
-    let room: number = PDF_LIMITS.chars;
-    for (let page = 1; page <= Math.min(pdf.numPages, PDF_LIMITS.pages) && room >= 0; page++) {
-      const texts = await pdf.getPage(page).then(textsOf).catch(() => undefined);
-      logged.damage ||= !texts;
-      const text = texts?.filter(Boolean).join("\n") ?? "";
-      const [printed = ""] = texts ?? [];
-      if (texts && printed.length < SPARSE_CHARS) sparse.set(page, printed);
-      const isComplete = printed.length >= SPARSE_CHARS && text.length <= room;
-      report({ text: text.slice(0, room), complete: isComplete ? page : undefined });
-      room -= text.length;
-    }
-    if (room < 0 || pdf.numPages > PDF_LIMITS.pages) report({ problem: "length" });
-    else if (logged.damage || logged.font) report({ problem: logged.damage ? "damage" : "font" });
-    // Last, since a drawing can take long.
-    for (const [page, printed] of sparse) {
-      const isPicture = await isPicturePage(await pdf.getPage(page), printed, OPS).catch(() => true);
-      if (!isPicture) report({ complete: page });
-    }
-  } catch (error) {
-    report({ problem: error instanceof Error && error.name === "PasswordException" ? "password" : "damage" });
+  for (let job; (job = new TextDecoder().decode(await nextFrame()));) {
+    const bytes = await nextFile();
+    // From here on, the time that passes is the file's.
+    report({});
+    await (job === "text" ? readText(bytes) : readPdf(bytes, job === "pdf"));
+    report({ done: true });
   }
 }
 
-/** What is printed on the page, then what was filled in or typed onto it. */
-async function textsOf(page: PDFPageProxy): Promise<string[]> {
-  const { items } = await page.getTextContent();
-  const annotations: Annotation[] = await page.getAnnotations();
-  page.cleanup();
-  return [joinPieces(items.filter((item) => "str" in item)), ...new Set(annotations.map(filledIn))];
-}
+export const printPdfText: (limitMs: number) => Promise<void> = serveFiles;
 
-/** Whether it shows something and has no text, or is a scan with a little text stamped on it. */
-async function isPicturePage(page: PDFPageProxy, printed: string, ops: typeof OPS): Promise<boolean> {
-  logged.pictures = 0;
-  const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: 0 });
-  page.cleanup();
-  if (!printed) return logged.pictures > 0 || fnArray.includes(ops.constructPath);
-  // A picture is a square of 1 by 1 that a transform stretches to its size.
-  const saved: number[] = [];
-  let [area, covered] = [1, 0];
-  for (const [index, op] of fnArray.entries()) {
-    if (op === ops.save) saved.push(area);
-    if (op === ops.restore) area = saved.pop() ?? 1;
-    if (op !== ops.transform) continue;
-    const [a, b, c, d] = argsArray[index];
-    area *= Math.abs(a * d - b * c);
-    covered += area;
-  }
-  const [left = 0, bottom = 0, right = 0, top = 0] = page.view;
-  return logged.pictures > 0 && covered > (right - left) * (top - bottom) * SCAN_SHARE;
-}
-
-/** Gives PDF.js the standard character maps that Chinese, Japanese and Korean fonts may count on. */
-class CharacterMaps {
-  #all?: Uint8Array;
-
-  async fetch({ filename }: { filename: string }): Promise<Uint8Array> {
-    const { sizes, brotli } = (await import("./cmaps.json", { with: { type: "json" } })).default;
-    let start = 0;
-    for (const [name, size] of Object.entries(sizes)) {
-      if (name === filename) {
-        this.#all ??= brotliDecompressSync(Uint8Array.fromBase64(brotli));
-        return new Uint8Array(this.#all.subarray(start, start + size));
-      }
-      start += size;
-    }
-    throw new Error(`${filename} is not a standard character map.`);
-  }
-}
-
-function filledIn(annotation: Annotation): string {
-  const { subtype, hidden, password, fieldName, alternativeText, fieldValue, contentsObj } = annotation;
-  if (subtype === "FreeText") return contentsObj?.str ?? "";
-  const value = [fieldValue].flat().join(", ");
-  // "Off" is the value of a box that is not ticked.
-  return hidden || password || !value || value === "Off" ? "" : `${alternativeText || fieldName}: ${value}`;
+async function readText(bytes: Uint8Array): Promise<void> {
+  const { text } = await decodeText(bytes) ?? {};
+  if (text === undefined) return report({ problem: "damage" });
+  const { chars } = PDF_LIMITS;
+  report({ text: text.slice(0, chars), problem: text.length > chars ? "length" : undefined });
 }
 
 function report(line: Report): void {
   console.log(JSON.stringify(line));
 }
 
+async function nextFile(): Promise<Uint8Array> {
+  const frames: Uint8Array[] = [];
+  for (let frame; (frame = await nextFrame()).length > 0;) frames.push(frame);
+  const bytes = new Uint8Array(frames.reduce((sum, { length }) => sum + length, 0));
+  frames.reduce((at, frame) => (bytes.set(frame, at), at + frame.length), 0);
+  return bytes;
+}
+
+/** Empty once stdin has closed. */
+async function nextFrame(): Promise<Uint8Array> {
+  const [length = 0] = new Uint32Array((await take(4)).buffer);
+  return take(length);
+}
+
+async function take(length: number): Promise<Uint8Array> {
+  const bytes = new Uint8Array(length);
+  for (let at = 0, count; at < length && (count = await Deno.stdin.read(bytes.subarray(at)));) at += count;
+  return bytes;
+}
+
 /** A thread of its own, since parsing may never yield. V8's heap limit would not count inflated streams. */
-function startWatchdog(limitMs: number): Promise<unknown> {
+function startWatchdog(): Promise<unknown> {
   const code = `
     setInterval(() => {
-      const isFull = Deno.memoryUsage().rss > ${PDF_LIMITS.memoryMB * 1e6};
-      if (!isFull && performance.now() < ${limitMs}) return;
-      console.error(isFull ? "out of memory" : "out of time");
+      if (Deno.memoryUsage().rss <= ${PDF_LIMITS.memoryMB * 1e6}) return;
+      console.error("out of memory");
       Deno.kill(Deno.pid, "SIGKILL");
     }, 5);
     postMessage("watching");`;

@@ -1,7 +1,15 @@
-/** The first argument of the process that reads a PDF from its stdin. The second is its time, in ms. */
+/**
+ * The argument of the process that reads files. Its stdin is a row of frames, each a 32-bit length and that many
+ * bytes. For each file: a `Job`, the file's bytes in any number of frames, and an empty frame.
+ */
 export const READ_PDF = "--internal-read-pdf";
 
+/** `pdf_words` does not work out which pages are scans. */
+export type Job = "pdf" | "pdf_words" | "text";
+
+/** For each file. */
 export const PDF_LIMITS = {
+  fileMB: 100,
   memoryMB: 512,
   seconds: 15,
   pages: 5_000,
@@ -19,4 +27,6 @@ export interface Report {
   /** A page whose text is all that it says. Pages are counted from 1. */
   complete?: number;
   problem?: PdfProblem;
+  /** The last line about this file. */
+  done?: true;
 }
