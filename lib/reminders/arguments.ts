@@ -27,7 +27,7 @@ const rule = z.object({
     .optional(),
   month_days: z.array(orLast(31)).optional(),
   week_of_month: orLast(4).optional(),
-});
+}).refine(({ count, until }) => !count || !until, "takes either count or until. Leave out one of the two");
 
 // A bare word, such as "none", is taken as the frequency.
 const recurrence = z.preprocess(

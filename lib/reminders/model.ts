@@ -68,6 +68,12 @@ export const recordSchema = z.object({
   hasRicherRule: z.literal(true).optional(),
 });
 
+export const earlyReminderSchema = z.object({
+  unit: z.enum(["minutes", "hours", "days", "weeks", "months"]),
+  count: z.number(),
+});
+
+export type EarlyReminder = z.infer<typeof earlyReminderSchema>;
 export type List = z.infer<typeof listSchema>;
 export type Alarm = z.infer<typeof alarmSchema>;
 export type Rule = z.infer<typeof ruleSchema>;
@@ -89,7 +95,8 @@ export interface Extras {
   pictures?: { id?: string; filename?: string }[];
   assignee?: string | null;
   /** The app's own Early Reminders, which are no alarms. A negative count is before the due date. */
-  earlyReminders?: { unit: "minutes" | "hours" | "days" | "weeks" | "months"; count: number }[];
+  earlyReminders?: EarlyReminder[];
+  urgent?: boolean;
   /** Its place in the list's manual order. Those without one come last. */
   position?: number;
 }

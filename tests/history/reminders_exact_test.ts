@@ -85,6 +85,36 @@ test("that a grocery list files a reminder is no edit, but a picture is", {
   assert.match((await s.unchanged(() => undo(s, made))).failed[0].message, /picture/);
 });
 
+test("a section that a grocery list made for a reminder goes with the undo, unless it is used or older", {
+  library: {
+    lists: [{ title: "Shop", grocery: true }, "Other"],
+    reminders: [{ title: "Tea", list: "Other" }],
+  },
+}, async (s) => {
+  const before = truth(s);
+  for (const write of [["reminders_create", { name: "Milk" }], update("Tea", { list: "Shop" })]) {
+    await undo(s, await s.call(...write));
+    assert.deepEqual(truth(s), before);
+  }
+  const replies = [];
+  for (const name of ["Milk", "Eggs"]) replies.push(await s.call("reminders_create", { name }));
+  for (const reply of replies) await undo(s, reply);
+  assert.deepEqual(s.world.state().lists[0].sections, ["Other Items"]);
+});
+
+test("a move is not undone once the user has picked a section, even one named as the old one was", {
+  library: {
+    lists: ["Home", "Other"],
+    reminders: [{ title: "One", section: "Soon" }, { title: "Two", section: "Soon" }, "Three"],
+  },
+}, async (s) => {
+  for (const [title, section] of [["One", "Soon"], ["Two", "Later"], ["Three", "Soon"]]) {
+    const reply = await s.call(...update(title, { list: "Other" }));
+    s.world.user.section(title, section);
+    assert.equal((await s.unchanged(() => undo(s, reply))).failed[0].code, "conflict");
+  }
+});
+
 test("a delete or move whose section is gone is not undone without it", {
   library: {
     lists: ["Home", "Other"],

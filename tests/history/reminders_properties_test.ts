@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "../reminders/support.ts";
-import { runs, seededRandom, seeds } from "../support/random.ts";
+import { runs, sample, seededRandom, seeds } from "../support/random.ts";
 import { LIBRARY, shown, truth, undo } from "./reminders_support.ts";
 
 const WRITES = runs(20, 10);
@@ -80,7 +80,7 @@ const MACS = {
   "macOS 13": { library: WITHOUT_SECTIONS, generation: 13 },
 };
 
-for (const [mac, options] of Object.entries(MACS)) {
+for (const [mac, options] of sample(Object.entries(MACS))) {
   for (const seed of seeds(3, 1)) {
     const suffix = `(seed ${seed}, ${mac})`;
 

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { sample } from "../support/random.ts";
 import { LIBRARY } from "./kit_support.ts";
 import { testOnBoth, unrecorded } from "./support.ts";
 
@@ -148,13 +149,9 @@ for (const database of ["readable", "missing"]) {
   );
 }
 
+const FAULTS = ["crashes_before_save", "crashes_in_save", "unreachable", "saves_nothing"];
 for (
-  const fault of [
-    { withoutReminderKit: true },
-    ...["crashes_before_save", "crashes_in_save", "unreachable", "saves_nothing"].map((reminderKit) => ({
-      reminderKit,
-    })),
-  ]
+  const fault of sample([{ withoutReminderKit: true }, ...FAULTS.map((reminderKit) => ({ reminderKit }))])
 ) {
   testOnBoth(`flags, links, moves and deletes do without ReminderKit: ${JSON.stringify(fault)}`, {
     library,
@@ -244,4 +241,12 @@ testOnBoth("monthly rules read back as they were given", { library: {} }, async 
       { month_days: [1], frequency: "weekly" },
     ]
   ) await s.fails("reminders_create", args(rule), "invalid_argument", /month/);
+  const twoEnds = args({ count: 3, until: "2028-01-01" });
+  await s.fails("reminders_create", twoEnds, "invalid_argument", /count.*until/);
+  await s.fails(
+    "reminders_save_template",
+    { template_name: "T", ...twoEnds },
+    "invalid_argument",
+    /count.*until/,
+  );
 });

@@ -35,6 +35,8 @@ export interface Change extends Partial<Baseline> {
   irreversible?: Reason;
   /** Whether the section of `after` was made by this write. */
   madeSection?: boolean;
+  /** The sections that its list made by itself during this write. */
+  listMade?: string[];
 }
 
 export interface ListChange {
@@ -119,6 +121,7 @@ function itemsOf(
       was: old && Object.fromEntries(plain),
       left: after && { ...stampOf(after), ...!sectionMatters && { section: undefined } },
       madeSection,
+      listMade: change.listMade?.map((name) => hashOf(reminder.id, name)),
       previousId: leftItsPlace ? change.previousId : undefined,
       wasShared: change.list?.shared || undefined,
       deletedBy: after ? undefined : doneBy,

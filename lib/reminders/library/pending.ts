@@ -19,7 +19,7 @@ interface Write extends Knowledge {
   at: number;
   /** As EventKit read it back. */
   modifiedAt?: number;
-  /** What the database may go on showing. A new section leaves no modification date to go by. */
+  /** What the database may go on showing, by `sectionKey`. A new section leaves no modification date to go by. */
   formerSections: Extras["section"][];
 }
 
@@ -90,7 +90,7 @@ export class PendingWrites {
   over(key: string, stored: StoredExtras | undefined, modifiedAt = 0): Extras {
     const write = this.#writes.get(key);
     if (!write) return stored?.extras ?? {};
-    const section = stored?.extras.section;
+    const section = sectionKey(stored?.listKey, stored?.extras.section);
     if (section !== undefined && !write.formerSections.includes(section)) delete write.extras.section;
     // A row that is behind EventKit can look the same by chance.
     const isBehind = Boolean(stored?.modifiedAt && stored.modifiedAt + ROUNDING_MS < modifiedAt);
@@ -100,6 +100,11 @@ export class PendingWrites {
     if (isOver) this.#writes.delete(key);
     return { ...stored?.extras, ...(isOver ? {} : write.extras) };
   }
+}
+
+/** A section of the same name in another list is another section. */
+export function sectionKey(listId = "", section: Extras["section"]): Extras["section"] {
+  return section && `${idKey(listId)}/${section}`;
 }
 
 function shows(stored: Extras, written: Extras): boolean {

@@ -54,6 +54,8 @@ const reminderItem = z.object({
   left: stamp.optional(),
   /** Whether the change made the section that it left the reminder in. */
   madeSection: z.boolean().optional(),
+  /** Hashes of the sections that its list made by itself during the change. */
+  listMade: z.array(z.string()).optional(),
   /** For one that left its place: the reminder that was above it, or "" if it was the first. */
   previousId: z.string().optional(),
   /** Whether others could already see the list that it was in before. */
@@ -98,6 +100,7 @@ type WritableField = Exclude<
   | "pictures"
   | "assignee"
   | "earlyReminders"
+  | "urgent"
   | "position"
 >;
 

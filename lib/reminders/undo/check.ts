@@ -45,6 +45,8 @@ export function stillToDo({ addedTags, ...was }: State, reminder: Reminder): Sta
   const tags = addedTags &&
     reminder.extras.tags?.filter((tag) => !addedTags.includes(hashOf(reminder.id, tag)));
   const open = differences({ ...was, ...tags && { tags } }, stateOf(reminder));
+  // A section of the same name in another list is another section.
+  if (open.listId && was.section !== undefined) open.section = was.section;
   return addedTags && !tags ? { ...open, addedTags } : open;
 }
 

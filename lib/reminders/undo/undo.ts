@@ -117,13 +117,16 @@ async function removeMadeSections(
   { call, app, source, pending, warn }: AppContext,
   undone: Job[],
 ): Promise<void> {
-  const made = undone.map(({ item }) => item).filter(({ madeSection }) => madeSection);
+  const made = undone.map(({ item }) => item).filter(({ madeSection, listMade }) => madeSection || listMade);
   for (const [listId, items] of Map.groupBy(made, ({ list }) => list)) {
     try {
       const stored = await source.fetch({ listId });
       const library = await source.inspect(stored, stored.reminders.map(({ id }) => id), [listId]);
       for (const title of emptySections(library, listId)) {
-        if (!items.some(({ id, left }) => left?.section === hashOf(id, title))) continue;
+        const isMade = items.some(({ id, left, madeSection, listMade = [] }) =>
+          [...listMade, madeSection && left?.section].includes(hashOf(id, title))
+        );
+        if (!isMade) continue;
         await app.kit.removeSection(listId, title, call);
         pending.rememberSection(listId, title, "removed");
       }

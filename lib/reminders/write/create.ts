@@ -6,7 +6,7 @@ import type { Change } from "../library/journal.ts";
 import { findList, findParent, findReminder, findWritableList, requireTopLevel } from "../library/lookup.ts";
 import { idKey, inList, isNone, type List, type NewFields, type Reminder } from "../model.ts";
 import type { Written } from "../written.ts";
-import { applyEdits, type Edit, editOf, isUnknown, warnOfFailures } from "./edit.ts";
+import { applyEdits, type Edit, editOf, isUnknown, warnOfFailures, watchFiling } from "./edit.ts";
 import { type FieldPlan, planFields, surprises } from "./plan.ts";
 
 /** Nothing about a reminder that has just been made is out of date. */
@@ -15,7 +15,7 @@ const FRESH = { isCurrent: true, isStored: true };
 export async function createReminder(context: WriteContext, fields: NewFields): Promise<Written> {
   const { call, source } = context;
   const plan = planFields(fields, {}, call.now);
-  const lists = await source.lists();
+  const { lists } = await source.listsWithExtras();
   const listId = fields.list === undefined ? undefined : findList(lists, fields.list).id;
   const parent = fields.parent === undefined || isNone(fields.parent)
     ? undefined
@@ -34,7 +34,8 @@ export async function createBatch(
   if (count > LIMITS.batch) {
     throw invalid(`The items have ${count} subtasks in all; the limit is ${LIMITS.batch}. Split them up.`);
   }
-  const edits = await create(context, findWritableList(await context.source.lists(), list), plans);
+  const { lists } = await context.source.listsWithExtras();
+  const edits = await create(context, findWritableList(lists, list), plans);
   const wanted = edits.flatMap((parent, index) =>
     items[index]?.subtasks?.map((title) => ({ parent, title })) ?? []
   );
@@ -65,6 +66,7 @@ async function create(
 ): Promise<Edit[]> {
   const { call, app, pending, shown, journal, warn } = context;
   const changes = plans.map(({ patch }) => ({ ...patch, listId: list.id }));
+  const noteFiling = await watchFiling(context, [list]);
   const { reminders } = await app.eventKit.write({ op: "create", changes }, call);
   const edits = reminders.map((saved, index) => {
     const { patch = {}, details, warnings = [] } = plans[index] ?? {};
@@ -75,14 +77,15 @@ async function create(
   });
   await journal.did(edits.map(creation));
   await applyEdits(context, edits, { isAfterSave: true });
-  await journal.did(edits.filter((edit) => edit.isSaved || isUnknown(edit)).map(creation));
+  await noteFiling(edits);
+  await journal.did(edits.filter((edit) => edit.isSaved || edit.listMade || isUnknown(edit)).map(creation));
   for (const { after } of edits) shown.add(after);
   return edits;
 }
 
 function creation(edit: Edit): Change {
-  const { after, madeSection } = edit;
-  return { after, madeSection, irreversible: isUnknown(edit) ? "outcome_unknown" : undefined };
+  const { after, madeSection, listMade } = edit;
+  return { after, madeSection, listMade, irreversible: isUnknown(edit) ? "outcome_unknown" : undefined };
 }
 
 /** In one request. Gives those that were made; a failure goes to the parent. */

@@ -7,7 +7,8 @@ import type { KitResult } from "../app/reminder_kit.ts";
 import type { AppContext, WriteContext } from "../context.ts";
 import { extrasOf, withDetails } from "../library/details.ts";
 import type { Change, Reason } from "../library/journal.ts";
-import type { Baseline } from "../library/library.ts";
+import type { Baseline, KnownList } from "../library/library.ts";
+import { sectionKey } from "../library/pending.ts";
 import { idKey, inList, type List, type Reminder } from "../model.ts";
 import { withLinkLine } from "./link.ts";
 import { hasValues, patched, surprises } from "./plan.ts";
@@ -17,7 +18,7 @@ type Part = "list" | "fields" | "parent" | "flag" | "tags" | "section" | "link" 
 
 /** What to do to a reminder. Whatever is absent stays. */
 export interface Plan {
-  target?: List;
+  target?: KnownList;
   /** Whether the move to `target` replaces the reminder with a copy. */
   isCopy?: boolean;
   /** For EventKit. */
@@ -40,6 +41,7 @@ export interface Edit extends Baseline, Plan {
   /** Whether the last save went past EventKit, and so did not tell the new modification date. */
   lacksDate?: boolean;
   madeSection?: boolean;
+  listMade?: string[];
   failures: Map<Part, ToolError>;
 }
 
@@ -57,7 +59,9 @@ export function failureOf({ failures, isSaved }: Edit): ToolError | undefined {
 /** Makes the edits as one step of the journal. It throws only if nothing was saved. */
 export async function saveEdits(context: WriteContext, edits: Edit[]): Promise<void> {
   await context.journal.expect(foreseen(edits));
+  const noteFiling = await watchFiling(context, edits.flatMap(({ target }) => target ?? []));
   await applyEdits(context, edits);
+  await noteFiling(edits);
   await context.journal.did(
     edits.filter((edit) => edit.isSaved || isUnknown(edit)).flatMap((edit): Change[] => [
       { ...edit, irreversible: isUnknown(edit) ? "outcome_unknown" : edit.irreversible },
@@ -83,6 +87,26 @@ export async function saveEdit(
   if (failure) throw failure;
   warnOfFailures(context, [edit]);
   return { ...after, extras: { ...old.extras, ...after.extras } };
+}
+
+/**
+ * A grocery list makes sections for what arrives in it. Call this before such a write, and its result straight after,
+ * so that an undo can tell those sections from the user's.
+ */
+export async function watchFiling(
+  { app, call }: AppContext,
+  lists: KnownList[],
+): Promise<(edits: Edit[]) => Promise<void>> {
+  const listIds = [...new Set(lists.filter(({ sortsItself }) => sortsItself).map(({ id }) => id))];
+  const before = await app.kit.inspectIfPossible({ listIds }, call);
+  return async (edits) => {
+    const now = before && await app.kit.inspectIfPossible({ listIds }, call);
+    for (const { id, sections = [] } of now?.lists ?? []) {
+      const old = before?.lists.find((list) => list.id === id)?.sections ?? sections;
+      const made = sections.filter((name) => !old.includes(name));
+      for (const edit of edits) if (made.length > 0 && idKey(edit.after.listId) === id) edit.listMade = made;
+    }
+  };
 }
 
 export function isUnknown({ failures }: Edit): boolean {
@@ -152,7 +176,8 @@ export async function applyEdits(
   await readModificationDates(context, saved.filter(({ lacksDate = true }) => lacksDate));
   for (const edit of saved) {
     const isCurrent = edit.isCurrent && !isUnknown(edit);
-    const formerSections = [edit.storedSection, edit.before.extras.section, edit.target && null];
+    const formerSections = [edit.storedSection, edit.before.extras.section, edit.target && null]
+      .map((section) => sectionKey(edit.before.listId, section));
     context.pending.remember(edit.after, { isCurrent, isStored: edit.isStored && isCurrent }, formerSections);
   }
 }

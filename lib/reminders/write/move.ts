@@ -76,7 +76,7 @@ export function planMove(
         target,
       })
     );
-    return { plan: { target }, losses: [], followers };
+    return { plan: { target: library.list(target.id) }, losses: [], followers };
   }
   const { before } = library.baseline(reminder);
   const alarms = reminder.alarms?.length ?? 0;
@@ -105,7 +105,11 @@ export function planMove(
         "The Reminders database has not caught up with the app yet. Try again in a moment.",
     });
   }
-  return { plan: { target, isCopy: true, dropped: subtasks }, losses, followers: [] };
+  return {
+    plan: { target: library.list(target.id), isCopy: true, dropped: subtasks },
+    losses,
+    followers: [],
+  };
 }
 
 /** For each of the extras, its name if it has something that a copy would not. */
@@ -118,6 +122,7 @@ function lostInCopy(reminder: Reminder, flagIsGiven: boolean): Record<keyof Extr
     pictures: pictures.length > 0 && `its ${counted(pictures.length, "picture")}`,
     assignee: Boolean(assignee) && "its assignee",
     earlyReminders: earlyReminders.length > 0 && "its Early Reminder",
+    urgent: reminder.extras.urgent === true && "its urgent mark",
     // Lost within an account too.
     hourly: false,
     // These are its place in the list that it was asked to leave.

@@ -17,6 +17,7 @@ export function ruleOf(
   if (rule.until !== undefined && rule.until < dueStarts(now.timeZoneId)(due)) {
     throw invalid("recurrence.until is before the due date. Give a later end, or an earlier due_date.");
   }
+  // Only a template of the original can have both.
   if (rule.count && recurrence.until) {
     warnings.push("recurrence takes either count or until: count was used, and until was ignored.");
   }
