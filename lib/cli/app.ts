@@ -11,10 +11,12 @@ import { doctorTool } from "../tools/doctor.ts";
 import { historyTools } from "../tools/history.ts";
 import { notesReadTools } from "../tools/notes_read.ts";
 import { notesWriteTools } from "../tools/notes_write.ts";
+import { noteTitles, PROMPTS } from "../tools/prompts.ts";
 import { remindersBulkTools } from "../tools/reminders_bulk.ts";
 import { remindersListTools } from "../tools/reminders_lists.ts";
 import { remindersReadTools } from "../tools/reminders_read.ts";
 import { remindersSavedTools } from "../tools/reminders_saved.ts";
+import { remindersShowTool } from "../tools/reminders_show.ts";
 import { remindersWriteTools } from "../tools/reminders_write.ts";
 import { setupCommand } from "./config.ts";
 import type { Options } from "./options.ts";
@@ -111,7 +113,10 @@ export function createApp(options: Options, host: Host): App {
   const tools = [
     ...bind(notesReadTools, readNotes),
     ...bind(notesWriteTools, async (call, work) => (await loadNotes()).write(call, work)),
-    ...bind(remindersReadTools, async (call, work) => (await loadReminders()).read(call, work)),
+    ...bind(
+      [...remindersReadTools, remindersShowTool(!options.readOnly)],
+      async (call, work) => (await loadReminders()).read(call, work),
+    ),
     ...bind(
       [...remindersWriteTools, ...remindersBulkTools, ...remindersListTools],
       async (call, work) => (await loadReminders()).write(call, work),
@@ -124,7 +129,14 @@ export function createApp(options: Options, host: Host): App {
     }),
   ];
   return {
-    toolbox: { ...toolSet(tools, options), now, limitMs, previews: new Map() },
+    toolbox: {
+      ...toolSet(tools, options),
+      prompts: PROMPTS,
+      noteTitles: { ...noteTitles, invoke: (args, call) => noteTitles.invoke(args, call, readNotes) },
+      now,
+      limitMs,
+      previews: new Map(),
+    },
     readNotes,
     async close() {
       (await notes)?.close();

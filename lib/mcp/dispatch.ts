@@ -2,6 +2,7 @@ import { type Call, type CallSettings, startCall } from "../common/call.ts";
 import { messageOf, outcomeUnknown, ToolError } from "../common/errors.ts";
 import { LIMITS } from "../common/limits.ts";
 import { cut, Illustrated, type Picture, type Reply, withoutEmpty } from "../common/replies.ts";
+import type { Prompt } from "./instructions.ts";
 import { shortenedTo } from "./paging.ts";
 import type { BoundTool } from "./tool.ts";
 
@@ -12,6 +13,9 @@ export interface Toolbox {
   offered: BoundTool[];
   /** Tools that an option switched off, each with that option. */
   withheld: Map<string, string>;
+  prompts: Prompt[];
+  /** Completes the title of a note. */
+  noteTitles: BoundTool;
   now(): Temporal.ZonedDateTime;
   limitMs: number;
   previews: Call["previews"];

@@ -15,3 +15,13 @@ export function instructionsFor(offered: { name: string }[], lines: Instructions
   };
   return lines.map((line) => line.flatMap(textOf).join(" ")).filter(Boolean).join("\n");
 }
+
+export interface Prompt {
+  name: string;
+  title: string;
+  description: string;
+  /** The tools without which it is not offered. */
+  needs: string[];
+  takesNote?: boolean;
+  text: Instructions;
+}

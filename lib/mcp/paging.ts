@@ -29,7 +29,7 @@ export function pageOf(listing: Listing, { limit, offset = 0 }: Page): Reply {
     if (room < 0 && results.length > 0) break;
     results.push(result);
   }
-  const similar = offset === 0 ? firstToFit(listing.similar, room) : [];
+  const similar = offset === 0 ? firstToFit(listing.similar.slice(0, limit), room) : [];
   listing.sent?.([...results, ...similar]);
   const next = offset + results.length;
   const nextOffset = next < listing.total && next;

@@ -10,10 +10,12 @@ import {
   type Tool as ListedTool,
 } from "@modelcontextprotocol/sdk/types.js";
 import { PRODUCT_NAME, VERSION } from "../common/product.ts";
+import { isRecord } from "../common/replies.ts";
 import { type Answer, dispatch, type Toolbox } from "./dispatch.ts";
 import { type Instructions, instructionsFor } from "./instructions.ts";
+import { servePromptsAndResources } from "./prompts.ts";
 import { StdioTransport } from "./stdio.ts";
-import type { BoundTool } from "./tool.ts";
+import { type BoundTool, VIEW_TYPE } from "./tool.ts";
 
 const GRACE_MS = 1_500;
 
@@ -25,11 +27,14 @@ export interface McpServer {
 
 export function createServer(toolbox: Toolbox, instructions: Instructions): McpServer {
   const server = new Server({ name: PRODUCT_NAME, version: VERSION }, {
-    capabilities: { tools: {} },
+    capabilities: { tools: {}, prompts: {}, resources: {}, completions: {} },
     instructions: instructionsFor(toolbox.offered, instructions),
   });
   const running = new Set<Promise<Answer>>();
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolbox.offered.map(listed) }));
+  const forClient = (): Toolbox =>
+    showsViews(server) ? toolbox : { ...toolbox, offered: toolbox.offered.filter(({ view }) => !view) };
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: forClient().offered.map(listed) }));
+  servePromptsAndResources(server, toolbox);
   // The SDK's own handler for tools/call answers odd arguments, even `null`, with a dump of its schema.
   server.fallbackRequestHandler = async ({ method, params = {} }, { signal, sendNotification }) => {
     if (method !== "tools/call") throw new McpError(ErrorCode.MethodNotFound, "Method not found");
@@ -48,7 +53,7 @@ export function createServer(toolbox: Toolbox, instructions: Instructions): McpS
       sendNotification({ method: "notifications/progress", params: { progressToken, progress: done, total } })
         .catch(() => {}); // The client has gone.
     };
-    const answer = dispatch(toolbox, params.name, params.arguments, { cancelled: signal, progress });
+    const answer = dispatch(forClient(), params.name, params.arguments, { cancelled: signal, progress });
     running.add(answer);
     return asResult(await answer.finally(() => running.delete(answer)));
   };
@@ -65,7 +70,7 @@ export async function serveStdio({ server, idle }: McpServer): Promise<void> {
 }
 
 export function listed(tool: BoundTool): ListedTool {
-  const { name, title, description, effect, idempotent } = tool;
+  const { name, title, description, effect, idempotent, view } = tool;
   return {
     name,
     title,
@@ -77,7 +82,13 @@ export function listed(tool: BoundTool): ListedTool {
       idempotentHint: idempotent,
       openWorldHint: false,
     },
+    ...view && { _meta: { ui: { resourceUri: view.uri }, "ui/resourceUri": view.uri } },
   };
+}
+
+function showsViews(server: Server): boolean {
+  const declared = server.getClientCapabilities()?.extensions?.["io.modelcontextprotocol/ui"];
+  return isRecord(declared) && Array.isArray(declared.mimeTypes) && declared.mimeTypes.includes(VIEW_TYPE);
 }
 
 function asResult({ text, picture, isError }: Answer): CallToolResult {

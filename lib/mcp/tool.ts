@@ -10,6 +10,14 @@ import { advertise, type JsonSchema } from "./schema.ts";
 /** What a tool does to a person's data. It gives the hints and the --read-only filter. */
 export type Effect = "read" | "add" | "modify" | "delete";
 
+export const VIEW_TYPE = "text/html;profile=mcp-app";
+
+/** The page in which a host shows a tool's reply (MCP Apps). */
+export interface View {
+  uri: string;
+  html(): Promise<string>;
+}
+
 export type Result = Reply | Listing | Illustrated;
 
 type Args<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
@@ -30,6 +38,8 @@ interface Declaration<Shape extends z.ZodRawShape, Context, Outcome> {
   /** For a tool that lists: adds `limit`, with this default, and `offset`. */
   pageSize?: number;
   input: Shape;
+  /** A tool with one is offered only to a client that can show it. */
+  view?: View;
   /** Imports the function that does the work. Starting the server loads none of them. */
   operation(): Promise<(context: Context, args: Args<Shape>) => Outcome | Promise<Outcome>>;
 }
@@ -40,6 +50,7 @@ export interface Description {
   description: string;
   effect: Effect;
   idempotent: boolean;
+  view?: View;
   inputSchema(): JsonSchema;
 }
 
@@ -55,7 +66,7 @@ export interface BoundTool extends Description {
 export function defineTool<Shape extends z.ZodRawShape, Context, Outcome = Result>(
   declaration: Declaration<Shape, Context, NoInfer<Outcome>>,
 ): Tool<Context, Outcome> {
-  const { name, title, description, effect, idempotent, pageSize, input } = declaration;
+  const { name, title, description, effect, idempotent, pageSize, input, view } = declaration;
   let advertised: JsonSchema | undefined;
   const whole = (): z.ZodObject => z.object(pageSize ? { ...input, ...pageFields(pageSize) } : input);
   const inputSchema = (): JsonSchema => advertised ??= advertise(whole());
@@ -66,6 +77,7 @@ export function defineTool<Shape extends z.ZodRawShape, Context, Outcome = Resul
     description,
     effect,
     idempotent: idempotent ?? effect === "read",
+    view,
     inputSchema,
     async invoke(rawArgs, call, runner) {
       parsers ??= { whole: whole(), own: z.object(input), page: z.object(pageFields(pageSize ?? 1)) };

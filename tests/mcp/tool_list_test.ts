@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { allTools } from "../../.tasks/generate.ts";
 import { toolReference } from "../../.tasks/tool_reference.ts";
-import { connect, ROOT, RUN_MAIN } from "../support/client.ts";
+import { connect, ROOT, RUN_MAIN, WITH_VIEWS } from "../support/client.ts";
 import SNAPSHOT from "./tool_list.json" with { type: "json" };
 
 const STALE = "Run deno task generate, and see in the diff that no tool or argument has gone.";
@@ -10,7 +10,7 @@ const KEYWORDS = "type description enum default minimum maximum maxItems items p
 );
 
 async function offered() {
-  await using server = await connect([]);
+  await using server = await connect([], { capabilities: WITH_VIEWS });
   return JSON.stringify((await server.client.listTools()).tools);
 }
 
@@ -29,7 +29,7 @@ Deno.test("tools/list is small, and holds only what every client accepts", async
     if (schema.type !== "object") return;
     for (const [name, member] of Object.entries(schema.properties)) assertPlain(member, `${path}.${name}`);
   }
-  for (const { name, title, description, annotations, inputSchema, ...rest } of JSON.parse(text)) {
+  for (const { name, title, description, annotations, inputSchema, _meta, ...rest } of JSON.parse(text)) {
     assert.ok(title && description, name);
     assert.deepEqual(rest, {}, name);
     for (const hint of ["readOnly", "destructive", "idempotent", "openWorld"]) {

@@ -20,6 +20,11 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
  */
 export const RUN_MAIN = ["run", "--quiet", ...DENO_FLAGS, "--config", `${ROOT}deno.json`, `${ROOT}main.ts`];
 
+/** What a client declares if it can show views. */
+export const WITH_VIEWS = {
+  extensions: { "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] } },
+};
+
 /**
  * What a server in this process takes from the machine. The programs of a simulated Mac run in this process too,
  * unless `processes` is true. The rest of `given` replaces parts of the host, such as `now` or `limitMs`.
@@ -36,14 +41,18 @@ export function hostFor(options, { processes = false, ...given } = {}) {
 }
 
 /** A real MCP client on a server in this process, which waits by the test clock. `host` goes to `hostFor`. */
-export async function connect(args, host = {}) {
+export async function connect(args, { capabilities, ...host } = {}) {
   const { options } = parseCommandLine(args);
   const app = createApp(options, hostFor(options, host));
   const skipping = skipWaits();
   const { server, idle } = createServer(app.toolbox, INSTRUCTIONS);
   const [clientSide, serverSide] = InMemoryTransport.createLinkedPair();
   await server.connect(serverSide);
-  return await session(clientSide, () => idle().then(app.close).finally(() => skipping.dispose()));
+  return await session(
+    clientSide,
+    () => idle().then(app.close).finally(() => skipping.dispose()),
+    capabilities,
+  );
 }
 
 /** A real MCP client on a server process of its own. */
@@ -64,8 +73,8 @@ export function runMain(args, options) {
   return runToEnd([Deno.execPath(), ...RUN_MAIN, ...args], options);
 }
 
-async function session(transport, cleanUp = () => {}) {
-  const client = new Client({ name: "tests", version: "1" });
+async function session(transport, cleanUp = () => {}, capabilities = {}) {
+  const client = new Client({ name: "tests", version: "1" }, { capabilities });
   await client.connect(transport);
 
   /** The whole result, with its JSON as `reply`. Every call is held to the rules for all replies. */
