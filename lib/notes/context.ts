@@ -4,6 +4,7 @@ import type { CoolDown } from "./app/cool_down.ts";
 import type { Shortcut } from "./app/shortcut/shortcut.ts";
 import type { Library, Scope } from "./library/library.ts";
 import type { Revisions } from "./library/revisions.ts";
+import type { FileTexts } from "./search/files.ts";
 import type { Journal } from "./written.ts";
 
 /** What one call works with. */
@@ -11,6 +12,7 @@ export interface ReadContext extends Scope {
   app: NotesApp;
   shortcut(): Promise<Shortcut>;
   revisions: Revisions;
+  files: FileTexts;
   warnings: readonly string[];
 }
 

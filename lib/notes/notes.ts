@@ -20,6 +20,7 @@ import type { Library } from "./library/library.ts";
 import { noteWithId } from "./library/lookup.ts";
 import { Revisions } from "./library/revisions.ts";
 import { checkNotes } from "./read/checks.ts";
+import { FileTexts } from "./search/files.ts";
 import { presentIn } from "./undo/present.ts";
 import type { NotesJournal } from "./write/journal.ts";
 import type { OldText } from "./write/record.ts";
@@ -53,15 +54,16 @@ export class Notes implements RecordedApp {
   readonly #lock: SharedQueue;
   readonly #memory: UndoMemory<OldText>;
   readonly #revisions = new Revisions();
+  readonly #files = new FileTexts();
 
   constructor(private readonly settings: NotesSettings) {
     this.#app = new NotesApp(settings.osascript);
     this.#memory = new UndoMemory(settings.history.isLasting);
     // Locking a note gives it a new id, so text is kept only for the notes that are still there.
-    this.#libraries = new Libraries(
-      settings,
-      (library) => this.#memory.forget(({ id }) => noteWithId(library, id)?.locked !== false),
-    );
+    this.#libraries = new Libraries(settings, (library) => {
+      this.#memory.forget(({ id }) => noteWithId(library, id)?.locked !== false);
+      this.#files.keepOnly(library);
+    });
     this.#lock = writeLock(settings.storeDir);
   }
 
@@ -118,6 +120,7 @@ export class Notes implements RecordedApp {
   }
 
   close(): void {
+    this.#files.close();
     this.#libraries.close();
   }
 
@@ -141,6 +144,7 @@ export class Notes implements RecordedApp {
       app: this.#app.forCall(library?.hidden?.forScript(), coolDown),
       shortcut: () => shortcut ??= Shortcut.open(shortcuts, dataDir, call),
       revisions: this.#revisions,
+      files: this.#files,
       warnings,
       warn: (...said) => void warnings.push(...new Set(said).difference(new Set(warnings))),
     };
