@@ -14,6 +14,8 @@ export interface ReadContext extends Scope {
   revisions: Revisions;
   files: FileTexts;
   warnings: readonly string[];
+  /** What a search that finds nothing says, if Notes.app could not be asked for a mail account's notes. */
+  unaskedMail?: string;
 }
 
 /** Its `library` is the one before the write. If the store cannot be read, asking for it throws why. */

@@ -28,6 +28,7 @@ export interface Folder {
 export interface Note {
   /** As scripts know it: `x-coredata://…/ICNote/p<key>`. */
   id: string;
+  /** Negative for a note of a mail account. */
   key: number;
   /** The same on every device. A note that the store does not have yet lacks it. */
   identifier?: string;
@@ -46,6 +47,8 @@ export interface Note {
   bodyVersion: number;
   /** What Notes.app holds and the store does not have yet. */
   pending?: Content;
+  /** It comes from Notes.app, which shows scripts no ticks, tags or pins. Nothing is written to it. */
+  partial?: true;
 }
 
 /** What a note says. */

@@ -1,4 +1,5 @@
-// Where notes come from. `store/` is one source. Only `library/` holds one, and it takes out what is hidden.
+// Where notes come from. `store/` is one source, and `app/reading/` another. Only `library/` holds one, and it takes out what is hidden.
+import type { ToolError } from "../common/errors.ts";
 import type { Account, Content, Folder, Note, Tag } from "./model.ts";
 
 /** The notes of one place at one moment. Of a locked note it gives only the title, folder and dates. */
@@ -6,6 +7,8 @@ export interface NoteSource extends NoteReader {
   readonly catalog: Catalog;
   /** Absent if no notes come from Notes' database. */
   readonly database?: DatabaseInfo;
+  /** Why the text of some notes is not known yet. Whatever looks through all text fails with it. */
+  readonly unread?: ToolError;
 
   /** The `key` that this id has here, or will have once it is saved. Nothing for an id from elsewhere. */
   keyOf(id: string): number | undefined;

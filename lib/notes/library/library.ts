@@ -1,5 +1,6 @@
 import type { Call } from "../../common/call.ts";
-import { counted } from "../../common/errors.ts";
+import { counted, ToolError } from "../../common/errors.ts";
+import { fullDiskAccessAdvice } from "../../system/permissions.ts";
 import { plainText } from "../document/plain_text.ts";
 import { type Digest, type Digests, wordsOf, wordsOfPreview } from "./digests.ts";
 import { FolderTree } from "./folder_tree.ts";
@@ -125,6 +126,7 @@ export class Library {
   }
 
   async digestsOf(notes: readonly Note[], call: Call): Promise<Digest[]> {
+    if (this.source.unread) throw this.source.unread;
     if (notes !== this.live) return this.digests.digestsOf(this.source, notes, call);
     return this.#liveDigests ??= await this.digests.digestsOf(this.source, notes, call);
   }
@@ -142,6 +144,22 @@ export interface Scope {
   library: Library;
   /** Adds to the reply's warnings. */
   warn(...warnings: string[]): void;
+}
+
+/** Those of `notes` that `what` can be checked for, which Notes.app does not show. It fails if that is none. */
+export function checkable({ library, warn }: Scope, notes: Note[], what: string): Note[] {
+  const whole = notes.filter((note) => !note.partial);
+  if (!library.database) {
+    throw new ToolError(
+      "permission_denied",
+      `Notes.app does not show ${what}, and the Notes store may not be read. ${fullDiskAccessAdvice()}`,
+    );
+  }
+  if (whole.length === notes.length) return notes;
+  const cause = `Notes.app does not show ${what} for the notes of a mail account`;
+  if (whole.length === 0) throw new ToolError("unsupported", `${cause}. Look for them with notes_search.`);
+  warn(`${cause}, so ${counted(notes.length - whole.length, "such note")} could not be checked.`);
+  return whole;
 }
 
 /** The notes whose digest passes. It warns of bodies that could not be looked into. */
