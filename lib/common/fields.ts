@@ -49,6 +49,8 @@ export const shortText = z.string().max(LIMITS.nameChars).regex(/\S/, "must not 
 /** What to search for. */
 export const searchText = withRole(shortText, { isText: true });
 export const longText = withRole(z.string().max(LIMITS.bodyChars), { isText: true });
+export const related = withRole(z.array(searchText).max(20), { isText: true }).optional()
+  .describe("Other words it may use: synonyms, translations, names. Give some with a vague question");
 export const ids = z.array(shortText).min(1).max(LIMITS.batch);
 export const flag = z.boolean().optional();
 export const force = setting(flag);
