@@ -1,7 +1,7 @@
 import { type Candidate, ToolError } from "../../common/errors.ts";
 import { allNamed, notFound } from "../../common/names.ts";
 import { writeInline } from "./markdown/write_inline.ts";
-import type { Block, Document, Paragraph } from "./model.ts";
+import type { Block, Document, Paragraph, Span } from "./model.ts";
 import { textOf } from "./spans.ts";
 import { shortened } from "./wording.ts";
 
@@ -12,10 +12,19 @@ export interface Ticks {
   uncheck?: string[];
 }
 
+/** How a script writes a checklist item. */
+const TYPED_BOX = /^(\s*)[☐☑]\ufe0f?(?=\s)/;
+
+/** Whether a checklist item is ticked, be it real or typed with ☐ or ☑. Nothing for any other line. */
+export function isTicked(line: Paragraph): boolean | undefined {
+  if (line.style === "checklist") return line.done ?? false;
+  return line.style === "mono" ? undefined : TYPED_BOX.exec(textOf(line.spans))?.[0].includes("☑");
+}
+
 /** Ticks and unticks checklist items, each named by its text. If none changes, the same document comes back. */
 export function tick(document: Document, { check = [], uncheck = [] }: Ticks): Document {
   const items = document.blocks.filter((block) => block.kind === "paragraph")
-    .filter(({ style }) => style === "checklist").map(itemOf);
+    .filter((line) => isTicked(line) !== undefined).map(itemOf);
   const wanted = new Map<Block, boolean>();
   for (const [texts, done] of [[check, true], [uncheck, false]] as const) {
     for (const text of texts) {
@@ -31,7 +40,15 @@ export function tick(document: Document, { check = [], uncheck = [] }: Ticks): D
   }
   const blocks = document.blocks.map((block) => {
     const done = wanted.get(block);
-    if (block.kind === "table" || done === undefined || done === (block.done ?? false)) return block;
+    if (block.kind === "table" || done === undefined || done === isTicked(block)) return block;
+    if (block.style !== "checklist") {
+      const at = block.spans.findIndex(({ text }) => TYPED_BOX.test(`${text} `));
+      const withBox = (span: Span): Span => ({
+        ...span,
+        text: span.text.replace(/[☐☑]\ufe0f?/, done ? "☑" : "☐"),
+      });
+      return { ...block, spans: block.spans.map((span, index) => index === at ? withBox(span) : span) };
+    }
     const { done: _, ...open } = block;
     return done ? { ...open, done } : open;
   });
@@ -43,10 +60,14 @@ interface Item {
   text: string;
   /** As a caller has read it. */
   markdown: string;
+  /** Notes may have put a tag at its end. */
+  untagged: string;
 }
 
 function itemOf(line: Paragraph): Item {
-  return { line, text: textOf(line.spans).trim(), markdown: writeInline(line.spans).trim() };
+  const words = (text: string): string => text.replace(TYPED_BOX, "").trim();
+  const untagged = words(textOf(line.spans.filter(({ embed }) => embed?.kind !== "tag")));
+  return { line, text: words(textOf(line.spans)), markdown: words(writeInline(line.spans)), untagged };
 }
 
 function onlyItem(items: Item[], text: string): Item {
@@ -56,10 +77,12 @@ function onlyItem(items: Item[], text: string): Item {
   if (items.length === 0) {
     throw new ToolError("not_found", "The note has no checklist, so there is nothing to check or uncheck.");
   }
-  const names = (item: Item): string[] => [item.text, item.markdown];
+  const names = (
+    item: Item,
+  ): string[] => [item.text, item.markdown, item.untagged, textOf(item.line.spans).trim()];
   const candidate = ({ text, line }: Item): Candidate => ({
     name: shortened(text),
-    checked: line.done ?? false,
+    checked: isTicked(line) ?? false,
   });
   const [item, ...others] = allNamed(items, text, names);
   if (!item) {
@@ -71,7 +94,7 @@ function onlyItem(items: Item[], text: string): Item {
   }
   if (others.length === 0) return item;
   const wayOut = others.every(({ markdown }) => markdown === item.markdown)
-    ? "They are the same, so ask the user to change the right one in Notes."
+    ? "They are the same, so use patch, with a line beside the right one."
     : "Give its text exactly, with the same capitals and spaces.";
   throw new ToolError(
     "ambiguous",
