@@ -66,13 +66,15 @@ export class SavedEntries<Shape extends z.ZodRawShape> {
         throw source.hidden.refusal("That name belongs to something", "Choose another name.");
       }
       if (isRecord(old)) this.#requireBodySeen(name, old.body, value.body, force);
-      const kept = isRecord(old) ? this.#unknownFields(old).map((field) => [field, old[field]]) : [];
+      const dropped = this.#unknownFields(old).filter((field) => this.mayMatter(...field));
+      const kept = this.#unknownFields(old).filter((field) => !this.mayMatter(...field));
       const stored = { ...value, ...Object.fromEntries(kept) };
       entries.set(name, stored);
       const warnings = [...visibleOf(entries, hidden).keys()]
         .filter((other) => other !== name && nameKey(other) === nameKey(name))
         .map((twin) => `There is also a ${this.noun} "${twin}". Use the exact spelling to tell them apart.`);
       if (old !== undefined) warnings.push(`It replaces the earlier ${this.noun} of this name.`);
+      if (dropped.length > 0) warnings.push(`These unknown fields went with it: ${namesOf(dropped)}.`);
       return { entry: this.#entry(name, stored), warnings };
     });
     // The caller knows what it has just written.
@@ -103,11 +105,27 @@ export class SavedEntries<Shape extends z.ZodRawShape> {
         `${origin} is not valid (${causes.join("; ")}). Save it again.`,
       );
     }
-    const unknown = isRecord(stored) ? this.#unknownFields(stored) : [];
+    const unknown = this.#unknownFields(stored);
+    const mattering = unknown.filter((field) => this.mayMatter(...field));
+    if (mattering.length > 0) {
+      throw new ToolError(
+        "invalid_argument",
+        `${origin} has fields that may be conditions which this version does not know: ${
+          namesOf(mattering)
+        }. ` +
+          "Without them it could show too much. Correct them in the file, start their names with _ to have " +
+          "them passed over, or save it again.",
+      );
+    }
     const warnings = unknown.length > 0
-      ? [`${origin} has fields that were not used: ${unknown.join(", ")}.`]
+      ? [`${origin} has fields that were not used: ${namesOf(unknown)}.`]
       : [];
     return { value: parsed.data, origin, warnings };
+  }
+
+  /** Whether the entry must not be used without this unknown field. */
+  protected mayMatter(_field: string, _value: unknown): boolean {
+    return false;
   }
 
   /** No history holds what a save replaces. */
@@ -143,8 +161,10 @@ export class SavedEntries<Shape extends z.ZodRawShape> {
     }
   }
 
-  #unknownFields(stored: Record<string, unknown>): string[] {
-    return Object.keys(stored).filter((field) => !fieldNamed(field, this.schema.shape));
+  #unknownFields(stored: unknown): [string, unknown][] {
+    return Object.entries(isRecord(stored) ? stored : {}).filter(([field]) =>
+      !fieldNamed(field, this.schema.shape)
+    );
   }
 
   #keyFor(name: string, entries: Entries): string {
@@ -156,6 +176,10 @@ export class SavedEntries<Shape extends z.ZodRawShape> {
       advice: `reminders_list_${noun}s shows them all.`,
     });
   }
+}
+
+function namesOf(fields: [string, unknown][]): string {
+  return fields.map(([name]) => name).join(", ");
 }
 
 function visibleOf(entries: Entries, hidden: HiddenEntries | undefined): Entries {

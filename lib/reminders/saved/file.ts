@@ -69,10 +69,14 @@ export function parseEntries(bytes: Uint8Array, path: string): Entries {
   return new Map(Object.entries(value));
 }
 
-/** An optional field of an entry. In a file, `null` and a blank text mean "not set". */
+/** In a file, `null` and a blank text mean "not set". */
+export function isUnset(value: unknown): boolean {
+  return value === null || (typeof value === "string" && !value.trim());
+}
+
+/** An optional field of an entry. */
 export function unset<T extends z.ZodType>(type: T): z.ZodType<z.output<T> | undefined> {
-  const isBlank = (value: unknown): boolean => value === null || (typeof value === "string" && !value.trim());
-  return z.preprocess((value) => isBlank(value) ? undefined : value, type.optional()).optional();
+  return z.preprocess((value) => isUnset(value) ? undefined : value, type.optional()).optional();
 }
 
 /** A number in an entry, which people who edit the file may put in quotes. */
