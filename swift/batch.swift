@@ -89,3 +89,26 @@ final class Batch {
     outcome.failures += indices.map { Failure(error, index: $0) }
   }
 }
+
+/// Adds a section if there is no `old` name, and removes one if there is no `new`. As in a batch, what counts is
+/// what a new store shows.
+func changeSection(_ old: String?, to new: String?, inList listId: String, _ beforeSave: () -> Void) throws {
+  func names(_ kit: ReminderKit) throws -> [String] {
+    _ = try kit.get(.list, listId)
+    return try kit.sections(ofList: listId).map { $0.name }.sorted()
+  }
+  let kit = try ReminderKit()
+  let request = try SaveRequest(kit)
+  try request.changeSection(old, to: new, inList: listId)
+  let before = try names(kit)
+  beforeSave()
+  var refusal: Error?
+  do { try request.save() } catch { refusal = error }
+  let after = try? names(ReminderKit())
+  if after == before && old != new {
+    throw refusal ?? Failure(.unsupported, "Reminders accepted the change, but did not make it.")
+  }
+  if after != (before.filter { $0 != old } + [new].compactMap { $0 }).sorted() {
+    throw Failure(.unknown, "The sections of the list do not read back as they were written.")
+  }
+}

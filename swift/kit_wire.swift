@@ -8,11 +8,20 @@ struct Edit: Decodable {
   var deletedBy: Int?
   var title: String?
   var flagged: Bool?
+  var urgent: Bool?
+  var earlyReminders: [EarlyReminder]?
   var addTags: [String]?
   var removeTags: [String]?
   var link: String?
   var ownLink: String?
   var section: String?
+}
+
+struct EarlyReminder: Codable, Equatable {
+  /// In the order of ReminderKit's numbers for them.
+  static let units = ["minutes", "hours", "days", "weeks", "months"]
+  let unit: String
+  let count: Int
 }
 
 struct Edited: Encodable {
@@ -28,6 +37,8 @@ struct Details: Encodable, Equatable {
   let previousId: String?
   let subtaskIds: [String]?
   let flagged: Bool?
+  let urgent: Bool?
+  let earlyReminders: [EarlyReminder]?
   let tags: [String]?
   let links: [String]?
   let hourly: Bool?
@@ -47,9 +58,10 @@ struct ListDetails: Encodable {
   let group: String?
   let sections: [String]?
   let sortsItself: Bool?
+  let order: [String]?
   let can: Capabilities
 }
 
 struct Capabilities: Encodable {
-  let flags, tags, links, subtasks, sections, restore: Bool
+  let flags, tags, links, subtasks, sections, restore, urgent, earlyReminders: Bool
 }

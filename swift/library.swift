@@ -39,7 +39,8 @@ final class Library: @unchecked Sendable {
       try watching(listNames) { try store.removeCalendar(list(request.listId), commit: true) }
       return Outcome()
     case .inspect:
-      return try ReminderKit().inspect(request.ids ?? [], listIds: request.listIds ?? [])
+      return try ReminderKit().inspect(
+        request.ids ?? [], listIds: request.listIds ?? [], withOrder: request.withOrder == true)
     case .setDetails:
       return try batch { try $0.setDetails($1) }.saveTogether()
     case .addSubtasks:
@@ -52,19 +53,12 @@ final class Library: @unchecked Sendable {
       return try batch { try $0.moveFamily($1) }.saveEach()
     case .restore:
       return try batch { try $0.restore($1) }.saveEach()
-    case .removeSection:
-      try removeSection(required(request.title, "title"), from: required(request.listId, "listId").uppercased())
+    case .addSection, .renameSection, .removeSection:
+      let title = try required(request.title, "title")
+      let newTitle = try request.op == .renameSection ? required(request.newTitle, "newTitle") : nil
+      let (old, new) = request.op == .addSection ? (nil, title) : (title, newTitle) as (String?, String?)
+      try changeSection(old, to: new, inList: required(request.listId, "listId").uppercased(), beforeSave)
       return Outcome()
-    }
-  }
-
-  private func removeSection(_ name: String, from listId: String) throws {
-    let request = try SaveRequest(ReminderKit())
-    try request.removeSection(named: name, inList: listId)
-    try request.save()
-    let kit = try ReminderKit()
-    if try kit.find(.list, listId) == nil || kit.sections(ofList: listId).contains(where: { $0.name == name }) {
-      throw Failure(.unknown, "The list does not read back without its section.")
     }
   }
 

@@ -72,9 +72,9 @@ struct Object: Argument {
   }
 
   /// For a selector that ends in an error pointer and answers with an object.
-  func fetch(_ selector: String, _ argument: Argument) throws -> Object? {
+  func fetch(_ selector: String, _ arguments: Argument...) throws -> Object? {
     let slot = ErrorSlot()
-    if let found = Object(word: try call(selector, [argument, slot])) { return found }
+    if let found = Object(word: try call(selector, arguments + [slot])) { return found }
     if let failure = slot.failure { throw failure }
     return nil
   }

@@ -12,21 +12,29 @@ final class ReminderKit {
   static let errorDomain = "com.apple.reminderkit"
   static let undelete = "undeleteReminderWithID:usingUndo:"
   private static let fetchEvenDeleted = "fetchReminderIncludingMarkedForDeleteWithObjectID:error:"
+  private static let fetchWithOptions = "fetchReminderWithObjectID:fetchOptions:error:"
   private static let noSuchObject = -3000
   private static let hourly = 4
 
   let store: Object
+  /// A plain fetch leaves Early Reminders out, so that none would be removed and they would pile up.
+  private let withEarlyReminders: Object?
   private var fetched: [String: Object] = [:]
   private var detailsById: [String: Details] = [:]
   private var sectionsByList: [String: [Section]] = [:]
   private var orderByList: [String: [String]] = [:]
 
-  init() throws { store = try Object.make("REMStore", "init") }
+  init() throws {
+    store = try Object.make("REMStore", "init")
+    withEarlyReminders = (try? store.require(ReminderKit.fetchWithOptions)) == nil
+      ? nil : try? Object(className: "REMReminderFetchOptions").object("fetchOptionsIncludingDueDateDeltaAlerts")
+  }
 
-  func inspect(_ ids: [String], listIds: [String]) throws -> Outcome {
+  func inspect(_ ids: [String], listIds: [String], withOrder: Bool) throws -> Outcome {
     let found = try ids.compactMap(details)
     let deleted = try ids.filter { try details($0) == nil && isInRecentlyDeleted($0) }
-    let lists = try Set(listIds.map { $0.uppercased() } + found.map { $0.listId }).compactMap(listDetails)
+    let lists = try Set(listIds.map { $0.uppercased() } + found.map { $0.listId })
+      .compactMap { try listDetails($0, withOrder: withOrder) }
     return Outcome(inspection: Inspection(reminders: found, deletedIds: deleted, lists: lists))
   }
 
@@ -58,6 +66,8 @@ final class ReminderKit {
       previousId: try? previousId(of: reminder),
       subtaskIds: try? subtaskIds(of: reminder),
       flagged: try? reminder.integer("flagged") != 0,
+      urgent: try? reminder.bool("isUrgentStateEnabledForCurrentUser"),
+      earlyReminders: try? earlyReminders(of: reminder),
       tags: try? tags(of: reminder).map { $0.name }.sorted(),
       links: try? links(of: reminder),
       hourly: try? isHourly(reminder),
@@ -76,8 +86,9 @@ final class ReminderKit {
   }
 
   /// The manual order of the reminder's list, which ids can be missing from.
-  func order(around reminder: Object) throws -> [String] {
-    let id = try reminder.object("listID").uuid()
+  func order(around reminder: Object) throws -> [String] { try order(ofList: reminder.object("listID").uuid()) }
+
+  private func order(ofList id: String) throws -> [String] {
     if let known = orderByList[id] { return known }
     let order = try get(.list, id).optional("reminderIDsOrdering")?.elements().map { try $0.uuid() } ?? []
     orderByList[id] = order
@@ -100,6 +111,18 @@ final class ReminderKit {
   func links(of reminder: Object) throws -> [String] {
     let all = try reminder.optional("attachmentContext")?.optional("urlAttachments")?.elements() ?? []
     return try all.map { try $0.read("url", as: URL.self).absoluteString }
+  }
+
+  func earlyReminders(of reminder: Object) throws -> [EarlyReminder] {
+    let unreadable = Failure(.unsupported, "ReminderKit does not tell Early Reminders on this version of macOS.")
+    if withEarlyReminders == nil { throw unreadable }
+    let all = try reminder.optional("dueDateDeltaAlertContext")?.optional("dueDateDeltaAlerts")?.elements() ?? []
+    return try all.map { alert in
+      let delta = try alert.object("dueDateDelta")
+      let unit = try delta.integer("unit")
+      guard EarlyReminder.units.indices.contains(unit) else { throw unreadable }
+      return EarlyReminder(unit: EarlyReminder.units[unit], count: try delta.integer("count"))
+    }
   }
 
   func sections(ofList id: String) throws -> [Section] {
@@ -136,7 +159,7 @@ final class ReminderKit {
     try (try? store.require(ReminderKit.fetchEvenDeleted)) != nil && findEvenDeleted(id) != nil
   }
 
-  private func listDetails(_ id: String) throws -> ListDetails? {
+  private func listDetails(_ id: String, withOrder: Bool) throws -> ListDetails? {
     guard let list = try find(.list, id) else { return nil }
     func can(_ capability: String) -> Bool { supports(capability, list) == true }
     let groupId = try? list.optional("parentListID")?.uuid()
@@ -146,9 +169,14 @@ final class ReminderKit {
       group: groupId.flatMap { try? get(.list, $0).read("name", as: String.self) },
       sections: can("Sections") ? (try? sections(ofList: id).map { $0.name }) : [],
       sortsItself: try? list.bool("shouldCategorizeGroceryItems"),
+      order: withOrder ? try? order(ofList: id) : nil,
       can: Capabilities(
         flags: can("Flagged"), tags: can("Hashtags"), links: can("Attachments"), subtasks: can("Subtasks"),
-        sections: can("Sections"), restore: can("RecentlyDeletedList") && (try? requireRestoring(list)) != nil))
+        sections: can("Sections"), restore: can("RecentlyDeletedList") && (try? requireRestoring(list)) != nil,
+        // No capability of its own is known for urgent, and only an account with flags has it.
+        urgent: can("Flagged") && (try? Object(className: "REMReminderUrgentAlarmContextChangeItem")) != nil,
+        earlyReminders: can("DueDateDeltaAlerts") && withEarlyReminders != nil
+          && (try? Object(className: "REMDueDateDeltaInterval")) != nil))
   }
 
   private func requireRestoring(_ list: Object) throws {
@@ -178,6 +206,9 @@ final class ReminderKit {
   private func fetch(_ selector: String, _ entity: Entity, _ id: String) throws -> Object? {
     if UUID(uuidString: id) == nil { return nil }
     do {
+      if selector == Entity.reminder.fetchSelector, let options = withEarlyReminders {
+        return try store.fetch(ReminderKit.fetchWithOptions, objectId(entity, id), options)
+      }
       return try store.fetch(selector, objectId(entity, id))
     } catch let failure as Failure where failure.code == ReminderKit.noSuchObject {
       return nil

@@ -31,6 +31,12 @@ final class SaveRequest {
       try kit.get(.reminder, old.id).require("flagged")
       try context("flaggedContext", of: old.id, needs: "Flagged", "flags").send("setFlagged:", flagged ? 1 : 0)
     }
+    if let urgent = edit.urgent {
+      if old.urgent == nil { throw Failure(.unsupported, "Urgent reminders need macOS 26 or later.") }
+      try context("urgentAlarmContext", of: old.id, needs: "Flagged", "urgent reminders")
+        .send("setIsUrgentStateEnabledForCurrentUser:", urgent)
+    }
+    if let all = edit.earlyReminders { try setEarlyReminders(of: old.id, to: all) }
     if edit.addTags != nil || edit.removeTags != nil {
       try changeTags(of: old.id, adding: edit.addTags ?? [], removing: edit.removeTags ?? [])
     }
@@ -134,10 +140,21 @@ final class SaveRequest {
     return id
   }
 
-  func removeSection(named name: String, inList listId: String) throws {
-    let named = try kit.sections(ofList: listId).filter { $0.name == name }
-    guard named.count == 1 else { throw Failure(.conflict, "The list has no section of this name, or several.") }
-    try item(.section, named[0].objectId.uuid()).send("removeFromList")
+  func changeSection(_ old: String?, to new: String?, inList listId: String) throws {
+    try require("Sections", "sections", of: kit.get(.list, listId))
+    let all = try kit.sections(ofList: listId)
+    let named = all.filter { $0.name == old }
+    if old != nil && named.count != 1 { throw Failure(.conflict, "The list has no section of this name, or several.") }
+    if all.contains(where: { $0.name != old && $0.name.lowercased() == new?.lowercased() }) {
+      throw Failure(.conflict, "The list already has a section of this name.")
+    }
+    guard let sectionId = try named.first?.objectId.uuid() else {
+      let context = try item(.list, listId).object("sectionsContextChangeItem")
+      _ = try section(named: required(new, "title"), inList: listId, context)
+      return
+    }
+    guard let new = new else { return try item(.section, sectionId).send("removeFromList") }
+    try item(.section, sectionId).send("setDisplayName:", new)
   }
 
   /// The change item of a reminder, a list or a section.
@@ -158,6 +175,23 @@ final class SaveRequest {
     for name in adding where !old.contains(where: { $0.name.lowercased() == name.lowercased() }) {
       // Type 1 would belong to marked text in the title or the notes.
       if addedTags.insert([id, name.lowercased()]).inserted { try context.send("addHashtagWithType:name:", 0, name) }
+    }
+  }
+
+  private func setEarlyReminders(of id: String, to all: [EarlyReminder]) throws {
+    let reminder = try kit.get(.reminder, id)
+    let context = try self.context("dueDateDeltaAlertContext", of: id, needs: "DueDateDeltaAlerts", "Early Reminders")
+    // Those that cannot be read cannot be removed either.
+    _ = try kit.earlyReminders(of: reminder)
+    if try !all.isEmpty && reminder.optional("dueDateComponents") == nil {
+      throw Failure(.invalid, "An Early Reminder needs a due date.")
+    }
+    try context.send("removeAllFetchedDueDateDeltaAlerts")
+    for one in all {
+      let unit = try required(EarlyReminder.units.firstIndex(of: one.unit), "unit")
+      try context.send(
+        "addDueDateDeltaAlertWithDueDateDelta:",
+        Object.make("REMDueDateDeltaInterval", "initWithUnit:count:", unit, one.count))
     }
   }
 

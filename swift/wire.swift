@@ -4,7 +4,8 @@ import Foundation
 struct Request: Decodable {
   enum Operation: String, Decodable {
     case lists, fetch, create, update, remove, createList, renameList, removeList
-    case inspect, setDetails, addSubtasks, nest, reorder, moveFamily, restore, removeSection
+    case inspect, setDetails, addSubtasks, nest, reorder, moveFamily, restore
+    case addSection, renameSection, removeSection
   }
   let op: Operation
   /// Sent every time, because a long-lived process can keep a stale system zone.
@@ -15,7 +16,9 @@ struct Request: Decodable {
   let openOnly: Bool?
   let changes: [Change]?
   let title: String?
+  let newTitle: String?
   let listIds: [String]?
+  let withOrder: Bool?
   let edits: [Edit]?
   /// How long ReminderKit may go on starting saves.
   let workMs: Int?

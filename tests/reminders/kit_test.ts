@@ -16,7 +16,7 @@ kitTest(
     }, s.call);
     const listId = ids.Home;
     const [subtaskIds, links] = [[ids.Pack, ids.Book], ["https://example.com/train"]];
-    const plain = { hourly: false, pictureCount: 0 };
+    const plain = { hourly: false, pictureCount: 0, urgent: false, earlyReminders: [] };
     assert.deepEqual(reminders, [
       {
         ...plain,
@@ -50,6 +50,8 @@ kitTest(
       subtasks: able,
       sections: able,
       restore: able,
+      urgent: able,
+      earlyReminders: able,
     });
     assert.deepEqual(list("Home"), {
       id: listId,

@@ -40,7 +40,7 @@ export class Daemon {
       request,
       call,
       (cause) =>
-        "edits" in request && this.#connection?.endedBeforeSaving
+        ("edits" in request || request.op.endsWith("Section")) && this.#connection?.endedBeforeSaving
           ? new ToolError(
             "unavailable",
             `The Reminders daemon ${cause} in ReminderKit, before it saved. ` +

@@ -1,6 +1,12 @@
 // The daemon's messages for ReminderKit. swift/kit_wire.swift is the other end. Ids come back in upper case.
 import { z } from "zod";
 
+/** The app's own field, which is no alarm. A negative count is before the due date. */
+const earlyReminder = z.object({
+  unit: z.enum(["minutes", "hours", "days", "weeks", "months"]),
+  count: z.number(),
+});
+
 /** But for `parentId`, a field that is absent could not be read. */
 const details = z.object({
   id: z.string(),
@@ -11,6 +17,8 @@ const details = z.object({
   /** In the app's order, completed ones too. */
   subtaskIds: z.array(z.string()).optional(),
   flagged: z.boolean().optional(),
+  urgent: z.boolean().optional(),
+  earlyReminders: z.array(earlyReminder).optional(),
   tags: z.array(z.string()).optional(),
   /** The links that the app shows, which are not EventKit's `url`. */
   links: z.array(z.string()).optional(),
@@ -27,8 +35,13 @@ const listDetails = z.object({
   group: z.string().optional(),
   sections: z.array(z.string()).optional(),
   sortsItself: z.boolean().optional(),
+  /** Only if it was asked for: the manual order, which ids can be missing from. */
+  order: z.array(z.string()).optional(),
   /** What its account has. `restore` means that a reminder deleted from it can be brought back. */
-  can: z.record(z.enum(["flags", "tags", "links", "subtasks", "sections", "restore"]), z.boolean()),
+  can: z.record(
+    z.enum(["flags", "tags", "links", "subtasks", "sections", "restore", "urgent", "earlyReminders"]),
+    z.boolean(),
+  ),
 });
 
 export const inspection = z.object({
@@ -45,6 +58,7 @@ export const edited = z.object({ index: z.number(), before: details.optional(), 
 
 /** What ReminderKit knows of a reminder. */
 export type Details = z.infer<typeof details>;
+export type EarlyReminder = z.infer<typeof earlyReminder>;
 export type ListDetails = z.infer<typeof listDetails>;
 export type Inspection = z.infer<typeof inspection>;
 
@@ -52,6 +66,9 @@ export type Inspection = z.infer<typeof inspection>;
 export interface DetailsEdit {
   id: string;
   flagged?: boolean;
+  urgent?: boolean;
+  /** In place of all that it has, and in one edit of a batch at most. Any but none need a due date. */
+  earlyReminders?: EarlyReminder[];
   addTags?: string[];
   removeTags?: string[];
   /** Empty clears it. A conflict if the reminder has any link but `ownLink`, unless this one is there already. */
@@ -97,7 +114,13 @@ export interface Restoring extends Placing {
 export interface Inspected {
   ids?: string[];
   listIds?: string[];
+  withOrder?: boolean;
 }
+
+/** `title` is a section's exact name. A new name must differ from the others in more than letter case. */
+export type SectionWrite =
+  | { op: "addSection" | "removeSection"; listId: string; title: string }
+  | { op: "renameSection"; listId: string; title: string; newTitle: string };
 
 export type KitWrite =
   /** One save for all. */

@@ -1,7 +1,7 @@
 // The messages on the daemon's pipe. swift/wire.swift is the other end. Instants are Unix milliseconds.
 import { z } from "zod";
 import { type Alarm, type Due, listSchema, recordSchema, type Rule } from "../model.ts";
-import { edited, type Inspected, inspection, type KitWrite } from "./kit_protocol.ts";
+import { edited, type Inspected, inspection, type KitWrite, type SectionWrite } from "./kit_protocol.ts";
 
 const failure = z.object({
   /** After any kind but `unknown`, nothing has changed. */
@@ -92,6 +92,5 @@ export type WriteRequest =
   | { op: "createList"; title: string }
   | { op: "renameList"; listId: string; title: string }
   | { op: "removeList"; listId: string }
-  /** Through ReminderKit. Its reminders stay. */
-  | { op: "removeSection"; listId: string; title: string }
+  | SectionWrite
   | KitWrite;

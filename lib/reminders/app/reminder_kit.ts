@@ -6,6 +6,7 @@ import { explain } from "./failures.ts";
 import type {
   Details,
   DetailsEdit,
+  EarlyReminder,
   Inspected,
   Inspection,
   KitWrite,
@@ -105,6 +106,17 @@ export class ReminderKit {
     );
   }
 
+  /** It comes last: Reminders does not save another order of sections. */
+  async addSection(listId: string, title: string, call: Call): Promise<void> {
+    await this.#ask((daemon) => daemon.write({ op: "addSection", listId, title }, call));
+  }
+
+  /** It keeps its place and its reminders. */
+  async renameSection(listId: string, title: string, newTitle: string, call: Call): Promise<void> {
+    await this.#ask((daemon) => daemon.write({ op: "renameSection", listId, title, newTitle }, call));
+  }
+
+  /** Its reminders stay in the list. */
   async removeSection(listId: string, title: string, call: Call): Promise<void> {
     await this.#ask((daemon) => daemon.write({ op: "removeSection", listId, title }, call));
   }
@@ -153,11 +165,14 @@ export class ReminderKit {
 }
 
 function showsDetails(
-  { flagged, addTags = [], removeTags = [], link, section }: DetailsEdit,
+  { flagged, urgent, earlyReminders, addTags = [], removeTags = [], link, section }: DetailsEdit,
   after: Details,
 ): boolean {
   const hasTag = (name: string): boolean => after.tags?.some((tag) => same(tag, name)) === true;
+  const sorted = (all?: EarlyReminder[]) => all?.map(({ unit, count }) => `${count} ${unit}`).sort();
   return (flagged === undefined || after.flagged === flagged) &&
+    (urgent === undefined || after.urgent === urgent) &&
+    (!earlyReminders || isDeepStrictEqual(sorted(earlyReminders), sorted(after.earlyReminders))) &&
     addTags.every(hasTag) && !removeTags.some(hasTag) &&
     (link === undefined || (link ? after.links?.includes(link) : after.links?.length === 0) === true) &&
     // Not every macOS tells a reminder's section.

@@ -9,11 +9,14 @@ export function withDetails(reminder: Reminder, details: Details | undefined, ad
 
 /** Only those that could be read. Tags keep the order of `old`, followed by that of `added`. */
 export function extrasOf(details: Details, old: Pick<Reminder, "extras">, added: string[] = []): Extras {
-  const { parentId = null, flagged, section, tags, links, hourly, pictureCount } = details;
+  const { parentId = null, flagged, urgent, earlyReminders, section, tags, links, hourly, pictureCount } =
+    details;
   const ordered = new Set([...old.extras.tags ?? [], ...added, ...tags ?? []]);
   return {
     parentId,
     ...(flagged !== undefined && { flagged }),
+    ...(urgent !== undefined && { urgent }),
+    ...(earlyReminders && { earlyReminders }),
     ...(section !== undefined && { section: section || null }),
     ...(tags && { tags: [...ordered].filter((tag) => tags.includes(tag)) }),
     ...(links && { links }),

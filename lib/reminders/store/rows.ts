@@ -3,10 +3,13 @@ import { asEpochMs } from "../../system/core_data.ts";
 import { asNumber, asText, type Database, type Row, type Value } from "../../system/sqlite.ts";
 import type { Extras, ListExtras } from "../model.ts";
 import { readLists } from "./lists.ts";
+import { readSmartLists, type SmartList } from "./smart_lists.ts";
 import { Tables, textOf, uuidOf } from "./tables.ts";
 
 const ALERTS = "ZDUEDATEDELTAALERTSDATA";
 const ALERT_TABLE = "ZREMCDDUEDATEDELTAALERT";
+/** From macOS 26 on. */
+const URGENT = "ZISURGENTSTATEENABLEDFORCURRENTUSER";
 const UNITS = ["minutes", "hours", "days", "weeks", "months"] as const;
 /** Frequencies 0 to 3 are EventKit's, from daily to yearly. */
 const YEARLY = 3;
@@ -27,6 +30,9 @@ export interface StoreFile {
   /** By `idKey`. */
   rows: Map<string, StoredExtras>;
   lists: Map<string | undefined, ListExtras>;
+  smartLists: SmartList[];
+  /** The SHA-512 of each picture's file, in hexadecimal, by the picture's id. */
+  pictureHashes: Map<string | undefined, string | undefined>;
   /** Of its newest reminder. */
   modifiedAt: number;
   /** Tables and columns that were looked for and are not there. */
@@ -36,9 +42,28 @@ export interface StoreFile {
 /** Scans each table once: joins on ZREMCDOBJECT have taken a minute. */
 export function readStoreFile(db: Database): StoreFile {
   const tables = new Tables(db);
-  const properties = ["Z_PK", "ID", "ZLASTMODIFIEDDATE", "ZFLAGGED", "ZPARENTREMINDER", "ZLIST", ALERTS];
+  const properties = [
+    "Z_PK",
+    "ID",
+    "ZLASTMODIFIEDDATE",
+    "ZFLAGGED",
+    "ZPARENTREMINDER",
+    "ZLIST",
+    ALERTS,
+    URGENT,
+  ];
   const reminders = tables.select("ZREMCDREMINDER", [], properties);
-  if (!reminders) return { rows: new Map(), lists: new Map(), modifiedAt: 0, missing: tables.missing };
+  const { missing } = tables;
+  if (!reminders) {
+    return {
+      rows: new Map(),
+      lists: new Map(),
+      smartLists: [],
+      pictureHashes: new Map(),
+      modifiedAt: 0,
+      missing,
+    };
+  }
   const hasFlags = tables.has("ZREMCDREMINDER", "ZFLAGGED");
   const hasParents = tables.has("ZREMCDREMINDER", "ZPARENTREMINDER");
   const ids = new Map<Value, string | undefined>(reminders.map((row) => [row.Z_PK, uuidOf(row.ID)]));
@@ -47,6 +72,7 @@ export function readStoreFile(db: Database): StoreFile {
   const pictures = objectsOf(tables, ["REMCDImageAttachment", "REMCDFileAttachment"], [], [
     "ID",
     "ZFILENAME",
+    "ZSHA512SUM",
   ]);
   const rules = objectsOf(tables, ["REMCDRecurrenceRule"], [], ["ZFREQUENCY"]);
   const assignees = readAssignees(tables);
@@ -61,6 +87,7 @@ export function readStoreFile(db: Database): StoreFile {
     const frequencies = rules?.get(row.Z_PK)?.flatMap((rule) => asNumber(rule.ZFREQUENCY) ?? []);
     const extras: Extras = {
       flagged: hasFlags ? Boolean(row.ZFLAGGED) : undefined,
+      urgent: Boolean(row[URGENT]),
       parentId: hasParents ? ids.get(row.ZPARENTREMINDER) ?? null : undefined,
       section: lists && (list?.sectionOf.get(id) ?? null),
       tags: tags && (tags.get(row.Z_PK) ?? []),
@@ -80,8 +107,12 @@ export function readStoreFile(db: Database): StoreFile {
   return {
     rows,
     lists: new Map(lists?.values().map(({ key, extras }) => [key, extras])),
+    smartLists: readSmartLists(tables),
+    pictureHashes: new Map(
+      [...pictures?.values() ?? []].flat().map((row) => [uuidOf(row.ID), asText(row.ZSHA512SUM)]),
+    ),
     modifiedAt: rows.values().reduce((newest, { modifiedAt }) => Math.max(newest, modifiedAt), 0),
-    missing: tables.missing,
+    missing,
   };
 }
 

@@ -1,10 +1,12 @@
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { messageOf, ToolError } from "../../common/errors.ts";
 import { fullDiskAccessAdvice } from "../../system/permissions.ts";
 import { Snapshots } from "../../system/snapshot.ts";
-import type { ListExtras } from "../model.ts";
+import { idKey, type ListExtras } from "../model.ts";
+import { findPictureFile } from "./pictures.ts";
 import { readStoreFile, type StoredExtras, type StoreFile } from "./rows.ts";
+import type { SmartList } from "./smart_lists.ts";
 
 const LABEL = "Reminders database";
 const ADVICE = "Open Reminders once, or give its Stores folder with --reminders-dir.";
@@ -19,6 +21,9 @@ export interface StoreView {
   /** By `idKey`. */
   row(key: string): StoredExtras | undefined;
   list(key: string): ListExtras | undefined;
+  smartLists: SmartList[];
+  /** The path of a picture of the reminder with this `idKey`, once its content has been checked. */
+  pictureFile(key: string, pictureId: string): Promise<string>;
   isEmpty: boolean;
   /** Why something may be absent. */
   problem?: ToolError;
@@ -57,10 +62,31 @@ export class Stores {
     return {
       row: (key) => newestRow(filled, key),
       list: (key) => files.find(({ lists }) => lists.has(key))?.lists.get(key),
+      // The newest file that holds one counts.
+      smartLists: files.flatMap((file) => file.smartLists)
+        .filter((list, index, all) => all.findIndex(({ id }) => id === list.id) === index),
+      async pictureFile(key, pictureId) {
+        const id = idKey(pictureId);
+        const pictures = newestRow(filled, key)?.extras.pictures;
+        if (!pictures && problems[0]) throw problems[0];
+        if (!paths?.[0] || !pictures?.some((picture) => picture.id === id)) {
+          const advice = "reminders_get lists its pictures.";
+          throw new ToolError(
+            "not_found",
+            `The reminder has no picture with the id "${pictureId}". ${advice}`,
+          );
+        }
+        const hash = files.map((file) => file.pictureHashes.get(id)).find(Boolean);
+        return await findPictureFile(dirname(paths[0]), hash);
+      },
       isEmpty: filled.length === 0,
       problem: problems[0],
       stale,
     };
+  }
+
+  async pictureFile(key: string, pictureId: string): Promise<string> {
+    return (await this.view()).pictureFile(key, pictureId);
   }
 
   close(): void {

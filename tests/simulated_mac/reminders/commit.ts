@@ -1,11 +1,10 @@
 // How the TypeScript daemon saves, with the faults that a test can plan.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Failure, refusal } from "./event_kit.ts";
 import { saveState } from "./state.ts";
 
 export const folder = Deno.env.get("SIMULATED_REMINDERS");
+
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export function failureOf(error) {
   if (!(error instanceof Failure)) throw error;
@@ -24,9 +23,9 @@ export async function commit(state) {
 
 /** Acts out the fault that a test has planned for this step, once. */
 export async function misbehave(step) {
-  const file = join(folder, `fault-${step}`);
-  if (!existsSync(file)) return;
-  const fault = Deno.readTextFileSync(file);
+  const file = `${folder}/fault-${step}`;
+  const fault = await Deno.readTextFile(file).catch(() => undefined);
+  if (fault === undefined) return;
   if (fault.startsWith("-")) return Deno.writeTextFileSync(file, fault.slice(1));
   Deno.removeSync(file);
   if (fault === "error") throw refusal(5);

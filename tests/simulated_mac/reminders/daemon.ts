@@ -1,7 +1,7 @@
 // The daemon's protocol over the simulated library, for the demo and for machines without Swift.
-import { setTimeout as sleep } from "node:timers/promises";
+// It starts often, so it imports neither node:fs nor node:path, which double the time that takes.
 import { isDeepStrictEqual } from "node:util";
-import { commit, failureOf, folder, misbehave } from "./commit.ts";
+import { commit, failureOf, folder, misbehave, sleep } from "./commit.ts";
 import { Failure, instantOf, listOf, refusal, reminderOf, remove, save, sourceOf } from "./event_kit.ts";
 import { KIT_OPERATIONS } from "./reminder_kit.ts";
 import { loadState, newId, saveState } from "./state.ts";

@@ -1,6 +1,6 @@
 // The Reminders database as it is described for macOS 13 and for later releases. No real one was at hand.
-import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { pictureHash, savePictures } from "./pictures.ts";
 import { newId, sectionsOf } from "./state.ts";
 
 export const LIVE_FILE = "Data-7C1B2E54-30AA-4F0D-9B6E-5D2A81C4F913.sqlite";
@@ -20,11 +20,13 @@ const schemaOf = (generation) =>
     };
 const ENTITIES = {
   REMCDList: 3,
+  REMCDSmartList: 4,
   REMCDAssignment: 21,
   REMCDFileAttachment: 24,
   REMCDImageAttachment: 25,
   REMCDSharee: 36,
 };
+const URGENT = "ZISURGENTSTATEENABLEDFORCURRENTUSER";
 const FREQUENCIES = ["daily", "weekly", "monthly", "yearly", "hourly"];
 const COMMON = "Z_PK INTEGER PRIMARY KEY, Z_ENT INTEGER, ZMARKEDFORDELETION INTEGER DEFAULT 0, " +
   "ZCKIDENTIFIER VARCHAR, ZIDENTIFIER BLOB";
@@ -35,16 +37,16 @@ export function openDatabase(path, generation) {
     CREATE TABLE IF NOT EXISTS Z_PRIMARYKEY (Z_ENT INTEGER PRIMARY KEY, Z_NAME VARCHAR);
     CREATE TABLE IF NOT EXISTS ZREMCDREMINDER (${COMMON}, ZTITLE VARCHAR, ZNOTES VARCHAR, ZFLAGGED INTEGER,
       ZCOMPLETED INTEGER, ZLIST INTEGER, ZPARENTREMINDER INTEGER, ZLASTMODIFIEDDATE TIMESTAMP,
-      ZDUEDATEDELTAALERTSDATA BLOB);
+      ZDUEDATEDELTAALERTSDATA BLOB${generation < 26 ? "" : `, ${URGENT} INTEGER`});
     CREATE TABLE IF NOT EXISTS ZREMCDHASHTAGLABEL (Z_PK INTEGER PRIMARY KEY, ZNAME VARCHAR, ZCANONICALNAME VARCHAR);
     CREATE TABLE IF NOT EXISTS ZREMCDOBJECT (${COMMON}, ZNAME VARCHAR, ZHASHTAGLABEL INTEGER, ZURL VARCHAR,
       ZFREQUENCY INTEGER, ZFILENAME VARCHAR, ZASSIGNEE INTEGER, ZFIRSTNAME VARCHAR, ZLASTNAME VARCHAR, ZADDRESS1 VARCHAR,
-      ZREMINDER INTEGER, ZREMINDER1 INTEGER, ZREMINDER2 INTEGER, ZREMINDER3 INTEGER, ZREMINDER4 INTEGER);`);
+      ZSHA512SUM VARCHAR, ZREMINDER INTEGER, ZREMINDER1 INTEGER, ZREMINDER2 INTEGER, ZREMINDER3 INTEGER, ZREMINDER4 INTEGER);`);
   if (!schemaOf(generation).hasSections) return db;
   db.exec(`CREATE TABLE IF NOT EXISTS ZREMCDBASELIST (${COMMON}, ZNAME VARCHAR, ZISGROUP INTEGER,
       ZPARENTLIST INTEGER, ZPARENTLIST1 INTEGER, ZSHARINGSTATUS INTEGER, ZSMARTLISTTYPE VARCHAR,
       ZMEMBERSHIPSOFREMINDERSINSECTIONSASDATA BLOB, ZREMINDERIDSMERGEABLEORDERING_V2_JSON BLOB,
-      ZSHOULDCATEGORIZEGROCERYITEMS INTEGER);
+      ZSHOULDCATEGORIZEGROCERYITEMS INTEGER, ZFILTERDATA BLOB);
     CREATE TABLE IF NOT EXISTS ZREMCDDUEDATEDELTAALERT (Z_PK INTEGER PRIMARY KEY, ZREMINDERIDENTIFIER BLOB,
       ZDUEDATEDELTAUNIT INTEGER, ZDUEDATEDELTACOUNT INTEGER);
     CREATE TABLE IF NOT EXISTS ZREMCDBASESECTION (${COMMON}, ZDISPLAYNAME VARCHAR, ZLIST INTEGER, ZSMARTLIST INTEGER);`);
@@ -52,9 +54,10 @@ export function openDatabase(path, generation) {
 }
 
 export function saveDatabase(folder, state) {
-  const db = openDatabase(join(folder, LIVE_FILE), state.generation);
+  const db = openDatabase(`${folder}/${LIVE_FILE}`, state.generation);
   fillDatabase(db, state);
   db.close();
+  savePictures(folder, state);
 }
 
 export function fillDatabase(db, state) {
@@ -122,6 +125,23 @@ export function fillDatabase(db, state) {
     return [id, insert("ZREMCDBASELIST", row)];
   }));
 
+  // The app's own smart lists have rows too.
+  const flaggedList = { id: "00000000-0000-4000-8000-00000000F1A6", type: "flagged" };
+  for (
+    const { id, title, group, filterData, type = "custom" } of hasSections
+      ? [flaggedList, ...state.smartLists ?? []]
+      : []
+  ) {
+    insert("ZREMCDBASELIST", {
+      Z_ENT: ENTITIES.REMCDSmartList,
+      ...identity(id),
+      ZNAME: title,
+      ZPARENTLIST1: groupKeys.get(group),
+      ZSMARTLISTTYPE: `com.apple.reminders.smartlist.${type}`,
+      ZFILTERDATA: filterData && new TextEncoder().encode(filterData),
+    });
+  }
+
   const rows = [...reminders, ...deleted];
   const keys = new Map(rows.map(({ id }, index) => [id, index + 1]));
   const labels = new Map();
@@ -144,6 +164,7 @@ export function fillDatabase(db, state) {
       ZTITLE: reminder.title,
       ZNOTES: reminder.notes,
       ZFLAGGED: reminder.flagged ? 1 : 0,
+      ...generation >= 26 && { [URGENT]: reminder.urgent ? 1 : 0 },
       ZCOMPLETED: reminder.completed ? 1 : 0,
       ZMARKEDFORDELETION: reminder.deletedFrom ? 1 : 0,
       ZLIST: reminder.deletedFrom ? null : listKeys.get(reminder.listId),
@@ -163,7 +184,13 @@ export function fillDatabase(db, state) {
     for (const [index, ZFILENAME] of (reminder.pictures ?? []).entries()) {
       const Z_ENT = ZFILENAME.endsWith(".pdf") ? ENTITIES.REMCDFileAttachment : ENTITIES.REMCDImageAttachment;
       const id = index.toString().padStart(8, "0") + reminder.id.slice(8);
-      insert("ZREMCDOBJECT", { Z_ENT, ...identity(id), ZFILENAME, [linked]: key });
+      insert("ZREMCDOBJECT", {
+        Z_ENT,
+        ...identity(id),
+        ZFILENAME,
+        ZSHA512SUM: pictureHash(ZFILENAME),
+        [linked]: key,
+      });
     }
     if (reminder.assignee) {
       const [ZFIRSTNAME, ZLASTNAME] = reminder.assignee.split(" ");

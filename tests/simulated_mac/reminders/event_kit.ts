@@ -51,6 +51,7 @@ export function save(state, row, old) {
       Object.assign(row, {
         id: newId(),
         flagged: undefined,
+        urgent: undefined,
         tags: undefined,
         link: undefined,
         moreLinks: undefined,

@@ -1,8 +1,10 @@
 // The ReminderKit requests, for the TypeScript daemon. swift/reminder_kit_*.swift are its twins.
+import { isDeepStrictEqual } from "node:util";
 import { commit, failureOf, folder } from "./commit.ts";
 import { failedValidation, Failure, listOf, refusal, reminderOf } from "./event_kit.ts";
 import {
   can,
+  CAPABILITIES,
   discard,
   loadState,
   newId,
@@ -19,18 +21,55 @@ const RESTORING = [
   "fetchReminderIncludingMarkedForDeleteWithObjectID:error:",
   "undeleteReminderWithID:usingUndo:",
 ];
+const URGENT = [
+  "isUrgentStateEnabledForCurrentUser",
+  "urgentAlarmContext",
+  "setIsUrgentStateEnabledForCurrentUser:",
+];
+const READING_EARLY = [
+  "fetchReminderWithObjectID:fetchOptions:error:",
+  "REMReminderFetchOptions",
+  "fetchOptionsIncludingDueDateDeltaAlerts",
+  "dueDateDeltaAlertContext",
+  "dueDateDeltaAlerts",
+];
+const EARLY = [
+  ...READING_EARLY,
+  "removeAllFetchedDueDateDeltaAlerts",
+  "REMDueDateDeltaInterval",
+  "addDueDateDeltaAlertWithDueDateDelta:",
+];
+const ADDING_SECTION = [
+  "addListSectionWithDisplayName:toListSectionContextChangeItem:",
+  "setUnsavedSectionIDsOrdering:",
+  "setShouldUpdateSectionsOrdering:",
+];
+const UNITS = ["minutes", "hours", "days", "weeks", "months"];
+const NOUNS = { restore: "Recently Deleted", urgent: "urgent reminders", earlyReminders: "Early Reminders" };
 const SUBTASKS = "fetchRemindersWithParentReminderIDs:error:";
 const INSERT = "insertReminderChangeItem:afterReminderChangeItem:";
 const SAVING = ["REMSaveRequest", "initWithStore:", "saveSynchronouslyWithError:"];
 
 /** Each checks an edit, and returns its reminder's id and a function that makes it, unless nothing is to do. */
 const EDITS = {
-  setDetails(state, { id, flagged, addTags, removeTags, link, ownLink, section }) {
+  setDetails(state, { id, flagged, urgent, earlyReminders, addTags, removeTags, link, ownLink, section }) {
     const row = reminderOf(state, id.toUpperCase());
     const fields = {};
     if (flagged !== undefined) {
       need(state, "flags", row, "flagged", "flaggedContext", "setFlagged:");
       fields.flagged = flagged;
+    }
+    if (urgent !== undefined) {
+      if (state.generation < 26) throw new Failure("unsupported", "Urgent reminders need macOS 26 or later.");
+      need(state, "urgent", row, ...URGENT);
+      fields.urgent = urgent;
+    }
+    if (earlyReminders) {
+      need(state, "earlyReminders", row, ...EARLY);
+      if (earlyReminders.length > 0 && !row.due) {
+        throw new Failure("invalid", "An Early Reminder needs a due date.");
+      }
+      fields.earlyReminders = earlyReminders.map(({ unit, count }) => ({ unit: UNITS.indexOf(unit), count }));
     }
     const removed = row.tags?.filter((tag) => removeTags?.some(named(tag))) ?? [];
     if (addTags || removeTags) {
@@ -157,7 +196,7 @@ const EDITS = {
 };
 
 export const KIT_OPERATIONS = {
-  inspect(state, { ids = [], listIds = [] }) {
+  inspect(state, { ids = [], listIds = [], withOrder }) {
     load(state);
     const reminders = ids.flatMap((id) => detailsOf(state, id.toUpperCase()) ?? []);
     const missing = ids.filter((id) => !find(state, id.toUpperCase()));
@@ -168,36 +207,57 @@ export const KIT_OPERATIONS = {
       ...listIds.map((id) => id.toUpperCase()),
       ...reminders.map(({ listId }) => listId),
     ]);
-    const lists = state.lists.filter(({ id }) => wanted.has(id)).map((list) => listDetailsOf(state, list));
+    const lists = state.lists.filter(({ id }) => wanted.has(id)).map((list) => ({
+      ...listDetailsOf(state, list),
+      order: withOrder ? state.order.filter((id) => find(state, id)?.listId === list.id) : undefined,
+    }));
     return { inspection: { reminders, deletedIds, lists } };
   },
 
-  async removeSection(state, { listId, title }) {
-    load(state);
-    const list = listOf(state, listId.toUpperCase());
-    needSelectors(state, ...SAVING, "updateListSection:", "removeFromList");
-    const all = sectionsOf(state, list);
-    if (!all.includes(title)) {
-      throw new Failure("conflict", "The list has no section of this name, or several.");
-    }
-    list.sections = all.filter((name) => name !== title);
-    for (const row of state.reminders) {
-      if (row.listId === list.id && row.section === title) row.section = undefined;
-    }
-    await save(state, [], () => {});
-    if (listOf(loadState(folder), list.id).sections?.includes(title)) {
-      throw new Failure("unknown", "The list does not read back without its section.");
-    }
-  },
+  addSection: (state, request) => changeSection(state, request, undefined, request.title),
+  renameSection: (state, request) => changeSection(state, request, request.title, request.newTitle),
+  removeSection: (state, request) => changeSection(state, request, request.title, undefined),
 
   ...Object.fromEntries(
     Object.keys(EDITS).map((op) => [
       op,
-      (state, request) =>
-        run(state, request, () => console.log(JSON.stringify({ id: request.id, saving: true }))),
+      (state, request) => run(state, request, () => announceSave(request)),
     ]),
   ),
 };
+
+function announceSave({ id }) {
+  console.log(JSON.stringify({ id, saving: true }));
+}
+
+/** Without `from` it adds a section, and without `to` it removes one. */
+async function changeSection(state, request, from, to) {
+  load(state);
+  const list = listOf(state, request.listId.toUpperCase());
+  need(state, "sections", { listId: list.id }, ...SAVING);
+  const all = sectionsOf(state, list);
+  if (from !== undefined && all.filter((name) => name === from).length !== 1) {
+    throw new Failure("conflict", "The list has no section of this name, or several.");
+  }
+  if (to !== undefined && all.some((name) => name !== from && named(to)(name))) {
+    throw new Failure("conflict", "The list already has a section of this name.");
+  }
+  needSelectors(
+    state,
+    ...from === undefined
+      ? ADDING_SECTION
+      : ["updateListSection:", to === undefined ? "removeFromList" : "setDisplayName:"],
+  );
+  if (list.readOnly) throw failedValidation("The list is read-only");
+  list.sections = from === undefined ? [...all, to] : all.flatMap((name) => name === from ? to ?? [] : name);
+  for (const row of state.reminders) {
+    if (from !== undefined && row.listId === list.id && row.section === from) row.section = to;
+  }
+  const saved = await save(state, [], () => announceSave(request));
+  if (!isDeepStrictEqual(sectionsOf(saved, listOf(saved, list.id)), list.sections)) {
+    throw new Failure("unsupported", "Reminders accepted the change, but did not make it.");
+  }
+}
 
 async function run(state, { op, edits, workMs = Infinity }, announce = () => {}) {
   load(state);
@@ -282,10 +342,7 @@ function assignment(state, row, name) {
   if (fitting.length > 1) {
     throw new Failure("invalid", "Several sections have this name. Rename one in Reminders.");
   }
-  if (fitting.length === 0) {
-    const adding = "addListSectionWithDisplayName:toListSectionContextChangeItem:";
-    needSelectors(state, adding, "setUnsavedSectionIDsOrdering:", "setShouldUpdateSectionsOrdering:");
-  }
+  if (fitting.length === 0) needSelectors(state, ...ADDING_SECTION);
   // A membership belongs to the list, so the reminder's modification date stays.
   return () => {
     if (fitting.length === 0) list.sections = [...all, name];
@@ -303,6 +360,10 @@ function detailsOf(state, id) {
     previousId: previousOf(state, row),
     subtaskIds: ifHas(SUBTASKS, subtasksOf(state, row).map(({ id }) => id)),
     flagged: ifHas("flagged", Boolean(row.flagged)),
+    urgent: state.generation < 26 ? undefined : ifHas(URGENT[0], Boolean(row.urgent)),
+    earlyReminders: state.generation >= 14 && has(state, ...READING_EARLY)
+      ? (row.earlyReminders ?? []).map(({ unit, count }) => ({ unit: UNITS[unit], count }))
+      : undefined,
     tags: ifHas("hashtags", row.tags?.toSorted() ?? []),
     links: ifHas("urlAttachments", linksOf(row)),
     hourly: ifHas("recurrenceRules", row.rule?.frequency === "hourly"),
@@ -314,9 +375,9 @@ function detailsOf(state, id) {
 }
 
 function listDetailsOf(state, list) {
-  const names = ["flags", "tags", "links", "subtasks", "sections", "restore"];
-  const able = Object.fromEntries(names.map((name) => [name, can(state, name, list.id)]));
-  able.restore &&= RESTORING.every((selector) => has(state, selector));
+  const able = Object.fromEntries(CAPABILITIES.map((name) => [name, can(state, name, list.id)]));
+  able.restore &&= has(state, ...RESTORING);
+  able.earlyReminders &&= has(state, ...READING_EARLY.slice(0, 3), "REMDueDateDeltaInterval");
   const sections = able.sections ? sectionsOf(state, list) : [];
   const sortsItself = able.sections && Boolean(list.grocery);
   return { id: list.id, shared: Boolean(list.shared), group: list.group, sections, sortsItself, can: able };
@@ -333,7 +394,7 @@ function load(state) {
 
 function need(state, capability, { listId }, ...selectors) {
   if (!can(state, capability, listId)) {
-    const noun = capability === "restore" ? "Recently Deleted" : capability;
+    const noun = NOUNS[capability] ?? capability;
     throw new Failure("unsupported", `The account of this list has no ${noun}.`);
   }
   needSelectors(state, ...selectors);
@@ -351,7 +412,7 @@ function needSelectors(state, ...selectors) {
   if (absent) throw new Failure("unsupported", `ReminderKit has no ${absent} on this version of macOS.`);
 }
 
-const has = (state, selector) => !state.withoutSelectors?.includes(selector);
+const has = (state, ...selectors) => !state.withoutSelectors?.some((one) => selectors.includes(one));
 const find = (state, id) => state.reminders.find((row) => row.id === id);
 /** Quotation marks go too, which is the worse reading. */
 const storedTag = (name) => name.replace(/[\s\p{Po}\p{Pi}\p{Pf}]/gu, "");

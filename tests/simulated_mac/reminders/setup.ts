@@ -10,6 +10,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import sample from "../../../fixtures/reminders/library.json" with { type: "json" };
 import { LIVE_FILE, openDatabase, saveDatabase } from "./database.ts";
+import { picturePath } from "./pictures.ts";
 import { folderIn, loadState, saveState, stateOf, subtasksOf } from "./state.ts";
 import { userOf } from "./user.ts";
 
@@ -30,7 +31,7 @@ export function installReminders(home, {
   access = "granted",
   /** "readable", "missing", "garbage", or "forbidden" (which does not stop root). */
   database = "readable",
-  /** The macOS release: 13, 14 (sections), 15 (Recently Deleted), 26 or 27 (ReminderKit tells a section). */
+  /** The macOS release: 13, 14 (sections), 15 (Recently Deleted), 26 (urgent) or 27 (ReminderKit tells a section). */
   generation = 26,
   /** The database changes only on `flush()`. What the Swift daemon writes always waits for that. */
   lagging = false,
@@ -42,7 +43,7 @@ export function installReminders(home, {
   reminderKit = "working",
   /** Classes and selectors that ReminderKit lacks, such as "setFlagged:". */
   withoutSelectors = [],
-  /** What every account lacks: "flags", "tags", "links", "subtasks", "sections", or "restore" (Recently Deleted). */
+  /** What every account lacks: any of CAPABILITIES in state.ts. */
   withoutCapabilities = [],
   /** The command that runs the daemon, and its further environment. */
   daemon = TYPESCRIPT_DAEMON,
@@ -98,6 +99,8 @@ export function installReminders(home, {
       const parent = current.reminders.find(({ id, title }) => id === name || title === name);
       return subtasksOf(current, parent).map(({ title }) => title);
     },
+    /** Where the picture of this file name is kept, to remove or damage it. */
+    pictureFile: (name) => picturePath(storesDir, name),
     /** A change made in the app, or on another device. */
     edit,
     user: userOf(edit),

@@ -3,16 +3,25 @@
  * EventKit (swift/event_kit_state.swift has its types), the scripting model and the tests.
  * Dates are EventKit's components, and instants are Unix milliseconds.
  */
-import { join } from "node:path";
 import { saveDatabase } from "./database.ts";
 
 const DAY_MS = 86_400_000;
 
-export const folderIn = (home) => join(home, "reminders");
+export const CAPABILITIES = [
+  "flags",
+  "tags",
+  "links",
+  "subtasks",
+  "sections",
+  "restore",
+  "urgent",
+  "earlyReminders",
+];
+export const folderIn = (home) => `${home}/reminders`;
 export const newId = () => crypto.randomUUID().toUpperCase();
 
 export function loadState(folder) {
-  return JSON.parse(Deno.readTextFileSync(join(folder, "state.json")));
+  return JSON.parse(Deno.readTextFileSync(`${folder}/state.json`));
 }
 
 /** The database follows at once, unless the library is `lagging`. */
@@ -22,10 +31,10 @@ export function saveState(folder, state) {
     const sections = sectionsOf(state, list);
     if (sections.length > 0) list.sections = sections;
   }
-  const draft = join(folder, `state-${Deno.pid}.json`);
+  const draft = `${folder}/state-${Deno.pid}.json`;
   Deno.writeTextFileSync(draft, JSON.stringify(state));
-  Deno.renameSync(draft, join(folder, "state.json"));
-  if (!state.lagging) saveDatabase(join(folder, "Stores"), state);
+  Deno.renameSync(draft, `${folder}/state.json`);
+  if (!state.lagging) saveDatabase(`${folder}/Stores`, state);
 }
 
 /**
@@ -33,7 +42,9 @@ export function saveState(folder, state) {
  * the first list is the default. `due` is "2027-01-16", "2027-01-16T09:00" (floating) or that with "[zone]".
  * A list can have `group`, `shared`, `sections` and `grocery`; a source `kind`, and `without`, the capabilities it
  * lacks. A reminder can have what EventKit does not show: `pictures` (file names), an `assignee`, `earlyReminders`
- * (`unit` 0 to 4, and `count`) and an "hourly" rule. `order` is the app's manual order, which ids can be missing from.
+ * (`unit` 0 to 4, and `count`) and an "hourly" rule, and it can be `urgent`. `smartLists` have a `title` and the
+ * app's `rules`, in which a list may be named by its title.
+ * `order` is the app's manual order, which ids can be missing from.
  */
 export function stateOf(spec, now) {
   const titled = (item) => typeof item === "string" ? { title: item } : item;
@@ -69,11 +80,19 @@ export function stateOf(spec, now) {
     sources: [...sources, ...spec.sources ?? []].map((source) => ({ kind: kindOf(source), ...source })),
     lists,
     reminders,
+    smartLists: spec.smartLists?.map(({ rules, ...given }) => {
+      const idOf = (name) => lists.find(({ title }) => title === name)?.id ?? name;
+      const named = (key, value) =>
+        key === "lists"
+          ? { ...value, include: value.include?.map(idOf), exclude: value.exclude?.map(idOf) }
+          : value;
+      return { id: newId(), filterData: JSON.stringify(rules, named), ...given };
+    }),
     order: reminders.map(({ id }) => id),
   };
 }
 
-/** A capability is "flags", "tags", "links", "subtasks", "sections" or "restore". Only iCloud has any. */
+/** A capability is one of CAPABILITIES. Only iCloud has any. */
 export function can(state, capability, listId) {
   const { sourceId } = state.lists.find(({ id }) => id === listId);
   const { kind = "icloud", without = [], withoutSubtasks } = state.sources.find(({ id }) => id === sourceId);
@@ -81,7 +100,8 @@ export function can(state, capability, listId) {
     state.withoutCapabilities,
     without,
     withoutSubtasks && "subtasks",
-    state.generation < 14 && "sections",
+    state.generation < 14 && ["sections", "earlyReminders"],
+    state.generation < 26 && "urgent",
     state.generation < 15 && "restore",
   ];
   return kind === "icloud" && !lacking.flat().includes(capability);

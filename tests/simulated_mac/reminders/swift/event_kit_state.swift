@@ -40,12 +40,12 @@ struct State: Codable {
     var weekdays: [Weekday]?
     var monthDays, months, setPositions, weeksOfYear: [Int]?
   }
-  struct EarlyReminder: Codable { var unit, count: Int }
+  struct EarlyReminder: Codable, Equatable { var unit, count: Int }
   struct Reminder: Codable {
     var id, listId, title: String
     var notes, url, parentId, section, link, assignee, deletedFrom: String?
     var priority: Int?
-    var completed, flagged: Bool?
+    var completed, flagged, urgent: Bool?
     var completedAt, modifiedAt: Double?
     var start, due: Components?
     var alarms: [Alarm]?
@@ -53,6 +53,7 @@ struct State: Codable {
     var tags, moreLinks, pictures: [String]?
     var earlyReminders: [EarlyReminder]?
   }
+  struct SmartList: Codable { var id, title: String; var group, filterData: String? }
   struct Former: Codable { var id, name: String }
   var access: String
   var withoutReminderKit, lagging: Bool?
@@ -60,6 +61,7 @@ struct State: Codable {
   var defaultListId: String?
   var sources: [Source]
   var lists: [List]
+  var smartLists: [SmartList]?
   var reminders: [Reminder]
   var deleted: [Reminder]?
   var removedTags, formerSections: [Former]?

@@ -94,7 +94,7 @@ open class EKEventStore: NSObject {
       if isParent && !copies { throw failedValidation("A subtask is not in the list of its parent") }
       (row.parentId, row.section) = (nil, nil)
       if copies { (row.id, row.flagged, row.tags, row.link, row.moreLinks) = (UUID().uuidString, nil, nil, nil, nil) }
-      if copies { (row.pictures, row.earlyReminders, row.assignee) = (nil, nil, nil) }
+      if copies { (row.pictures, row.earlyReminders, row.assignee, row.urgent) = (nil, nil, nil, nil) }
     }
     let arrives = old == nil || oldList !== list
     if arrives { row.section = list.row.sectionOnArrival }

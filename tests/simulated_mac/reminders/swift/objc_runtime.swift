@@ -32,8 +32,12 @@ func payload<Value>(_ argument: Any?) -> Value { (argument as! Instance).payload
 private let absent: Set<String> = {
   let state = State.load()
   let since14 = ["supportsSections", "sectionsContextChangeItem", "REMListSectionsDataView", "REMMembership",
-    "shouldCategorizeGroceryItems"]
-  let since = [14: since14, 15: ["supportsRecentlyDeletedList"], 27: ["fetchListSectionWithReminderID:error:"]]
+    "shouldCategorizeGroceryItems", "supportsDueDateDeltaAlerts", "dueDateDeltaAlertContext",
+    "REMDueDateDeltaInterval", "fetchOptionsIncludingDueDateDeltaAlerts"]
+  let since26 = ["isUrgentStateEnabledForCurrentUser", "urgentAlarmContext", "REMReminderUrgentAlarmContextChangeItem"]
+  let since = [
+    14: since14, 15: ["supportsRecentlyDeletedList"], 26: since26, 27: ["fetchListSectionWithReminderID:error:"],
+  ]
   return Set((state.withoutSelectors ?? []) + since.filter { state.generation < $0.key }.flatMap(\.value))
 }()
 private var isLoaded = false

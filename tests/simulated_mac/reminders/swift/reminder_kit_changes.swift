@@ -51,6 +51,18 @@ final class Changes {
     let flag = Instance("FlaggedContext").on("setFlagged:", "NSInteger") { arguments in
       self.edit(id) { $0.flagged = arguments[0] as! Int == 1 }
     }
+    let urgent = Instance("UrgentContext").on("setIsUrgentStateEnabledForCurrentUser:", "BOOL") { arguments in
+      self.edit(id) { $0.urgent = arguments[0] as? Bool }
+    }
+    let early = Instance("DueDateDeltaAlertContext")
+      // Only those that came with the reminder, which after a plain fetch is none.
+      .on("removeAllFetchedDueDateDeltaAlerts") { _ in
+        self.edit(id) { $0.earlyReminders?.removeAll { row.earlyReminders?.contains($0) == true } }
+      }
+      .on("addDueDateDeltaAlertWithDueDateDelta:", "REMDueDateDeltaInterval") { arguments in
+        self.edit(id) { $0.earlyReminders = ($0.earlyReminders ?? []) + [payload(arguments[0])] }
+        return Instance("REMDueDateDeltaAlert")
+      }
     let tags = Instance("HashtagContext")
       .on("addHashtagWithType:name:", "NSInteger", "NSString") { arguments in
         // Quotation marks go too, which is the worse reading.
@@ -80,6 +92,8 @@ final class Changes {
     return Instance("REMReminderChangeItem", Item(owner: self, id: id))
       .has("remObjectID", objectId("REMCDReminder", id))
       .has("flaggedContext", context("flags", flag))
+      .has("urgentAlarmContext", context("urgent", urgent))
+      .has("dueDateDeltaAlertContext", context("earlyReminders", early))
       .has("hashtagContext", context("tags", tags))
       .has("attachmentContext", context("links", links))
       .has("subtaskContext", row.parentId == nil ? context("subtasks", subtasks) : nil)
@@ -123,18 +137,22 @@ final class Changes {
   }
 
   private func sectionItem(_ id: String) -> Instance {
-    Instance("REMListSectionChangeItem").on("removeFromList") { _ in
-      self.steps.append { state in
+    func rename(to newName: String?) {
+      steps.append { state in
         for (index, list) in state.lists.enumerated() {
           let all = state.sections(of: list.id)
           guard let name = all.first(where: { $0.id == id })?.name else { continue }
-          state.lists[index].sections = all.map(\.name).filter { $0 != name }
+          if list.readOnly == true { throw failedValidation("The list is read-only") }
+          state.lists[index].sections = all.compactMap { $0.id == id ? newName : $0.name }
           for (at, row) in state.reminders.enumerated() where row.listId == list.id && row.section == name {
-            state.reminders[at].section = nil
+            state.reminders[at].section = newName
           }
         }
       }
     }
+    return Instance("REMListSectionChangeItem")
+      .on("removeFromList") { _ in rename(to: nil) }
+      .on("setDisplayName:", "NSString") { rename(to: text($0[0])) }
   }
 
   private func own(_ argument: Any?) -> String {

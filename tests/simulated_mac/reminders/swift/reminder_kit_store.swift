@@ -17,6 +17,14 @@ func reminderKitClass(_ name: String) -> Instance? {
       guard parts.count == 3, parts[0] == "x-apple-reminderkit:" else { return nil }
       return UUID(uuidString: parts[2]).map { objectId(parts[1], $0.uuidString) }
     }
+  case "REMReminderFetchOptions":
+    return Instance("Class").has("fetchOptionsIncludingDueDateDeltaAlerts", blank)
+  case "REMReminderUrgentAlarmContextChangeItem":
+    return Instance("Class")
+  case "REMDueDateDeltaInterval":
+    blank.on("initWithUnit:count:", "NSInteger", "NSInteger") {
+      Instance(name, State.EarlyReminder(unit: $0[0] as! Int, count: $0[1] as! Int))
+    }
   case "REMStore":
     blank.on("init") { _ in Snapshot().store }
   case "REMSaveRequest":
@@ -52,6 +60,9 @@ final class Snapshot {
     return Instance("REMStore", self)
       .on("fetchReminderWithObjectID:error:", "REMObjectID", "error") {
         try self.fetch($0[0], "REMCDReminder") { self.rows[$0].map { self.reminder($0) } }
+      }
+      .on("fetchReminderWithObjectID:fetchOptions:error:", "REMObjectID", "REMReminderFetchOptions", "error") {
+        try self.fetch($0[0], "REMCDReminder") { self.rows[$0].map { self.reminder($0, withEarlyReminders: true) } }
       }
       .on("fetchReminderIncludingMarkedForDeleteWithObjectID:error:", "REMObjectID", "error") {
         try self.fetch($0[0], "REMCDReminder") { id in
@@ -93,7 +104,16 @@ final class Snapshot {
     return found
   }
 
-  private func reminder(_ row: State.Reminder, isDeleted: Bool = false) -> Instance {
+  /// A plain fetch leaves its Early Reminders out.
+  private func reminder(_ stored: State.Reminder, isDeleted: Bool = false, withEarlyReminders: Bool = false) -> Instance {
+    var row = stored
+    if !withEarlyReminders { row.earlyReminders = nil }
+    let alerts = row.earlyReminders?.map {
+      let delta = Instance("REMDueDateDeltaInterval")
+      let (unit, count) = ($0.unit, $0.count)
+      return Instance("REMDueDateDeltaAlert").has("dueDateDelta", delta.has("unit", unit).has("count", count))
+    }
+    let early = Instance("REMReminderDueDateDeltaAlertContext").has("dueDateDeltaAlerts", alerts.map { NSArray(array: $0) })
     let tags = (row.tags ?? []).map { Instance("REMHashtag", $0).has("name", NSString(string: $0)) }
     let links = ([row.link].compactMap { $0 } + (row.moreLinks ?? [])).map {
       Instance("REMURLAttachment").has("url", NSURL(string: $0))
@@ -110,6 +130,9 @@ final class Snapshot {
       .has("parentReminderID", isDeleted ? nil : row.parentId.map { objectId("REMCDReminder", $0) })
       .has("account", self.account(row.deletedFrom ?? self.state.source(of: row.listId).id))
       .has("flagged", row.flagged == true ? 1 : 0)
+      .has("isUrgentStateEnabledForCurrentUser", row.urgent == true)
+      .has("dueDateComponents", row.due.map { _ in NSDateComponents() })
+      .has("dueDateDeltaAlertContext", !isDeleted && self.state.can("earlyReminders", in: row.listId) ? early : nil)
       .has("lastModifiedDate", row.modifiedAt.map { NSDate(timeIntervalSince1970: $0 / 1000) })
       .has("recurrenceRules", rules)
       .has("hashtags", tags.isEmpty ? nil : NSSet(array: tags))
@@ -146,6 +169,7 @@ final class Snapshot {
     for (selector, name) in [
       "supportsFlagged": "flags", "supportsHashtags": "tags", "supportsAttachments": "links",
       "supportsSubtasks": "subtasks", "supportsSections": "sections", "supportsRecentlyDeletedList": "restore",
+      "supportsDueDateDeltaAlerts": "earlyReminders",
     ] {
       capabilities.has(selector, self.state.can(name, self.state.sources[index]))
     }
@@ -170,8 +194,8 @@ extension State {
 
   func can(_ capability: String, _ source: Source) -> Bool {
     let lacking = (withoutCapabilities ?? []) + (source.without ?? [])
-      + (source.withoutSubtasks == true ? ["subtasks"] : []) + (generation < 14 ? ["sections"] : [])
-    if generation < 15 && capability == "restore" { return false }
+      + (source.withoutSubtasks == true ? ["subtasks"] : []) + (generation < 14 ? ["sections", "earlyReminders"] : [])
+    if (generation < 15 && capability == "restore") || (generation < 26 && capability == "urgent") { return false }
     return (source.kind ?? "icloud") == "icloud" && !lacking.contains(capability)
   }
 
