@@ -20,7 +20,7 @@ const DOMAIN_LAYERS = [
   ["written"],
   ["search", "saved"],
   ["library"],
-  ["app"],
+  ["app", "smart"],
   ["store"],
   ["source"],
   ["model"],
