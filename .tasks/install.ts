@@ -21,7 +21,7 @@ async function install(): Promise<string> {
   await Deno.mkdir(dirname(script), { recursive: true });
   await replaceFile(script, bundled, 0o644);
   await replaceFile(command, new TextEncoder().encode(launcher(script)), 0o755);
-  return `Installed ${command}\nNext, run it with "config" for your MCP client's entry, and with "doctor".`;
+  return `Installed ${command}\nNext, run it with "connect" to add it to your MCP clients.`;
 }
 
 function launcher(script: string): string {

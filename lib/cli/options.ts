@@ -3,15 +3,22 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { messageOf } from "../common/errors.ts";
 import { PRODUCT_NAME } from "../common/product.ts";
-import { setting } from "./settings.ts";
+import { type Environment, setting } from "./settings.ts";
+
+export const CLIENT_NAMES = ["claude-desktop", "claude-code", "codex", "cursor", "gemini", "vscode"] as const;
+export type ClientName = typeof CLIENT_NAMES[number];
 
 export const USAGE = `Usage:
   ${PRODUCT_NAME} [options]                    serve MCP on stdio
+  ${PRODUCT_NAME} [options] connect [CLIENT…]  add this program, with these options, to MCP clients
+  ${PRODUCT_NAME} disconnect [CLIENT…]         take it out again
   ${PRODUCT_NAME} [options] call TOOL [JSON]   run one tool and print its reply
   ${PRODUCT_NAME} [options] export DIR         write the notes as Markdown files
   ${PRODUCT_NAME} [options] doctor [--write]   check the set-up
   ${PRODUCT_NAME} [options] setup              install and try the shortcut that changes notes in place
-  ${PRODUCT_NAME} [options] config             print the client configuration
+  ${PRODUCT_NAME} [options] config             print the entry for any other client
+
+Clients: ${CLIENT_NAMES.join(", ")}; by default all that are found.
 
 Options:
   --read-only               offer only the tools that change nothing
@@ -29,6 +36,7 @@ Options:
                             off uses none, and is the default with --notes-dir
   --osascript PATH          a program to use in place of /usr/bin/osascript
   --reminders-daemon PATH   a program to use in place of the built-in Reminders daemon
+  --replace-original        with connect: replace the Node server of the same name without asking
   --help  --version`;
 
 export interface Options {
@@ -49,6 +57,8 @@ export interface Options {
 export type Command =
   | { name: "serve" | "setup" | "config" | "help" | "version" }
   | { name: "call"; tool: string; args: unknown }
+  | { name: "connect"; clients: ClientName[]; replaceOriginal: boolean }
+  | { name: "disconnect"; clients: ClientName[] }
   | { name: "export"; dir: string }
   | { name: "doctor"; write: boolean };
 
@@ -67,18 +77,23 @@ const FLAGS = {
   "osascript": { type: "string" },
   "reminders-daemon": { type: "string" },
   "write": { type: "boolean" },
+  "replace-original": { type: "boolean" },
   "help": { type: "boolean", short: "h" },
   "version": { type: "boolean" },
 } as const;
 
-export function parseCommandLine(args: string[]): { command: Command; options: Options } {
+export function parseCommandLine(
+  args: string[],
+  env: Environment = Deno.env,
+): { command: Command; options: Options } {
   const { values, positionals } = asUsage(
     "",
     () => parseArgs({ args, options: FLAGS, allowPositionals: true }),
   );
   const blank = Object.entries(values).find(([, value]) => [value].flat().includes(""));
   if (blank) throw new UsageError(`--${blank[0]} needs a value.`);
-  const tools = values.tools?.toLowerCase() ?? (setting("core_tools").includes("true") ? "core" : undefined);
+  const tools = values.tools?.toLowerCase() ??
+    (setting("core_tools", env).includes("true") ? "core" : undefined);
   if (tools !== undefined && tools !== "notes" && tools !== "reminders" && tools !== "core") {
     throw new UsageError(
       `--tools takes notes or reminders, or core for the everyday tools, not "${values.tools}".`,
@@ -87,8 +102,8 @@ export function parseCommandLine(args: string[]): { command: Command; options: O
   const options: Options = {
     readOnly: values["read-only"] ?? false,
     tools,
-    excludeFolders: [...new Set([...values["exclude-folder"] ?? [], ...setting("exclude_folders")])],
-    excludeLists: [...new Set([...values["exclude-list"] ?? [], ...setting("exclude_lists")])],
+    excludeFolders: [...new Set([...values["exclude-folder"] ?? [], ...setting("exclude_folders", env)])],
+    excludeLists: [...new Set([...values["exclude-list"] ?? [], ...setting("exclude_lists", env)])],
     notesDir: absolute(values["notes-dir"]),
     remindersDir: absolute(values["reminders-dir"]),
     dataDir: absolute(values["data-dir"]) ?? defaultDataDir(),
@@ -103,16 +118,24 @@ export function parseCommandLine(args: string[]): { command: Command; options: O
     throw new UsageError("setup writes scratch notes, so it cannot be used with --read-only.");
   }
   if (values.write && options.readOnly) throw new UsageError("--write cannot be used with --read-only.");
-  return { command: commandOf(positionals, values.write ?? false), options };
+  return {
+    command: commandOf(positionals, values.write ?? false, values["replace-original"] ?? false),
+    options,
+  };
 }
 
 export function defaultDataDir(): string {
   return join(homedir(), `.${PRODUCT_NAME}`);
 }
 
-function commandOf([name, ...rest]: string[], write: boolean): Command {
+function commandOf([name, ...rest]: string[], write: boolean, replaceOriginal: boolean): Command {
   if (write && name !== "doctor") throw new UsageError("--write goes with doctor only.");
+  if (replaceOriginal && name !== "connect") {
+    throw new UsageError("--replace-original goes with connect only.");
+  }
   if (name === undefined) return { name: "serve" };
+  if (name === "connect") return { name, clients: rest.map(clientNamed), replaceOriginal };
+  if (name === "disconnect") return { name, clients: rest.map(clientNamed) };
   if (name === "call") {
     const [tool, json = "{}", surplus] = rest;
     if (tool === undefined || surplus !== undefined) {
@@ -130,6 +153,12 @@ function commandOf([name, ...rest]: string[], write: boolean): Command {
   }
   if (rest.length > 0) throw new UsageError(`${name} takes no "${rest[0]}".`);
   return name === "doctor" ? { name, write } : { name };
+}
+
+function clientNamed(given: string): ClientName {
+  const name = CLIENT_NAMES.find((name) => name === given.toLowerCase());
+  if (!name) throw new UsageError(`Unknown client "${given}". Name any of ${CLIENT_NAMES.join(", ")}.`);
+  return name;
 }
 
 /** No shell stands between an MCP client's configuration and the server, so `~` arrives as typed. */

@@ -43,6 +43,12 @@ function runCommand(command: Command, options: Options): Promise<number> | numbe
       });
     case "config":
       return print(clientConfiguration(options));
+    case "connect":
+      return import("./connect/connect.ts").then(({ connect }) =>
+        connect(command.clients, options, command.replaceOriginal)
+      );
+    case "disconnect":
+      return import("./connect/connect.ts").then(({ disconnect }) => disconnect(command.clients));
     case "setup":
       return withApp(options, async (_, host, interrupted) => {
         const { runSetup } = await import("./setup/setup.ts");
@@ -51,7 +57,8 @@ function runCommand(command: Command, options: Options): Promise<number> | numbe
     case "doctor":
       return withApp(options, async ({ toolbox }, host) => {
         const { runDoctor } = await import("./doctor/doctor.ts");
-        return await runDoctor(toolbox, options, host, command.write) ? 0 : 1;
+        const { checkEntries } = await import("./connect/check.ts");
+        return await runDoctor(toolbox, options, host, command.write, await checkEntries()) ? 0 : 1;
       });
   }
 }

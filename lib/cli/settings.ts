@@ -8,9 +8,11 @@ export const SETTINGS = {
   core_tools: "APPLE_NOTES_MCP_CORE_TOOLS",
 } as const;
 
+export type Environment = Pick<Deno.Env, "get">;
+
 /** The parts between its commas. */
-export function setting(name: keyof typeof SETTINGS): string[] {
-  const value = Deno.env.get(SETTINGS[name]) ?? "";
+export function setting(name: keyof typeof SETTINGS, env: Environment): string[] {
+  const value = env.get(SETTINGS[name]) ?? "";
   // A client leaves the placeholder in for a setting that has no value.
   if (value === `\${user_config.${name}}`) return [];
   return value.split(",").map((part) => part.trim()).filter(Boolean);

@@ -28,12 +28,14 @@ export async function runDoctor(
   options: Options,
   host: Host,
   write: boolean,
+  clientChecks: Check[] = [],
 ): Promise<boolean> {
   console.log(`${PRODUCT_NAME} ${VERSION} (${Deno.execPath()})\n`);
   const checks = await caller(toolbox)("doctor", {}, report).then(
     (reply) => reply.checks,
     (error): Check[] => [{ name: "doctor", ok: false, fix: messageOf(error) }],
   );
+  checks.push(...clientChecks);
   checks.forEach(printCheck);
   if (!write) return checks.every(({ ok }) => ok);
 
