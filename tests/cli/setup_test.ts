@@ -17,8 +17,10 @@ const LIBRARY = {
 };
 const macWith = (shortcuts = {}, more = {}) => createMac({ library: LIBRARY, shortcuts, ...more });
 const recordPath = (mac) => join(mac.dataDir, "setup.json");
-const passedOn = (mac) =>
-  existsSync(recordPath(mac)) ? JSON.parse(Deno.readTextFileSync(recordPath(mac))).passed : undefined;
+const recordOn = (mac) => JSON.parse(Deno.readTextFileSync(recordPath(mac)));
+const passedOn = (mac) => existsSync(recordPath(mac)) ? recordOn(mac).passed : undefined;
+const featuresOff = (mac) =>
+  Object.entries(recordOn(mac).features).flatMap(([name, isOn]) => isOn ? [] : name);
 const shortcutCheck = async (server) =>
   (await server.call("doctor")).checks.find(({ name }) => name === "Notes shortcut");
 
@@ -44,14 +46,14 @@ for (const macOS of [26, 27]) {
     assert.match(first.printed, /needs iCloud, and may send Apple a copy of it. It holds none of your notes/);
     assert.match(
       first.printed,
-      /Click Add Shortcut.*Always Allow.*^FAIL +attach.*6 of 7.*To remove it all/ms,
+      /Click Add Shortcut.*Always Allow.*^FAIL +attach.*7 of 8.*To remove it all/ms,
     );
     assert.match((await shortcutCheck(server)).detail, /^On: append, .*create\. Off: attach\.$/);
 
     lift();
     const second = await setUp(mac);
     assert.ok(second.ok, second.printed);
-    assert.equal(second.printed.match(/^ok /gm).length, 8);
+    assert.equal(second.printed.match(/^ok /gm).length, 9);
     assert.deepEqual(passedOn(mac), ALL);
     assert.deepEqual((await server.call("history")).results, []);
     assert.deepEqual([mac.shortcuts.installed.length, mac.shortcuts.signings], [1, ["people-who-know-me"]]);
@@ -63,12 +65,16 @@ for (const macOS of [26, 27]) {
 
 Deno.test("setup passes under the other readings of Notes, and with a default account outside iCloud", async () => {
   const readings = { softBreaks: "line", blankLines: "kept", conditions: "exact", otherAccounts: "notFound" };
-  for (const more of [{ tags: "lastLine", search: "fuzzy" }, { tags: "belowTitle", search: "substring" }]) {
+  for (
+    const more of sample([{ tags: "lastLine", search: "fuzzy" }, { tags: "belowTitle", search: "substring" }])
+  ) {
     const library = { accounts: ["local", "icloud"], notes: ["Notes MCP setup\nMy own"] };
-    using mac = macWith({ readings: { ...readings, ...more } }, { library });
-    const before = mac.state();
+    using mac = macWith({ readings: { ...readings, ...more }, setUp: true }, { library, finalNewline: true });
+    const [before, simulated] = [mac.state(), recordOn(mac)];
+    Deno.removeSync(recordPath(mac));
     const { ok, printed } = await setUp(mac);
     assert.ok(ok, printed);
+    assert.deepEqual([featuresOff(mac), recordOn(mac)], [["spacing", "seam"], simulated]);
     assertTidy(mac, before);
   }
 });
@@ -85,12 +91,49 @@ Deno.test("an operation that says done and does nothing is switched off, with th
   }
 });
 
-Deno.test("Markdown that Notes reads otherwise switches append and create off", async () => {
-  const misreadings = [["[x]", "[ ]"], ["&nbsp;", "\\&nbsp;"], ["&nbsp;", ""], ["\\*", "*"], ["](", "] ("], [
-    "| ---",
-    "| x",
-  ]];
-  for (const [sent, read] of sample(misreadings)) {
+Deno.test("Markdown that makes no links, tables or round bullets costs only those, as the simulated set-up has it", async () => {
+  const readings = { links: "plain", tables: "plain", bullets: "dashed" };
+  using mac = macWith({ macOS: 26, readings, cutLag: 8_000, setUp: true });
+  const [before, simulated] = [mac.state(), recordOn(mac)];
+  Deno.removeSync(recordPath(mac));
+  const { ok, printed } = await setUp(mac);
+  assert.ok(ok, printed);
+  assert.match(printed, /^ok +edit in place.*checklists: on.*links: off, because the note has "link"/ms);
+  assert.deepEqual(featuresOff(mac), ["bullets", "links", "tables"]);
+  assert.deepEqual(recordOn(mac), simulated);
+  assertTidy(mac, before);
+});
+
+Deno.test("a refill that loses the pin costs only pinned notes, and one that is never found is off", async () => {
+  const unpin = (mac) => mac.shortcuts.fault({ operation: "pin", skip: 1, ignore: true });
+  const lose = (mac) => mac.fault({ on: "set body", meanwhile: () => mac.shortcuts.cutLag = Infinity });
+  for (const [prepare, refill, off] of sample([[unpin, true, ["pins"]], [lose, false, []]])) {
+    using mac = macWith();
+    const before = mac.state();
+    prepare(mac);
+    const { ok, printed } = await setUp(mac);
+    assert.deepEqual(
+      [ok, recordOn(mac).refill, featuresOff(mac), passedOn(mac)],
+      [refill, refill, off, ALL],
+      printed,
+    );
+    assertTidy(mac, before);
+  }
+});
+
+Deno.test("Markdown that Notes reads otherwise switches off its feature or, if it is any text's, append and create", async () => {
+  const misreadings = [
+    ["[x]", "[ ]", ["checklists", "nesting"]],
+    ["&nbsp;", "\\&nbsp;"],
+    ["&nbsp;", ""],
+    ["\\*", "*"],
+    ["](", "] (", ["links"]],
+    ["| ---", "| x", ["tables"]],
+    ["### ", "## ", ["headings"]],
+    ["```", "", ["code"]],
+    ["    - ", "- ", ["nesting"]],
+  ];
+  for (const [sent, read, features] of sample(misreadings)) {
     using mac = macWith();
     const before = mac.state();
     const { launch } = mac.shortcuts;
@@ -103,7 +146,8 @@ Deno.test("Markdown that Notes reads otherwise switches append and create off", 
       return launch(program, args, settings);
     };
     const { printed } = await setUp(mac);
-    assert.deepEqual(passedOn(mac), allBut("append", "create"), `${sent}\n${printed}`);
+    const wanted = features ? [ALL, true, features] : [allBut("append", "create"), false, []];
+    assert.deepEqual([passedOn(mac), recordOn(mac).refill, featuresOff(mac)], wanted, `${sent}\n${printed}`);
     assertTidy(mac, before);
   }
 });

@@ -3,14 +3,19 @@ import { type Call, startCall } from "../../common/call.ts";
 import { ToolError } from "../../common/errors.ts";
 import { History } from "../../history/history.ts";
 import { CoolDown } from "../../notes/app/cool_down.ts";
+import { RESULTS } from "../../notes/app/protocol.ts";
+import { refusalError } from "../../notes/app/refusals.ts";
 import { ICLOUD_DEFAULT_FOLDER } from "../../notes/app/shortcut/workflow.ts";
 import type { WriteContext } from "../../notes/context.ts";
+import type { Document } from "../../notes/document/model.ts";
+import { toWritable } from "../../notes/document/writable.ts";
 import type { Library } from "../../notes/library/library.ts";
-import { noteWithId } from "../../notes/library/lookup.ts";
+import { findNote, noteWithId } from "../../notes/library/lookup.ts";
 import { Notes, writeLock } from "../../notes/notes.ts";
-import { createNote } from "../../notes/write/create.ts";
+import { bodyOf, createNote } from "../../notes/write/create.ts";
 import { deleteFolder } from "../../notes/write/delete_folder.ts";
 import { makePath } from "../../notes/write/folders.ts";
+import { expectation } from "../../notes/write/guards.ts";
 import { moveOne } from "../../notes/write/move.ts";
 import type { Written } from "../../notes/written.ts";
 import { scratchFolder } from "../../system/scratch.ts";
@@ -23,7 +28,7 @@ const SAVE_MS = 25 * 60_000;
 const HINT_AFTER_MS = 15_000;
 const HOW_TO_SAVE = "quit Notes and open it again";
 /** Of any run. The `#` is there if Notes took a title's Markdown for text. */
-const SCRATCH_NAME = /^(# )?Notes MCP setup [\da-f]{12}( new| text| later)?$/;
+const SCRATCH_NAME = /^(# )?Notes MCP setup [\da-f]{12}( new| text| later| refill)?$/;
 const withId = z.object({ id: z.string() });
 
 /** The folder and the notes that `setup` works on. */
@@ -69,6 +74,22 @@ export class Scratch implements Disposable {
       return makePath(context, home?.account, [this.name]);
     });
     return this.#make((context) => createNote(context, { name, body, folder }));
+  }
+
+  /** Sets the whole body by script, whatever the note holds. */
+  async rewrite(id: string, document: Document): Promise<void> {
+    await this.#make(async ({ app, library, journal, call }) => {
+      const note = findNote(library, id);
+      const body = bodyOf(toWritable(document));
+      const result = await app.write(
+        { op: "rewrite", note: expectation(library, note), body },
+        RESULTS.rewrite,
+        call,
+      );
+      if ("refused" in result) throw refusalError(result, "The scratch note");
+      journal.saw(note, { edit: result.note });
+      return { kind: "note", note };
+    });
   }
 
   /** Returns when the store has a note that is written now, and so should have every write before it. */

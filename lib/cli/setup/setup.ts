@@ -1,8 +1,16 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { messageOf, ToolError } from "../../common/errors.ts";
+import type { Feature } from "../../notes/app/shortcut/features.ts";
 import { installShortcut } from "../../notes/app/shortcut/install.ts";
-import { OPERATION_NAMES, readSetup, recordPath, saveSetup } from "../../notes/app/shortcut/record.ts";
+import {
+  OPERATION_NAMES,
+  readSetup,
+  recordPath,
+  REFILL_NAME,
+  type Results,
+  saveSetup,
+} from "../../notes/app/shortcut/record.ts";
 import { OPERATIONS } from "../../notes/app/shortcut/request.ts";
 import type { Copy, ShortcutsApp } from "../../notes/app/shortcut/shortcuts_app.ts";
 import { shortcutName } from "../../notes/app/shortcut/workflow.ts";
@@ -13,7 +21,7 @@ import { printCheck } from "../doctor/trial.ts";
 import type { Options } from "../options.ts";
 import { TRIAL_ORDER } from "./experiments.ts";
 import { Scratch } from "./scratch.ts";
-import { prepareTrials } from "./trials.ts";
+import { type Failures, prepareTrials } from "./trials.ts";
 
 const WELCOME = `This adds a shortcut to Apple's Shortcuts app. With it, notes can be changed in place:
 checklists, tags, pins and attachments work, and nothing else in the note is touched.
@@ -23,7 +31,7 @@ It is then tried on scratch notes; your own are left alone.
 Ctrl-C stops at any point, and you can run this command again at any time.
 `;
 
-/** The `setup` command. It prints as it goes, and returns whether every operation passed. */
+/** The `setup` command. It prints as it goes, and returns whether every operation and the refill passed. */
 export async function runSetup(
   options: Options,
   host: Host,
@@ -73,14 +81,21 @@ export async function runSetup(
 async function tryAll(app: ShortcutsApp, copy: Copy, scratch: Scratch, dataDir: string): Promise<boolean> {
   const { interrupted } = scratch;
   const earlier = await readSetup(app, dataDir, interrupted);
-  const passed = new Set(earlier.copy?.id === copy.id ? earlier.passed : []);
+  const last: Results = earlier.copy?.id === copy.id ? earlier : { passed: [], features: {} };
+  const passed = new Set(last.passed);
+  let { refill, features } = last;
   const save = (): Promise<void> =>
     saveSetup(
       app,
       dataDir,
-      { copy, passed: OPERATIONS.filter((each) => passed.has(each)), features: {} },
+      { copy, passed: OPERATIONS.filter((each) => passed.has(each)), refill, features },
       interrupted,
     );
+  const verdicts: Failures<Feature> = new Map();
+  const record = (failures: Failures<Feature | "refill">): void => {
+    for (const [feature, failure] of failures) if (feature !== "refill") verdicts.set(feature, failure);
+    features = Object.fromEntries([...verdicts].map(([feature, failure]) => [feature, !failure]));
+  };
 
   const trials = await prepareTrials(scratch, app, copy);
   const unsafe = await trials.tryFinding();
@@ -94,14 +109,32 @@ async function tryAll(app: ShortcutsApp, copy: Copy, scratch: Scratch, dataDir: 
     const failure = await trials.try(operation);
     if (failure) passed.delete(operation);
     else passed.add(operation);
+    if (operation === "append" && !failure) {
+      // Appending is never on without these, and they say nothing yet of a refill.
+      refill = undefined;
+      record(await trials.tryMarkdown());
+    }
     await save();
     printCheck({ name: OPERATION_NAMES[operation], ok: !failure, fix: failure });
   }
-  const isWhole = passed.size === OPERATIONS.length;
+  const failures = await trials.tryRefill();
+  const failure = failures.get("refill");
+  refill = !failure;
+  if (refill) record(failures);
+  await save();
+  printCheck({ name: REFILL_NAME, ok: refill, fix: failure && `It stays off, because ${failure}.` });
+  verdicts.delete("seam");
+  // A feature that this macOS lacks is no fault of the set-up.
+  for (const [feature, why] of verdicts) {
+    console.log(why ? `      ${feature}: off, because ${why}` : `      ${feature}: on`);
+  }
+
+  const [count, all] = [passed.size + Number(refill), OPERATIONS.length + 1];
+  const isWhole = count === all;
   console.log(
     isWhole
-      ? "\nEverything passed, and is on. A running server needs no restart."
-      : `\n${passed.size} of ${OPERATIONS.length} passed, and are on. The rest stay off until they pass a later setup.`,
+      ? "\nThe shortcut is on. A running server needs no restart."
+      : `\n${count} of ${all} passed, and are on. The rest stay off until they pass a later setup.`,
   );
   return isWhole;
 }

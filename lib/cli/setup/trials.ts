@@ -1,15 +1,32 @@
 import { clock } from "../../common/clock.ts";
+import { type Feature, MARKDOWN_FEATURES, type MarkdownFeature } from "../../notes/app/shortcut/features.ts";
 import { OPERATION_NAMES } from "../../notes/app/shortcut/record.ts";
 import type { Address, Operation, Request } from "../../notes/app/shortcut/request.ts";
 import { runInForeground, type RunResult, runShortcut } from "../../notes/app/shortcut/run.ts";
 import type { Copy, ShortcutsApp } from "../../notes/app/shortcut/shortcuts_app.ts";
+import { fromMarkdown } from "../../notes/document/from_markdown.ts";
+import { isBlankLine } from "../../notes/document/spans.ts";
+import { toWritable } from "../../notes/document/writable.ts";
 import type { Library } from "../../notes/library/library.ts";
 import { noteWithId } from "../../notes/library/lookup.ts";
 import { poll } from "../doctor/trial.ts";
-import { type Experiment, experimentsOn, type StoredNote, storedNote } from "./experiments.ts";
+import {
+  difference,
+  EMPTY,
+  experimentsOn,
+  keepsSpacing,
+  linesAbove,
+  problemWith,
+  type Sample,
+  samplesOf,
+  type StoredNote,
+  storedNote,
+  TAG,
+} from "./experiments.ts";
 import type { Scratch } from "./scratch.ts";
 
 const [PHRASE, TWIN_PHRASE] = ["The shortcut is tried here", "This one must stay as it was"];
+const [ADDED, REFILLED] = ["Added", "Refilled"];
 /** How long to wait for Shortcuts to find a new note, for the user to answer a prompt, and for a write to show. */
 const WAIT_MS = { search: 180_000, consent: 90_000, write: 5_000 };
 const NO_CONSENT =
@@ -18,6 +35,9 @@ const NO_CONSENT =
 const DEFAULT_HIDDEN =
   "It would make a note in the default folder, which is hidden. Try again without --exclude-folder.";
 const NEEDS_ICLOUD = "Making notes also needs iCloud in Notes. On macOS 26, it must be the default account.";
+
+/** Why each of the things that were tried failed, if it did. */
+export type Failures<Name extends string> = Map<Name, string | undefined>;
 
 /** Makes the two scratch notes, and waits until the store has them. */
 export async function prepareTrials(scratch: Scratch, app: ShortcutsApp, copy: Copy): Promise<Trials> {
@@ -33,8 +53,9 @@ export async function prepareTrials(scratch: Scratch, app: ShortcutsApp, copy: C
  */
 class Trials {
   readonly #note: Address;
-  readonly #experiments: Record<Operation, Experiment>;
   readonly #passed = new Set<Operation>();
+  /** What appending has made. */
+  #made: MarkdownFeature[] = [];
   #wasNotAllowed = false;
 
   constructor(
@@ -44,7 +65,6 @@ class Trials {
     private readonly ids: { note: string; twin: string },
   ) {
     this.#note = { title: scratch.name, phrase: PHRASE };
-    this.#experiments = experimentsOn(this.#note);
   }
 
   /** The workflow's guard must let one note through, and neither two nor none. Finding changes nothing. */
@@ -63,7 +83,7 @@ class Trials {
 
   async try(operation: Operation): Promise<string | undefined> {
     const { scratch } = this;
-    const { request, needs, problem } = this.#experiments[operation];
+    const { request, needs, problem } = experimentsOn(this.#note, this.#made)[operation];
     if (needs && !this.#passed.has(needs)) return `It cannot be tried without "${OPERATION_NAMES[needs]}".`;
     const hidesDefault = (library: Library) => library.hidden?.folders.some(({ isDefault }) => isDefault);
     if (operation === "create" && await scratch.stored(hidesDefault)) return DEFAULT_HIDDEN;
@@ -91,14 +111,99 @@ class Trials {
         ? problem(note, before.note, library)
         : "another scratch note changed";
     };
-    let found = await scratch.watch(WAIT_MS.write, problemIn);
-    if (found) {
-      await scratch.catchUp();
-      found = await scratch.watch(WAIT_MS.write, problemIn);
-    }
+    const found = await this.#settled(problemIn);
     if (found) return `The shortcut said that it was done, but ${found}.`;
     this.#passed.add(operation);
     return undefined;
+  }
+
+  /** Appends each feature in a run of its own, so that one which Notes cannot take spoils no other. */
+  async tryMarkdown(): Promise<Failures<MarkdownFeature>> {
+    for (const feature of MARKDOWN_FEATURES) {
+      await this.#run({
+        operation: "append",
+        note: this.#note,
+        markdown: samplesOf(ADDED, [feature]).markdown,
+      });
+    }
+    const failures = await this.#judge(
+      MARKDOWN_FEATURES,
+      (feature, note) => problemWith(ADDED, feature, note),
+    );
+    this.#made = MARKDOWN_FEATURES.filter((feature) => !failures.get(feature));
+    return failures;
+  }
+
+  /** Cuts the scratch note down by script, as a refill does, and appends all that Markdown has made before. */
+  async tryRefill(): Promise<Failures<Feature | "refill">> {
+    const { scratch, ids } = this;
+    const failed = (why: string): Failures<"refill"> => new Map([["refill", why]]);
+    const lacking = (["append", "create"] as const).find((operation) => !this.#passed.has(operation));
+    if (lacking) return failed(`it cannot be tried without "${OPERATION_NAMES[lacking]}"`);
+    const identity = (library: Library): string => {
+      const { identifier, folderId, createdAt } = noteWithId(library, ids.note) ?? {};
+      return JSON.stringify([identifier, folderId, createdAt]);
+    };
+    const before = await scratch.stored(identity);
+    if (this.#passed.has("pin")) await this.#run({ operation: "pin", note: this.#note });
+
+    // A note may be cut down to its title, or keep lines that only a script can write.
+    const note = { title: `${scratch.name} refill` };
+    const top = `# ${note.title}\n<u>underlined</u>`;
+    for (const kept of [`# ${note.title}`, top]) {
+      await scratch.rewrite(ids.note, fromMarkdown(kept));
+      if (await this.#awaitFound(note)) return failed("Shortcuts does not find a note that was cut down");
+    }
+    const samples: Sample[] = ["text", ...this.#made];
+    await this.#run({ operation: "append", note, markdown: samplesOf(REFILLED, samples).markdown });
+    if (this.#passed.has("addTags")) await this.#run({ operation: "addTags", note, tags: [TAG] });
+
+    const wantedTop = { ...EMPTY, ...toWritable(fromMarkdown(top)).document };
+    return this.#judge(
+      ["refill", ...this.#made, "tags", "pins", "spacing", "seam"],
+      (name, stored, library) => {
+        const above = linesAbove(REFILLED, stored);
+        const unless = (isSo: boolean, problem: string): string | undefined => isSo ? undefined : problem;
+        switch (name) {
+          case "refill":
+            return unless(identity(library) === before, "the note's id, folder or creation date changed") ??
+              problemWith(REFILLED, "text", stored) ?? difference({ ...EMPTY, blocks: above }, wantedTop);
+          case "tags":
+            return unless(String(stored.tags) === TAG, "the tag was not put back");
+          case "pins":
+            return unless(stored.pin, "the note is not pinned");
+          case "spacing":
+            return unless(
+              samples.every((sample) => keepsSpacing(REFILLED, sample, stored)),
+              "empty lines were added",
+            );
+          case "seam":
+            return unless(!above.some(isBlankLine), "an empty line was added below the title");
+          default:
+            return problemWith(REFILLED, name, stored);
+        }
+      },
+    );
+  }
+
+  async #judge<Name extends string>(
+    names: readonly Name[],
+    problem: (name: Name, note: StoredNote, library: Library) => string | undefined,
+  ): Promise<Failures<Name>> {
+    const failures: Failures<Name> = new Map();
+    await this.#settled((library) => {
+      const { note } = this.#notesIn(library);
+      for (const name of names) failures.set(name, problem(name, note, library));
+      return failures.values().find(Boolean);
+    });
+    return failures;
+  }
+
+  /** A problem counts only once the store is known to have every write. */
+  async #settled(problemIn: (library: Library) => string | undefined): Promise<string | undefined> {
+    if (!await this.scratch.watch(WAIT_MS.write, problemIn)) return undefined;
+    await this.scratch.catchUp();
+    return this.scratch.watch(WAIT_MS.write, problemIn);
   }
 
   #notesIn(library: Library): { note: StoredNote; twin: StoredNote } {

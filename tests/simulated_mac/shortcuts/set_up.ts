@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { build, parse } from "plist";
-import { FEATURES } from "../../../lib/notes/app/shortcut/features.ts";
+import { MARKDOWN_FEATURES } from "../../../lib/notes/app/shortcut/features.ts";
 import { OPERATIONS } from "../../../lib/notes/app/shortcut/request.ts";
 import { shortcutName, WORKFLOW_VERSIONS, workflowOf } from "../../../lib/notes/app/shortcut/workflow.ts";
 import { readWorkflow } from "./workflow.ts";
@@ -19,12 +19,17 @@ export function finishSetup(shortcuts, dataDir) {
   if (version > 1) {
     const refill = setUp === true || setUp.includes("refill");
     const features = {
-      ...Object.fromEntries(FEATURES.map((feature) => [feature, true])),
+      ...Object.fromEntries(MARKDOWN_FEATURES.map((feature) => [feature, true])),
       links: readings.links === "real",
       tables: readings.tables === "real",
       bullets: readings.bullets === "round",
-      tags: refill && passed.includes("addTags"),
-      pins: refill && passed.includes("pin"),
+      ...refill &&
+        {
+          tags: passed.includes("addTags"),
+          pins: passed.includes("pin"),
+          spacing: readings.blankLines === "dropped",
+          seam: !shortcuts.mac.app.options.finalNewline,
+        },
     };
     Object.assign(record, { refill, features });
   }

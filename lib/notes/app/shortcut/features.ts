@@ -12,6 +12,7 @@ import {
   without,
 } from "../../document/spans.ts";
 import { toMarkdown } from "../../document/to_markdown.ts";
+import { toShortcutMarkdown } from "../../document/to_shortcut_markdown.ts";
 
 export const MARKDOWN_FEATURES = [
   "checklists",
@@ -25,7 +26,11 @@ export const MARKDOWN_FEATURES = [
   "code",
   "dividers",
 ] as const;
-export const FEATURES = [...MARKDOWN_FEATURES, "tags", "pins"] as const;
+/**
+ * "spacing": the empty lines that Markdown needs around a list or the like do not end up in the note.
+ * "seam": none appears below the lines that the script wrote. No note needs that, as one can be left out there.
+ */
+export const FEATURES = [...MARKDOWN_FEATURES, "tags", "pins", "spacing", "seam"] as const;
 export type MarkdownFeature = typeof MARKDOWN_FEATURES[number];
 export type Feature = typeof FEATURES[number];
 
@@ -45,6 +50,14 @@ const OF_STYLE: Record<ParagraphStyle, MarkdownFeature | undefined> = {
 export function featuresIn(lines: Block[]): Feature[] {
   const found = new Set(lines.flatMap(featuresOf));
   return FEATURES.filter((feature) => found.has(feature));
+}
+
+/** Whether the Markdown of these lines has empty lines that they lack. */
+export function needsSpacing(lines: Block[]): boolean {
+  const blocks = lines.map((line) =>
+    line.kind === "paragraph" && line.style === "mono" ? { ...line, spans: plainSpans("code") } : line
+  );
+  return toShortcutMarkdown({ blocks }).markdown.includes("\n\n");
 }
 
 /** The same words without these features, so that Notes drops no link's address and no cell. */

@@ -21,6 +21,8 @@ export const OPERATION_NAMES: Record<Operation, string> = {
   create: "create",
 };
 
+export const REFILL_NAME = "edit in place";
+
 const newerRecord = z.object({ version: z.number().gt(RECORD_VERSION) });
 const setupRecord = z.object({
   version: z.literal([1, RECORD_VERSION]),

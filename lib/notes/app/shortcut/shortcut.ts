@@ -1,7 +1,7 @@
 import type { Call } from "../../../common/call.ts";
 import { ToolError } from "../../../common/errors.ts";
 import type { Block, Document } from "../../document/model.ts";
-import { type Feature, featuresIn, MARKDOWN_FEATURES, withoutFeatures } from "./features.ts";
+import { type Feature, featuresIn, MARKDOWN_FEATURES, needsSpacing, withoutFeatures } from "./features.ts";
 import { notSetUp, readSetup, type Setup } from "./record.ts";
 import type { Operation, Request } from "./request.ts";
 import { checkInstalled, type RunResult, runShortcut } from "./run.ts";
@@ -23,6 +23,11 @@ export class Shortcut {
     readonly setup: Setup,
     private readonly call: Call,
   ) {}
+
+  /** The same, with runs that end with another call. */
+  during(call: Call): Shortcut {
+    return new Shortcut(this.app, this.setup, call);
+  }
 
   can(operation: Operation): boolean {
     return this.setup.passed.some((passed) => passed === operation);
@@ -51,6 +56,7 @@ export class Shortcut {
     }
     if (!refill || !this.can("append") || !this.can("create")) return this.advice;
     const needed: Feature[] = [...featuresIn(lines), ...isPinned ? ["pins" as const] : []];
+    if (!features.spacing && needsSpacing(lines)) needed.push("spacing");
     const failed = needed.filter((feature) => !features[feature]);
     if (failed.length === 0) return undefined;
     return `When setup tried it on this Mac, editing a note in place did not keep its ${
