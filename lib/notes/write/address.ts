@@ -2,7 +2,7 @@
 import { fold } from "../../common/fold.ts";
 import { nameKey } from "../../common/names.ts";
 import type { Namesake, NoteState } from "../app/protocol.ts";
-import { type Address, plainRows } from "../app/shortcut/request.ts";
+import { type Address, plainRows, searchWords } from "../app/shortcut/request.ts";
 import type { Content, Note } from "../model.ts";
 import type { Library } from "../library/library.ts";
 import { noteWithId } from "../library/lookup.ts";
@@ -13,7 +13,7 @@ const MAX_PHRASE_WORDS = 12;
 const MAX_PHRASE_CHARS = 200;
 // From each end of a note.
 const MAX_LINES_TRIED = 200;
-const MAX_LOOKALIKES = 200;
+const MAX_LOOKALIKES = 1_000;
 
 type Titled = Pick<NoteState, "id" | "name" | "plaintext">;
 
@@ -26,7 +26,31 @@ export function addressOf(library: Library, note: Titled, inApp?: Namesake[]): A
     return !texts.some((text) => text.includes(key));
   });
   if (phrases.length === 0) return texts.length > 0 ? undefined : { title: note.name };
-  return { title: note.name, phrase: phrases.find(findsOnly(library, note)) ?? phrases[0] };
+  return {
+    title: note.name,
+    phrase: phrases.find(isInNone(library, lookalikes(library.live, note))) ?? phrases[0],
+  };
+}
+
+/** The same, but only if the workflow's search finds this note alone, however it reads the words. */
+export function sureAddressOf(library: Library, note: Titled, inApp?: Namesake[]): Address | undefined {
+  const address = addressOf(library, note, inApp);
+  if (!address || searchWords(note.name).length === 0) return undefined;
+  const { folders, notes } = library.unfiltered;
+  const trashes = new Set(folders.filter(({ isTrash }) => isTrash).map(({ id }) => id));
+  const isUnseen = (other: Note): boolean =>
+    !trashes.has(other.folderId) && (other.locked || !noteWithId(library, other.id));
+  if (lookalikes(notes, note).some(isUnseen)) return undefined;
+  const others = lookalikes(library.live, note);
+  if (others.length === 0) return address;
+  return address.phrase && isInNone(library, others)(address.phrase) ? address : undefined;
+}
+
+/** The same question for a preview. It looks at no hidden note, of which the answer would tell. */
+export function canSingleOut(library: Library, note: Note): boolean {
+  if (searchWords(note.name).length === 0) return false;
+  const others = lookalikes(library.live, note);
+  return others.length === 0 || phrasesOf(library.contentOf(note).text).some(isInNone(library, others));
 }
 
 export function trashIdsOf({ unfiltered }: Library): string[] {
@@ -86,12 +110,14 @@ function phrasesOf(plaintext: string): string[] {
     const words = row.split(" ");
     return [words.slice(0, MAX_PHRASE_WORDS).join(" "), words.slice(-MAX_PHRASE_WORDS).join(" ")];
   });
+  // Lines may differ only in a date or a time.
+  const withSigns = lines.flatMap((line) => startOf(line).split(/[\t\ufffc]/)).map((part) => part.trim())
+    .filter((part) => searchWords(part).length > 0);
   // Shortcuts shows the numbers of a list as text, so a short number could be found in any note.
-  const usable = [...new Set(phrases)].filter((phrase) =>
-    phrase.length <= MAX_PHRASE_CHARS && /\p{L}|.{4}/u.test(phrase)
-  );
+  const usable = (some: string[]): string[] =>
+    some.filter((phrase) => phrase.length <= MAX_PHRASE_CHARS && /\p{L}|.{4}/u.test(phrase));
   const worth = ({ length }: string): number => Math.min(length, GOOD_PHRASE_CHARS);
-  return usable.sort((a, b) => worth(b) - worth(a));
+  return [...new Set([...usable(phrases).sort((a, b) => worth(b) - worth(a)), ...usable(withSigns)])];
 }
 
 function startOf(line: string): string {
@@ -99,16 +125,31 @@ function startOf(line: string): string {
   return line.length <= limit ? line : line.slice(0, Math.max(0, line.lastIndexOf(" ", limit)));
 }
 
-/** The workflow refuses if its search, which goes by single words, also finds a note with a longer title. */
-function findsOnly(library: Library, { id, name }: Titled): (phrase: string) => boolean {
-  const holds = (words: string): (text: string) => boolean => {
-    const wanted = fold(words).match(/[\p{L}\p{N}]+/gu) ?? [];
-    return (text) => wanted.every((word) => text.includes(word));
-  };
-  const holdsTitle = holds(name);
-  const bodies = library.live.filter((note) => note.id !== id && holdsTitle(fold(note.name)))
-    .slice(0, MAX_LOOKALIKES).map((note) => library.digestOf(note).body);
-  return (phrase) => !bodies.some(holds(phrase));
+/** The workflow refuses if its search also finds one of these, such as a note with a longer title. */
+function lookalikes(notes: readonly Note[], { id, name }: Pick<Note, "id" | "name">): Note[] {
+  const isFound = finder(name);
+  return notes.filter((note) =>
+    note.id !== id && isFound(titleKeys.getOrInsertComputed(note, () => keyOf(note.name)))
+  );
+}
+
+const titleKeys = new WeakMap<Note, string>();
+
+/** Whether a search for a phrase is sure to leave these notes out. */
+function isInNone(library: Library, notes: Note[]): (phrase: string) => boolean {
+  if (notes.length > MAX_LOOKALIKES) return () => false;
+  const bodies = notes.map((note) => library.digestOf(note).body);
+  return (phrase) => !bodies.some(finder(phrase));
+}
+
+/** Whether a folded text could answer a search, which may look for the query as it is, or for words that begin with its words. */
+function finder(query: string): (text: string) => boolean {
+  const key = keyOf(query);
+  const words = key.match(/[\p{L}\p{N}]+/gu) ?? [];
+  const begins = (text: string) => (word: string): boolean =>
+    new RegExp(`(?<![\\p{L}\\p{N}])${word}`, "u").test(text);
+  return (text) =>
+    words.every((word) => text.includes(word)) && (text.includes(key) || words.every(begins(text)));
 }
 
 /** The workflow's comparisons may ignore letter case and accents. */

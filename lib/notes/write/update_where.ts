@@ -1,11 +1,12 @@
 import { type Confirmation, ifConfirmed } from "../../common/bulk.ts";
-import { asToolError, invalid, ToolError } from "../../common/errors.ts";
+import { asToolError, counted, invalid, ToolError } from "../../common/errors.ts";
 import { inSteps } from "../../common/steps.ts";
 import type { WriteContext } from "../context.ts";
 import type { NoteFilter } from "../library/filter.ts";
 import { selectNotes } from "../library/selection.ts";
 import type { Note } from "../model.ts";
 import type { BulkWritten } from "../written.ts";
+import { canSingleOut } from "./address.ts";
 import { type Details, detailSteps, readDetails, runPin } from "./details.ts";
 import { type Conditions, filterExpectation } from "./guards.ts";
 import { inOrder } from "./journal.ts";
@@ -20,6 +21,9 @@ export interface UpdateWhereArgs extends NoteFilter, Confirmation {
 
 /** After these the next note would fare no better, and Shortcuts may be waiting for the user. */
 const STOPPING: ToolError["code"][] = ["outcome_unknown", "permission_denied"];
+/** A call changes a few dozen notes, so a later preview reaches the rest in time. */
+const MAX_CHECKED = 500;
+const MAX_NAMED = 50;
 
 export async function updateWhere(context: WriteContext, args: UpdateWhereArgs): Promise<BulkWritten> {
   const { library, journal, call } = context;
@@ -31,6 +35,7 @@ export async function updateWhere(context: WriteContext, args: UpdateWhereArgs):
   const { notes, dates } = await selectNotes(context, args);
   const matches = notes.filter((note) => !library.folderOf(note).isTrash);
   warnOfTrashed(context, args.ids ?? [], false);
+  if (!args.confirm) warnOfLookalikes(context, matches);
   const bulk = await ifConfirmed(call, args, matches, async () => {
     await (await context.shortcut()).requireInstalled();
     const { via, expect } = filterExpectation(library, args, matches);
@@ -65,6 +70,20 @@ export async function updateWhere(context: WriteContext, args: UpdateWhereArgs):
     dates,
     undo: bulk.steps ? undefined : await undoOf(context, matches, details),
   };
+}
+
+function warnOfLookalikes({ library, warn }: WriteContext, notes: Note[]): void {
+  const unclear = notes.slice(0, MAX_CHECKED).filter((note) => !note.locked && !canSingleOut(library, note));
+  if (unclear.length === 0) return;
+  const named = unclear.slice(0, MAX_NAMED).map(({ id, name }) => `"${name}" (${id})`);
+  if (unclear.length > named.length) named.push(`${unclear.length - named.length} more`);
+  warn(
+    `Shortcuts finds a note by its words, and may not single out ${counted(unclear.length, "note")}` +
+      `${
+        notes.length > MAX_CHECKED ? ` of the first ${MAX_CHECKED}` : ""
+      }, which would then stay unchanged: ` +
+      `${named.join(", ")}. A title with a word of its own cures that.`,
+  );
 }
 
 async function undoOf(context: WriteContext, notes: Note[], details: Details): Promise<BulkWritten["undo"]> {

@@ -45,6 +45,7 @@ export interface Message {
 
 const TAG = /^(?=.*\p{L})[\p{L}\p{M}\p{N}_-]+$/u;
 const WORD = String.raw`[\p{L}\p{N}][\p{L}\p{N}\p{M}]*`;
+const SEARCH_WORD = new RegExp(String.raw`${WORD}(?:['’]\p{L}[\p{L}\p{M}]*)?`, "gu");
 const PLAIN_WORDS = new RegExp(
   String.raw`(?<=(?:^|\s)[(\["“‘]?)${WORD}(?: ${WORD})*(?=[.,:;!?)\]"”]*(?:\s|$))`,
   "gu",
@@ -78,6 +79,11 @@ export function plainRows(text: string): string[] {
   return text.match(PLAIN_WORDS) ?? [];
 }
 
+/** The words that Notes' search may see in a text: "2026-03-14" has three. */
+export function searchWords(text: string): string[] {
+  return text.match(SEARCH_WORD) ?? [];
+}
+
 /** The longest row of whole words without punctuation, or the text itself if it has none. */
 export function longestPlainRow(text: string): string {
   return text.match(PLAIN_WORDS)?.reduce((best, words) => words.length > best.length ? words : best) ?? text;
@@ -85,7 +91,7 @@ export function longestPlainRow(text: string): string {
 
 /**
  * The messages to try, each only after the one before was refused. Notes' search may not match punctuation,
- * so a second one searches for plain words. It compares the same title and phrase.
+ * so the others search for all the words, and then for those that no sign touches. Each compares the same title and phrase.
  */
 export function messagesOf(request: Request): Message[] {
   const blank = {
@@ -104,7 +110,13 @@ export function messagesOf(request: Request): Message[] {
   }
   const { title, phrase = "" } = request.note;
   const findBy = phrase.trim() ? "phrase" : "title";
-  const whole: Message = { ...blank, findBy, title, titleQuery: title, phrase, phraseQuery: phrase };
-  const plain = { ...whole, titleQuery: longestPlainRow(title), phraseQuery: longestPlainRow(phrase) };
-  return plain.titleQuery === title && plain.phraseQuery === phrase ? [whole] : [whole, plain];
+  const spellings = [
+    (text: string) => text,
+    (text: string) => searchWords(text).join(" ") || text,
+    longestPlainRow,
+  ];
+  const messages = spellings.map((spelt): Message => (
+    { ...blank, findBy, title, titleQuery: spelt(title), phrase, phraseQuery: spelt(phrase) }
+  ));
+  return [...new Map(messages.map((each) => [`${each.titleQuery}\n${each.phraseQuery}`, each])).values()];
 }
