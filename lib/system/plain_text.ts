@@ -15,7 +15,7 @@ export async function decodeText(
   const [{ chardet }, { default: iconv }] = await Promise.all([import("jschardet"), import("iconv-lite")]);
   const { encoding, confidence } = given
     ? { encoding: given, confidence: 1 }
-    : chardet.detect(bytes, { includeEncodings: ENCODINGS, maxBytes: bytes.length + 1 });
+    : chardet.detect(withoutSignature(bytes), { includeEncodings: ENCODINGS, maxBytes: bytes.length + 1 });
   if (!encoding) return undefined;
   if (!iconv.encodingExists(encoding)) {
     throw new ToolError(
@@ -30,4 +30,12 @@ export async function decodeText(
   const doubt = `This file was read as ${encoding}. If some letters look wrong, pass another encoding, ` +
     `such as "windows-1252" or "utf-8".`;
   return { text, warning: isDoubtful ? doubt : undefined };
+}
+
+/**
+ * The detector cannot be told to ignore file signatures, and many are plain letters: `BMI,kg` would be a picture.
+ * Another first letter changes no encoding, and it still knows a real picture by the rest.
+ */
+function withoutSignature(bytes: Uint8Array): Uint8Array {
+  return /\w/.test(String.fromCharCode(bytes[0] ?? 0)) ? bytes.with(0, "x".charCodeAt(0)) : bytes;
 }

@@ -260,6 +260,25 @@ Deno.test("a text file gives its text in the encodings that Windows and spreadsh
   }
 });
 
+Deno.test("a text that starts like a picture, a program or a song is text, and a real one is not", async () => {
+  const texts = ["BM", "MZ", "ID3", "OTTO", "GIF89a", "BZh", "8BPS", "PAR1"].flatMap((start) => [
+    `${start}I,kg\n22,70\n`,
+    `${start} Größe,€\n`,
+  ]);
+  const windows = "BMI;Größe;Straße\r\n22;groß;Königsallee 3\r\n";
+  await using notes = await openFiles({
+    ...Object.fromEntries(texts.map((text, index) => [`${index}.csv`, text])),
+    "windows.csv": iconv.encode(windows, "cp1252"),
+    "picture.txt": Buffer.from(`424d3a0000000000000036000000280000000100000001000000010018${"00".repeat(29)}`, "hex"),
+  });
+  for (const [index, expected] of texts.entries()) {
+    const { text, warnings } = await notes.read(`${index}.csv`);
+    assert.deepEqual([text, warnings], [expected, undefined]);
+  }
+  assert.equal((await notes.read("windows.csv")).text, windows);
+  assert.match((await notes.read("picture.txt")).warnings[0], /does not look like text/);
+});
+
 Deno.test("a doubtful encoding is named, and another can be asked for", async () => {
   await using notes = await openFiles({
     "tea.csv": Buffer.from("Tea,£3.50\r\n", "latin1"),
