@@ -23,7 +23,7 @@ export async function smoke(command, env = {}) {
   const args = [...mac.args, ...installReminders(mac.home).args];
   await using server = await spawnServer(args, { command, env, cwd: empty.path });
   assert.equal(server.client.getServerVersion().version, VERSION);
-  assert.deepEqual((await server.client.listTools()).tools, TOOL_LIST);
+  assert.deepEqual((await server.client.listTools()).tools, TOOL_LIST.filter((tool) => !tool._meta));
 
   // Each step loads another part: the decoders, both scripts, the HTML parser, the date words, the saved files.
   assert.equal((await server.call("notes_search", { query: "lisbon" })).results[0].name, "Planning workshop");

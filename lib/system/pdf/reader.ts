@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from "node:timers";
 import { z } from "zod";
 import { killChild, startProgram } from "../process.ts";
 import { type Job, PDF_PROBLEMS, READ_PDF, type Report } from "./protocol.ts";
@@ -34,7 +35,7 @@ export class Reader {
     clearTimeout(this.#idle);
     const isUsed = this.#child !== undefined;
     const reading = await (this.#child ??= new Child()).read(file.readable, job, limits);
-    if (reading.end === "done") Deno.unrefTimer(this.#idle = setTimeout(() => this.#end(), IDLE_MS));
+    if (reading.end === "done") this.#idle = setTimeout(() => this.#end(), IDLE_MS).unref();
     else await this.#end();
     // What earlier files left in the process is not held against this one.
     if (!isUsed || (reading.end !== "memory" && reading.end !== "failure")) return reading;
