@@ -2,8 +2,8 @@ import { run } from "./lib/cli/run.ts";
 import { READ_PDF } from "./lib/system/pdf/protocol.ts";
 
 if (Deno.args[0] === READ_PDF) {
-  const { printPdfText } = await import("./lib/system/pdf/extract.ts");
-  await printPdfText(Number(Deno.args[1]));
+  const { serveFiles } = await import("./lib/system/pdf/extract.ts");
+  await serveFiles();
   Deno.exit(0);
 }
 

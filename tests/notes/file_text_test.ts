@@ -269,7 +269,10 @@ Deno.test("a text that starts like a picture, a program or a song is text, and a
   await using notes = await openFiles({
     ...Object.fromEntries(texts.map((text, index) => [`${index}.csv`, text])),
     "windows.csv": iconv.encode(windows, "cp1252"),
-    "picture.txt": Buffer.from(`424d3a0000000000000036000000280000000100000001000000010018${"00".repeat(29)}`, "hex"),
+    "picture.txt": Buffer.from(
+      `424d3a0000000000000036000000280000000100000001000000010018${"00".repeat(29)}`,
+      "hex",
+    ),
   });
   for (const [index, expected] of texts.entries()) {
     const { text, warnings } = await notes.read(`${index}.csv`);

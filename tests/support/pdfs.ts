@@ -120,3 +120,12 @@ export function typesetPdf(pages, { turn = "" } = {}) {
     resources: `/Resources << /Font << /F ${font("Helvetica")} /B ${font("Helvetica-Bold")} >> >>`,
   });
 }
+
+/** The reply of a search once every file has been read, however slow the machine is. */
+export async function searchFiles(server, query, args = {}) {
+  for (let tries = 0; tries < 100; tries++) {
+    const reply = await server.call("notes_search", { query, ...args });
+    if (!reply.unsearched) return reply;
+  }
+  throw new Error("Some files stay unsearched.");
+}

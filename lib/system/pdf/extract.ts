@@ -17,8 +17,6 @@ export async function serveFiles(): Promise<void> {
   }
 }
 
-export const printPdfText: (limitMs: number) => Promise<void> = serveFiles;
-
 async function readText(bytes: Uint8Array): Promise<void> {
   const { text } = await decodeText(bytes) ?? {};
   if (text === undefined) return report({ problem: "damage" });
