@@ -5,7 +5,7 @@ import { counted } from "../../common/errors.ts";
 import { fold, type Term, unfoldedIndex } from "../../common/fold.ts";
 import { textKindOf } from "../../system/file_text.ts";
 import { readInBackground, stampOf } from "../../system/pdf/pdf.ts";
-import { PDF_LIMITS } from "../../system/pdf/protocol.ts";
+import { PDF_LIMITS, PIECE } from "../../system/pdf/protocol.ts";
 import type { Library, Scope } from "../library/library.ts";
 import type { Account, Note } from "../model.ts";
 import type { Attachment, AttachmentFiles } from "../source.ts";
@@ -16,8 +16,6 @@ const WAIT_MS = 3_000;
 // A file that spends this long on one page is put off until the others have been read.
 const STALL_MS = 1_500;
 const SLICE_MS = 20;
-const PIECE_TO_FOLD = /[^]{1,20000}\S{0,1000}/gu;
-const PAGE_BREAK = "\n\n";
 
 /** The same object until its file changes. */
 export interface SearchedFile {
@@ -166,13 +164,14 @@ async function read(entry: Entry, stop: AbortSignal, stallMs: number | undefined
     .catch(() => ({ pages: [], problem: "failure" }));
   entry.isSlow = !result;
   if (!result) return;
+  const pages = kind === "pdf" ? result.pages.map((page) => `${page}\n\n`) : result.pages;
   const pageStarts: number[] = [];
   const pieces: string[] = [];
   let length = 0;
   let sliceEnd = performance.now() + SLICE_MS;
-  for (const page of result.pages) {
+  for (const page of pages) {
     if (kind === "pdf") pageStarts.push(length);
-    for (const [piece] of (page + PAGE_BREAK).matchAll(PIECE_TO_FOLD)) {
+    for (const [piece] of page.matchAll(PIECE)) {
       const folded = fold(piece);
       pieces.push(folded);
       length += folded.length;
@@ -183,7 +182,7 @@ async function read(entry: Entry, stop: AbortSignal, stallMs: number | undefined
   }
   if (stop.aborted) return;
   const hasText = result.pages.some(Boolean);
-  const [text, folded] = hasText ? [[...result.pages, ""].join(PAGE_BREAK), pieces.join("")] : ["", ""];
+  const [text, folded] = hasText ? [pages.join(""), pieces.join("")] : ["", ""];
   entry.file = { id, filename, text, folded, pageStarts };
   // Folding can make a text longer.
   entry.chars = Math.max(text.length, folded.length);
@@ -201,14 +200,16 @@ async function findFiles(
   const documents = await documentsOf(library, notes, call);
   let sliceEnd = performance.now() + SLICE_MS;
   for (const [note, attachment] of documents) {
-    const { id, uti, details: { media } } = attachment;
+    const { id, uti } = attachment;
     const path = places.getOrInsertComputed(library.folderOf(note).account, () => library.filesOf(note))
       .fileOf(attachment);
-    const filename = media?.filename || basename(path ?? "");
-    const kind = textKindOf(uti, path ?? filename);
+    // Its name takes a query, which a missing PDF can do without.
+    const name = (): string => attachment.details.media?.filename || basename(path ?? "");
+    const kind = textKindOf(uti, path ?? "") ?? (path ? undefined : textKindOf(uti, name()));
     const stamp = path && kind && stampIfReadable(path);
-    if (stamp) found.push({ key: `${note.key} ${id}`, noteKey: note.key, id, filename, path, kind, stamp });
-    else if (kind) unreadable++;
+    if (stamp) {
+      found.push({ key: `${note.key} ${id}`, noteKey: note.key, id, filename: name(), path, kind, stamp });
+    } else if (kind) unreadable++;
     if (performance.now() < sliceEnd) continue;
     await pause(call);
     sliceEnd = performance.now() + SLICE_MS;

@@ -7,6 +7,7 @@ import { StoredAttachment } from "./attachment.ts";
 import type { Preview } from "./attachment_rows.ts";
 
 const GENERATION = /^\d+_[0-9a-f-]+$/i;
+const FILE_AREAS = ["Media", "FallbackPDFs", "FallbackImages"];
 const PICTURE_TYPES = ["png", "jpg", "jpeg", "heic"];
 
 /** Where a file belongs: in `area/id/generation/`, in `area/id/`, or in older stores as `area/id.type`. */
@@ -23,6 +24,7 @@ interface Place {
 export class StoredFiles implements AttachmentFiles {
   readonly #roots: string[][];
   readonly #rootsByArea = new Map<string, string[][]>();
+  #realDir?: string;
 
   /** Old stores keep files at the top level, and a note moved between accounts leaves its files behind. */
   constructor(private readonly storeDir: string, own: Account) {
@@ -31,7 +33,8 @@ export class StoredFiles implements AttachmentFiles {
   }
 
   fileOf(attachment: Attachment): string | undefined {
-    return attachment instanceof StoredAttachment ? this.#first(placesOf(attachment)) : undefined;
+    const hasFiles = FILE_AREAS.some((area) => this.#rootsWith(area).length > 0);
+    return hasFiles && attachment instanceof StoredAttachment ? this.#first(placesOf(attachment)) : undefined;
   }
 
   croppedPageOf(page: Attachment): string | undefined {
@@ -61,13 +64,12 @@ export class StoredFiles implements AttachmentFiles {
 
   *#candidates(place: Place): Generator<string[]> {
     const { area, id, generation, flatTypes } = place;
-    // Looking for what is not there is slow, and a backup may lack all its files.
-    const roots = this.#rootsByArea.getOrInsertComputed(
-      area,
-      () => this.#roots.filter((root) => this.#existing([...root, area])),
-    );
-    for (const root of roots) {
-      if (generation) yield* this.#filesIn([...root, area, id, generation], place);
+    const roots = this.#rootsWith(area);
+    for (const root of generation ? roots : []) {
+      const folder = [...root, area, id, generation ?? ""];
+      // Where it nearly always is. Each search asks for every PDF, so this spares it a listing.
+      yield [...folder, place.names[0] ?? ""];
+      yield* this.#filesIn(folder, place);
     }
     for (const root of roots) {
       const folder = [...root, area, id];
@@ -78,6 +80,14 @@ export class StoredFiles implements AttachmentFiles {
       yield* this.#filesIn(folder, place);
       for (const type of flatTypes) yield [...root, area, `${id}.${type}`];
     }
+  }
+
+  /** Looking for what is not there is slow, and a backup may lack all its files. */
+  #rootsWith(area: string): string[][] {
+    return this.#rootsByArea.getOrInsertComputed(
+      area,
+      () => this.#roots.filter((root) => this.#existing([...root, area])),
+    );
   }
 
   #filesIn(folder: string[], { area, names }: Place): string[][] {
@@ -109,7 +119,8 @@ export class StoredFiles implements AttachmentFiles {
     // An exception takes many times as long.
     if (!existsSync(path)) return undefined;
     try {
-      return Deno.realPathSync(path).startsWith(Deno.realPathSync(this.storeDir) + sep) ? path : undefined;
+      this.#realDir ??= Deno.realPathSync(this.storeDir) + sep;
+      return Deno.realPathSync(path).startsWith(this.#realDir) ? path : undefined;
     } catch {
       return undefined;
     }

@@ -1,7 +1,7 @@
 // The process that reads files: what a file does to its parser ends here, and never holds up the server.
 import { decodeText } from "../plain_text.ts";
 import { loadPdfReader } from "./pages.ts";
-import { PDF_LIMITS, type Report } from "./protocol.ts";
+import { PDF_LIMITS, PIECE, type Report } from "./protocol.ts";
 
 /** Reads the files that come on stdin, until it closes. */
 export async function serveFiles(): Promise<void> {
@@ -20,8 +20,8 @@ export async function serveFiles(): Promise<void> {
 async function readText(bytes: Uint8Array): Promise<void> {
   const { text } = await decodeText(bytes) ?? {};
   if (text === undefined) return report({ problem: "damage" });
-  const { chars } = PDF_LIMITS;
-  report({ text: text.slice(0, chars), problem: text.length > chars ? "length" : undefined });
+  for (const [piece] of text.slice(0, PDF_LIMITS.chars).matchAll(PIECE)) report({ text: piece });
+  if (text.length > PDF_LIMITS.chars) report({ problem: "length" });
 }
 
 function report(line: Report): void {

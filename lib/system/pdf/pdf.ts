@@ -43,7 +43,7 @@ export async function readPdf(path: string, call: Call): Promise<PdfText> {
 }
 
 /**
- * The text of each page. Nothing if it is to be tried again: it was stopped, gave way to a call, or spent
+ * The text of each page, or a text file's pieces. Nothing if it is to be tried again: it was stopped, gave way to a call, or spent
  * `stallMs` on one page.
  */
 export function readInBackground(

@@ -7,6 +7,9 @@ export const READ_PDF = "--internal-read-pdf";
 /** `pdf_words` does not work out which pages are scans. */
 export type Job = "pdf" | "pdf_words" | "text";
 
+/** Cuts a text between words, into pieces that hold nothing up for long. */
+export const PIECE = /[^]{1,20000}\S{0,1000}/gu;
+
 /** For each file. */
 export const PDF_LIMITS = {
   fileMB: 100,
@@ -22,7 +25,7 @@ export type PdfProblem = typeof PDF_PROBLEMS[number];
 /** A line of that process's stdout, as JSON. Each is printed at once, so that a kill loses no page. */
 export interface Report {
   pages?: number;
-  /** Of the next page. */
+  /** Of a PDF's next page, or a text file's next piece. */
   text?: string;
   /** A page whose text is all that it says. Pages are counted from 1. */
   complete?: number;
