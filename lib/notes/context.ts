@@ -13,6 +13,7 @@ export interface ReadContext extends Scope {
   shortcut(): Promise<Shortcut>;
   revisions: Revisions;
   files: FileTexts;
+  history: History;
   warnings: readonly string[];
   /** What a search that finds nothing says, if Notes.app could not be asked for a mail account's notes. */
   unaskedMail?: string;
@@ -23,7 +24,8 @@ export interface WriteContext extends ReadContext {
   journal: Journal;
   /** `library` with what this write has done so far. */
   libraryWithWrites(): Library;
-  history: History;
+  /** A fresh look at the store, in the middle of a write. */
+  reopen(): Promise<Library>;
   coolDown: CoolDown;
   /** The same for every server of this store, whatever its data folder. */
   sharedDir: string;

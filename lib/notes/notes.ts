@@ -136,7 +136,7 @@ export class Notes implements RecordedApp {
   }
 
   #context(call: Call, library: Library | undefined, coolDown?: CoolDown): Omit<ReadContext, "library"> {
-    const { shortcuts, dataDir } = this.settings;
+    const { shortcuts, dataDir, history } = this.settings;
     const warnings: string[] = [];
     let shortcut: Promise<Shortcut> | undefined;
     return {
@@ -145,6 +145,7 @@ export class Notes implements RecordedApp {
       shortcut: () => shortcut ??= Shortcut.open(shortcuts, dataDir, call),
       revisions: this.#revisions,
       files: this.#files,
+      history,
       warnings,
       warn: (...said) => void warnings.push(...new Set(said).difference(new Set(warnings))),
     };
@@ -157,7 +158,7 @@ export class Notes implements RecordedApp {
     journal?: HistoryJournal,
   ): Promise<WriteContext & { journal: NotesJournal }> {
     const { NotesJournal } = await import("./write/journal.ts");
-    const { storeDir, dataDir, remindersDir, history, attachFrom = [] } = this.settings;
+    const { storeDir, dataDir, remindersDir, attachFrom = [] } = this.settings;
     // The lock's own folder cannot be locked again to replace a file in it.
     const [libraries, coolDown, sharedDir] = [
       this.#libraries,
@@ -174,7 +175,7 @@ export class Notes implements RecordedApp {
         libraries.pending,
         journal && { journal, memory: this.#memory },
       ),
-      history,
+      reopen: async () => (await this.#open(call)).library,
       coolDown,
       sharedDir,
       dataDir,

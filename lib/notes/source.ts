@@ -1,4 +1,5 @@
-// Where notes come from. `store/` is one source, and `app/reading/` another. Only `library/` holds one, and it takes out what is hidden.
+// Where notes come from. `store/` is one source, and `app/reading/` another.
+// Only `library/` holds one, and it takes out what is hidden.
 import type { ToolError } from "../common/errors.ts";
 import type { Account, Content, Folder, Note, Tag } from "./model.ts";
 
@@ -72,6 +73,10 @@ export interface Words {
   body: string;
   /** Link targets, file names, recognised text and transcripts. */
   attached: string;
+  /** What Notes saw in its photos, such as "beach". */
+  labels?: string;
+  /** The identifiers of those attachments whose file may hold text. */
+  documents?: readonly string[];
   tags: readonly Tag[];
   /** The ids of the people mentioned. */
   mentions: readonly string[];

@@ -30,7 +30,7 @@ export class Library {
   constructor(
     private readonly source: NoteSource,
     { accounts, folders, notes }: Catalog,
-    private readonly digests: Digests,
+    readonly digests: Digests,
     /** What it lacks because of --exclude-folder. Only for guards: nothing of it may reach a reply. */
     readonly hidden?: Hidden,
   ) {
