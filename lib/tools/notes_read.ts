@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { ReadContext } from "../notes/context.ts";
-import { flag, searchText, shortText } from "../common/fields.ts";
+import { flag, related, searchText, shortText } from "../common/fields.ts";
 import { inFolder, queryFilter, SORTS } from "../notes/library/filter.ts";
 import { noteRef } from "./notes_fields.ts";
 
@@ -27,7 +27,7 @@ export const notesReadTools: Tool<ReadContext>[] = [
       "List notes without bodies, last modified first: all of them, or those in a folder or smart folder.",
     effect: "read",
     pageSize: 50,
-    input: { ...inFolder, sort },
+    input: { ...inFolder, selected: flag.describe("Only those selected in Notes.app"), sort },
     operation: async () => (await import("../notes/read/list.ts")).listNotes,
   }),
   defineTool({
@@ -59,17 +59,20 @@ export const notesReadTools: Tool<ReadContext>[] = [
     title: "Search notes",
     description:
       'Find notes by words, "quoted phrases" or a plain question. results has the notes with every word, ' +
-      "even inside a longer word, ignoring case and accents. If those are under 5, similar adds near matches, " +
-      "allowing for typos and word forms. Covers titles, bodies, tables, tags, links, file names, " +
-      "text in pictures and scans, handwriting and transcripts.",
+      "even inside a longer word, ignoring case and accents. With under 5 or with related, similar adds near " +
+      "matches, allowing for typos and word forms. Covers titles, bodies, tables, tags, links, file names, " +
+      "text in PDFs, text files, pictures and scans, handwriting and transcripts.",
     effect: "read",
     pageSize: 20,
     input: {
       query: searchText,
+      related,
       ...withBody,
       sort: z.enum(["relevance", ...SORTS]).optional(),
       ...inFolder,
       tag: queryFilter.tag,
+      modified_since: queryFilter.modified_since,
+      created_since: queryFilter.created_since,
     },
     operation: async () => (await import("../notes/read/search.ts")).searchNotes,
   }),

@@ -95,11 +95,6 @@ export function formsInEitherSpelling(query: string): (word: string) => Forms[] 
   };
 }
 
-/** Exactly this text, wherever it stands. */
-export function literal(text: string): Forms {
-  return { pattern: new RegExp(RegExp.escape(text), "g"), likeness: () => LIKENESS.same };
-}
-
 function patternOf(stems: string[]): RegExp {
   const roots = [...new Set(stems.map(rootOf))];
   const long = roots.filter((root) => root.length >= SHORTEST_STEM);

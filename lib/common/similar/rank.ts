@@ -1,9 +1,9 @@
 import { fold, quotedPhrases, type Term } from "../fold.ts";
-import { type Forms, formsInEitherSpelling, formsOfAny, isWholeWord, literal } from "./forms.ts";
+import { type Forms, formsInEitherSpelling, formsOfAny, isWholeWord } from "./forms.ts";
 import { endsOf, guessesFor } from "./guesses.ts";
-import { type Finder, type Hit, Scan, type Scanned } from "./scan.ts";
-import { Vocabulary } from "./vocabulary.ts";
-import { eachWord, keywords, unspacedPairs } from "./words.ts";
+import { eachWord } from "./letters.ts";
+import { type Entry, WordIndex } from "./word_index.ts";
+import { keywords, unspacedPairs } from "./words.ts";
 
 // BM25's usual settings: how soon repeats stop counting, and how much a long text is held against an item.
 const K1 = 1.2;
@@ -11,83 +11,174 @@ const B = 0.75;
 // Past this many times the mean length, a text is held to be no longer: else a long note could never win.
 const LONGEST_RATIO = 2;
 const TITLE_WEIGHT = 2;
-const SLICE_MS = 40;
 const GUESS_WEIGHT = 0.8;
-// From here on, listing every word once is quicker than the scans that it spares.
-const MANY_WORDS = 16;
+const RELATED_WEIGHT = 0.4;
+const SLICE_MS = 40;
 
 export interface SimilarRequest<T> {
   query: string;
+  /** Other words that an item might use. */
+  related?: readonly string[];
   /** All that may be shown, in the order that settles ties. Spellings are corrected from these alone. */
   among: readonly T[];
   /** Those of them that hold every word. */
   found: readonly T[];
-  /** An item's title, and then its other texts, all folded. */
-  textsOf(item: T): readonly string[];
+  /** An item's title, and then its other texts, all folded. `at` is its place in `among`. */
+  textsOf(item: T, at: number): readonly string[];
+  /** An index that outlives the search. What it lacks is added, and what else it holds makes no difference. */
+  kept?: { index: WordIndex; keyOf(item: T): number };
   /** Awaited now and then during a long search. It can let other work in, or throw to stop. */
   pause(): Promise<void>;
 }
 
 export interface Similar<T> {
   item: T;
-  /** What to look for in it for a snippet, the rarest first. It need not hold them all. */
+  /** What to look for in it for a snippet, the most telling first. It need not hold them all. */
   terms: Term[];
 }
 
-interface Candidate<T> extends Scanned {
-  item: T;
-  length: number;
-  score: number;
+/** How often an entry holds a word's forms, each counted by its likeness, and the best likeness. */
+interface Hit {
+  inTitle: number;
+  inText: number;
+  likeness: number;
 }
 
-/** The items that hold any keyword of the query, best first, by BM25 over a scan of their texts. */
+/** The items that hold any keyword of the query or any related word, best first, by BM25. */
 export async function rank<T>(request: SimilarRequest<T>, limit: number): Promise<Similar<T>[]> {
-  const { query, found } = request;
+  const { query, among, textsOf, kept } = request;
+  const index = kept?.index ?? new WordIndex();
   const pause = throttled(request.pause);
-  const candidates = candidatesOf(request);
-  const meanLength = candidates.reduce((sum, { length }) => sum + length, 0) / candidates.length;
-  const scored: { forms: Forms; rarity: number }[] = [];
-
-  function score(forms: Forms, finder: Finder<Candidate<T>>, weight = 1): Hit<unknown>[] {
-    const hits = finder.hitsOf(forms);
-    const holders = hits.reduce((sum, { likeness }) => sum + likeness, 0);
-    const rarity = Math.log(1 + (candidates.length - holders + 0.5) / (holders + 0.5));
-    for (const { holder, inTitle, inAll, likeness } of hits) {
-      const inText = (inAll - inTitle) / (1 - B + B * Math.min(holder.length / meanLength, LONGEST_RATIO));
-      // Repeats of a poor likeness never add up to the word itself.
-      const count = (TITLE_WEIGHT * inTitle + inText) / likeness;
-      holder.score += weight * rarity * likeness * count / (count + K1);
-    }
-    if (hits.length > 0) scored.push({ forms, rarity });
-    return hits;
+  const entries = among.map((item, at) => index.put(kept?.keyOf(item) ?? at, textsOf(item, at)));
+  for (const entry of entries.filter(({ done, texts }) => done < texts.length)) {
+    while (index.advance(entry)) await pause();
   }
+  const scores = new Scores(index, entries, quotedPhrases(query));
+  // On lines of their own, so that neighbours make no pair of unspaced characters.
+  const related = request.related?.join("\n") ?? "";
+  const formsFor = formsInEitherSpelling(`${query}\n${related}`);
 
-  const scan = new Scan(candidates);
-  const words = keywords(fold(query));
-  const all = words.length < MANY_WORDS ? scan : await Vocabulary.of(candidates, pause);
-  const formsFor = formsInEitherSpelling(query);
-  for (const word of words) {
+  for (const [word, weight] of weighted(keywords, query, related)) {
     await pause();
-    const isFound = formsFor(word).some((forms) =>
-      score(forms, all).some((hit) => isWholeWord(hit.likeness))
-    );
-    const ends = isFound ? undefined : endsOf(word);
+    const isFound = formsFor(word).some((forms) => scores.addForms(forms, weight));
+    const ends = isFound || weight === RELATED_WEIGHT ? undefined : endsOf(word);
     if (!ends) continue;
-    const near = all.wordsWith(ends);
-    const guesses = guessesFor(word, near.words);
-    for (const guess of guesses) score(formsOfAny(guess), near.finder, GUESS_WEIGHT / guesses.length);
+    const guesses = guessesFor(word, scores.wordsWith(ends));
+    for (const guess of guesses) scores.addForms(formsOfAny(guess), GUESS_WEIGHT / guesses.length);
   }
-  for (const pair of unspacedPairs(fold(query))) {
+  for (const [pair, weight] of weighted(unspacedPairs, query, related)) {
     await pause();
-    score(literal(pair), scan);
+    scores.addText(pair, weight);
   }
 
-  const terms = scored.sort((a, b) => b.rarity - a.rarity).map(({ forms }) => termOf(forms));
-  return candidates
-    .filter(({ item, score }) => score > 0 && !found.includes(item))
-    .sort((a, b) => b.score - a.score)
-    .slice(0, limit)
-    .map(({ item }) => ({ item, terms }));
+  const [terms, found] = [scores.terms(), new Set(request.found)];
+  return scores.bestFirst().values()
+    .flatMap((at) => among.slice(at, at + 1))
+    .filter((item) => !found.has(item))
+    .take(limit)
+    .map((item) => ({ item, terms }))
+    .toArray();
+}
+
+/** What `partsOf` finds in the query, and then what more it finds in the related words. */
+function weighted(
+  partsOf: (folded: string) => string[],
+  query: string,
+  related: string,
+): Map<string, number> {
+  const weights = new Map(partsOf(fold(query)).map((part) => [part, 1]));
+  for (const part of partsOf(fold(related))) weights.getOrInsert(part, RELATED_WEIGHT);
+  return weights;
+}
+
+/** The scores of those entries that hold every phrase, each known by its place in `entries`. */
+class Scores {
+  /** By entry number: its place, or -1. */
+  readonly #places: Int32Array;
+  readonly #candidateCount: number;
+  readonly #meanLength: number;
+  readonly #scores = new Map<number, number>();
+  readonly #terms: { term: Term; worth: number }[] = [];
+
+  constructor(private readonly index: WordIndex, private readonly entries: Entry[], phrases: Term[]) {
+    const places = this.#places = new Int32Array(index.size).fill(-1);
+    let [count, length] = [0, 0];
+    entries.forEach((entry, at) => {
+      if (phrases.length > 0 && !holdsAll(entry, phrases)) return;
+      places[entry.number] = at;
+      count++;
+      length += entry.length;
+    });
+    [this.#candidateCount, this.#meanLength] = [count, length / count];
+  }
+
+  wordsWith(pattern: RegExp): string[] {
+    const isCandidate = (entry: number): boolean => (this.#places[entry] ?? -1) >= 0;
+    return this.index.wordsWith(pattern).filter((word) => this.index.someHolder(word, isCandidate));
+  }
+
+  /** Returns whether any was found as a whole word. */
+  addForms(forms: Forms, weight: number): boolean {
+    const hits = new Map<number, Hit>();
+    let best = 0;
+    for (const word of this.index.wordsWith(forms.pattern)) {
+      const likeness = forms.likeness(word);
+      if (likeness === 0) continue;
+      this.index.someHolder(word, (entry, count, isTitle) => {
+        const at = this.#places[entry] ?? -1;
+        if (at < 0) return;
+        best = Math.max(best, likeness);
+        addHit(hits, at, count, isTitle, likeness);
+      });
+    }
+    this.#add(termOf(forms), hits, weight);
+    return isWholeWord(best);
+  }
+
+  /** Text without spaces is not in the index, so all the entries are read. */
+  addText(wanted: string, weight: number): void {
+    const hits = new Map<number, Hit>();
+    this.entries.forEach(({ number, texts }, at) => {
+      if (this.#places[number] !== at) return;
+      texts.forEach((text, which) => {
+        for (let from = 0; (from = text.indexOf(wanted, from)) >= 0; from += wanted.length) {
+          addHit(hits, at, 1, which === 0, 1);
+        }
+      });
+    });
+    this.#add({ indexIn: (folded) => folded.indexOf(wanted) }, hits, weight);
+  }
+
+  terms(): Term[] {
+    return this.#terms.toSorted((a, b) => b.worth - a.worth).map(({ term }) => term);
+  }
+
+  bestFirst(): number[] {
+    return [...this.#scores].sort((a, b) => b[1] - a[1] || a[0] - b[0]).map(([at]) => at);
+  }
+
+  #add(term: Term, hits: Map<number, Hit>, weight: number): void {
+    // Summed as whole numbers, so that the order of the hits makes no difference.
+    const holders = hits.values().reduce((sum, { likeness }) => sum + Math.round(100 * likeness), 0) / 100;
+    const worth = weight * Math.log(1 + (this.#candidateCount - holders + 0.5) / (holders + 0.5));
+    hits.forEach(({ inTitle, inText, likeness }, at) => {
+      const ratio = Math.min((this.entries[at]?.length ?? 0) / this.#meanLength, LONGEST_RATIO);
+      // Repeats of a poor likeness never add up to the word itself.
+      const count = (TITLE_WEIGHT * inTitle + inText / (1 - B + B * ratio)) / likeness;
+      this.#scores.set(at, (this.#scores.get(at) ?? 0) + worth * likeness * count / (count + K1));
+    });
+    if (hits.size > 0) this.#terms.push({ term, worth });
+  }
+}
+
+function addHit(hits: Map<number, Hit>, at: number, count: number, isTitle: boolean, likeness: number): void {
+  const hit = hits.getOrInsertComputed(at, () => ({ inTitle: 0, inText: 0, likeness: 0 }));
+  hit[isTitle ? "inTitle" : "inText"] += count * likeness;
+  hit.likeness = Math.max(hit.likeness, likeness);
+}
+
+function holdsAll({ texts }: Entry, phrases: Term[]): boolean {
+  return phrases.every((phrase) => texts.some((text) => phrase.indexIn(text) >= 0));
 }
 
 function throttled(pause: () => Promise<void>): () => Promise<void> {
@@ -97,22 +188,6 @@ function throttled(pause: () => Promise<void>): () => Promise<void> {
     await pause();
     sliceEnd = performance.now() + SLICE_MS;
   };
-}
-
-function candidatesOf<T>({ query, among, textsOf }: SimilarRequest<T>): Candidate<T>[] {
-  const phrases = quotedPhrases(query);
-  const all = among.map((item) => {
-    const texts = textsOf(item);
-    return { item, texts, length: texts.reduce(plusLength, 0), score: 0 };
-  });
-  return phrases.reduce(
-    (left, phrase) => left.filter(({ texts }) => texts.some((text) => phrase.indexIn(text) >= 0)),
-    all,
-  );
-}
-
-function plusLength(sum: number, text: string): number {
-  return sum + text.length;
 }
 
 /** Finds the first of the closest forms. */

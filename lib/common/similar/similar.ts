@@ -4,9 +4,17 @@ import type { Similar, SimilarRequest } from "./rank.ts";
 const FEW_RESULTS = 5;
 const MOST_SIMILAR = 10;
 
-/** When a search found few items: others that hold some of its words, another form or a near spelling. */
+/** For a search without `related` that has no results. */
+export const TRY_RELATED =
+  "Nothing has all these words. Before you conclude that it is not there, search again with related: " +
+  "other words that it might use.";
+
+/**
+ * When a search found few items, or has related words: others that hold some of its words, another form or a near
+ * spelling.
+ */
 export async function findSimilar<T>(request: SimilarRequest<T>): Promise<Similar<T>[]> {
-  if (request.found.length >= FEW_RESULTS) return [];
+  if (request.found.length >= FEW_RESULTS && !request.related?.length) return [];
   const { rank } = await import("./rank.ts");
   return rank(request, MOST_SIMILAR);
 }

@@ -2,6 +2,7 @@ import { stopwords as dutch } from "@orama/stopwords/dutch";
 import { stopwords as english } from "@orama/stopwords/english";
 import { stopwords as german } from "@orama/stopwords/german";
 import { fold } from "../fold.ts";
+import { LETTER, UNSPACED } from "./letters.ts";
 
 // The lists lack some pronouns, question words and forms of the helping verbs.
 const UNLISTED = `also just whose whether
@@ -16,9 +17,6 @@ const FUNCTION_WORDS = new Set(
   ),
 );
 
-// These scripts put no space between words.
-const UNSPACED = /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/v;
-const LETTER = new RegExp(`[[\\p{L}\\p{M}\\p{N}]--${UNSPACED.source}]`, "v");
 const WORD = new RegExp(`${LETTER.source}+(?:'${LETTER.source}+)*`, "gv");
 const UNSPACED_RUN = new RegExp(`[[\\p{L}\\p{M}]&&${UNSPACED.source}]+`, "gv");
 
@@ -41,24 +39,4 @@ export function unspacedPairs(query: string): string[] {
     rest.length === 0 ? [first] : rest.map((char, index) => (rest[index - 1] ?? first) + char)
   );
   return [...new Set(pairs)];
-}
-
-/** Calls `visit` with each whole word of a folded text in which the global `pattern` matches. */
-export function eachWord(text: string, pattern: RegExp, visit: (word: string, index: number) => void): void {
-  for (pattern.lastIndex = 0; pattern.lastIndex < text.length && pattern.test(text);) {
-    let end = pattern.lastIndex;
-    let start = end - 1;
-    if (isLetterAt(text, start)) {
-      while (start > 0 && isLetterAt(text, start - 1)) start--;
-      while (end < text.length && isLetterAt(text, end)) end++;
-    }
-    visit(text.slice(start, end), start);
-    pattern.lastIndex = end;
-  }
-}
-
-export function isLetterAt(text: string, index: number): boolean {
-  const code = text.charCodeAt(index);
-  if (code > 127) return LETTER.test(text.charAt(index));
-  return (code >= 97 && code <= 122) || (code >= 48 && code <= 57);
 }

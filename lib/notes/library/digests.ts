@@ -1,11 +1,12 @@
 import { type Call, pause } from "../../common/call.ts";
 import { fold } from "../../common/fold.ts";
+import { WordIndex } from "../../common/similar/word_index.ts";
 import type { Document } from "../document/model.ts";
 import { plainText } from "../document/plain_text.ts";
 import { spanGroups } from "../document/spans.ts";
 import { tagsIn } from "../document/tags.ts";
 import type { Note } from "../model.ts";
-import { type NoteReader, type NoteSource, type Words, wordsOfText } from "../source.ts";
+import { NONE, type NoteReader, type NoteSource, type Words, wordsOfText } from "../source.ts";
 
 // How long the index works before it lets pings and cancellations in.
 const SLICE_MS = 40;
@@ -17,10 +18,17 @@ const MAX_BYTES_AHEAD = 128 * 1024;
 /** A note's words, folded for searching. */
 export interface Digest extends Words {
   title: string;
+  labels: string;
+  documents: readonly string[];
   /** The body does, so a search can skip the title. */
   startsWithTitle: boolean;
   /** The body is undecodable, so only the title and the stored snippet are known. */
   damaged: boolean;
+}
+
+/** What `similar` reads of a note, apart from its files. */
+export function searchedTexts({ title, body, attached, labels }: Digest): string[] {
+  return [title, body, attached, labels];
 }
 
 interface Entry extends Digest {
@@ -35,6 +43,12 @@ export class Digests {
   readonly #entries = new Map<number, Entry>();
   /** Each stands for a source without keeping it in memory. */
   #symbols = new WeakMap<NoteSource, symbol>();
+  #words?: WordIndex;
+
+  /** The digests' words, by note key. A search adds what `prepare` has not come to. */
+  get words(): WordIndex {
+    return this.#words ??= new WordIndex();
+  }
 
   /** Forgets the notes that are gone, hidden or locked, so that their text does not linger. */
   keepOnly(noteWithKey: (key: number) => Note | undefined): void {
@@ -43,13 +57,15 @@ export class Digests {
     this.#entries.forEach(({ note }, key) => {
       if (noteWithKey(key)?.locked !== note.locked) this.#entries.delete(key);
     });
+    this.#words?.keepOnly((key) => this.#entries.has(key));
+    if (this.#words?.isWasteful) this.#words = undefined;
   }
 
   digestOf(source: NoteSource, note: Note, reader: NoteReader = source): Digest {
     return this.#current(source, note) ?? this.#add(source, note, wordsOf(reader, note));
   }
 
-  /** Makes the digests of these notes ahead of time, one at each step. */
+  /** Makes the digests of these notes ahead of time, and then indexes their words, one note at each step. */
   *prepare(source: NoteSource, notes: readonly Note[]): Generator<void> {
     yield* source.prepare();
     for (const note of notes) {
@@ -57,6 +73,12 @@ export class Digests {
       const words = isDue && source.wordsOf(note, MAX_BYTES_AHEAD);
       if (words) this.#add(source, note, words);
       yield;
+    }
+    const { words } = this;
+    for (const { key } of notes) {
+      const digest = this.#entries.get(key);
+      const entry = words.get(key) ?? (digest && words.put(key, searchedTexts(digest)));
+      do yield; while (entry && words.advance(entry));
     }
   }
 
@@ -95,7 +117,7 @@ export class Digests {
 
   #add(source: NoteSource, note: Note, read: Words | undefined): Digest {
     const words = read ?? wordsOfPreview(source, note);
-    const { attached, tags, mentions, sections, identifiers } = words;
+    const { attached, labels = "", tags, mentions, sections, documents = NONE, identifiers } = words;
     const body = fold(words.body);
     const title = note.name.endsWith("…") && body ? /\S.*/.exec(body)?.[0] ?? "" : fold(note.name);
     const entry = {
@@ -103,9 +125,11 @@ export class Digests {
       startsWithTitle: body.startsWith(title),
       body,
       attached: attached && fold(attached),
+      labels: labels && fold(labels),
       tags,
       mentions,
       sections,
+      documents,
       identifiers,
       damaged: !read,
       note,
@@ -113,6 +137,7 @@ export class Digests {
       checkedIn: this.#symbolOf(source),
     };
     this.#entries.set(note.key, entry);
+    this.#words?.remove(note.key);
     return entry;
   }
 }

@@ -2,6 +2,7 @@
 import { pause } from "../../common/call.ts";
 import { shortHash } from "../../common/hash.ts";
 import { spanGroups } from "../document/spans.ts";
+import { isTicked } from "../document/tick.ts";
 import { toMarkdown } from "../document/to_markdown.ts";
 import { type Content, identifierInLink, type Note } from "../model.ts";
 import type { Attachment } from "../source.ts";
@@ -93,10 +94,9 @@ function inventoryOf(
   const links = attachments.flatMap(({ kind, details }) => kind === "link" ? details.url ?? "" : []);
   const features = new Set<Feature>(attachments.flatMap(featureOfFile));
   for (const block of content.document.blocks) {
+    const isDone = block.kind === "table" ? undefined : isTicked(block);
+    if (isDone !== undefined) features.add("checklist").add(isDone ? "checklist" : "open_checklist");
     if (block.kind === "table") features.add("table");
-    else if (block.style === "checklist") {
-      features.add("checklist").add(block.done ? "checklist" : "open_checklist");
-    }
     for (const spans of spanGroups(block)) {
       for (const { link, embed } of spans) {
         if (embed?.kind === "note_link") links.push(embed.url);

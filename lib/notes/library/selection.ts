@@ -4,7 +4,7 @@ import { compareNames, nameKey, tagMatcher } from "../../common/names.ts";
 import type { Folder, Note } from "../model.ts";
 import { linkingTo, originalsOf, withFeature } from "./features.ts";
 import type { NoteFilter, Sort } from "./filter.ts";
-import { type Scope, withDigest } from "./library.ts";
+import { checkable, type Scope, withDigest } from "./library.ts";
 import { explainFreshId, findFolder, findNote, noteWithId } from "./lookup.ts";
 import { compileSmartFolder } from "./smart_folder.ts";
 
@@ -36,7 +36,8 @@ const CONDITIONS: { [Name in keyof Values]: Condition<Values[Name]> } = {
   },
   pinned: {
     changesWithEdit: false,
-    select: (pinned, { notes }) => notes.filter((note) => note.pinned === pinned),
+    select: (pinned, { notes }, scope) =>
+      checkable(scope, notes, "pins").filter((note) => note.pinned === pinned),
   },
   shared: {
     changesWithEdit: false,
@@ -47,7 +48,10 @@ const CONDITIONS: { [Name in keyof Values]: Condition<Values[Name]> } = {
   modified_since: dateCondition("modified", "since"),
   created_before: dateCondition("created", "before"),
   created_since: dateCondition("created", "since"),
-  tag: { changesWithEdit: true, select: (tag, { notes }, scope) => withTag(scope, notes, tag) },
+  tag: {
+    changesWithEdit: true,
+    select: (tag, { notes }, scope) => withTag(scope, checkable(scope, notes, "tags"), tag),
+  },
   search: {
     changesWithEdit: true,
     select(search, { notes }, scope) {
@@ -61,14 +65,20 @@ const CONDITIONS: { [Name in keyof Values]: Condition<Values[Name]> } = {
   },
   links_to: {
     changesWithEdit: true,
-    select: (target, { notes }, scope) => linkingTo(scope, notes, findNote(scope.library, target)),
+    select: (target, { notes }, scope) =>
+      linkingTo(scope, checkable(scope, notes, "link targets"), findNote(scope.library, target)),
   },
-  has: { changesWithEdit: true, select: (feature, { notes }, scope) => withFeature(scope, notes, feature) },
+  has: {
+    changesWithEdit: true,
+    select: (feature, { notes }, scope) =>
+      withFeature(scope, checkable(scope, notes, "checklists, links or attachments"), feature),
+  },
   duplicate: {
     changesWithEdit: true,
     async select(duplicate, selection, scope) {
-      const originals = selection.originals = await originalsOf(scope, selection.notes);
-      return selection.notes.filter((note) => originals.has(note) === duplicate);
+      const notes = checkable(scope, selection.notes, "enough to tell duplicates");
+      const originals = selection.originals = await originalsOf(scope, notes);
+      return notes.filter((note) => originals.has(note) === duplicate);
     },
   },
 };
@@ -167,7 +177,7 @@ function dateCondition(event: "modified" | "created", side: "before" | "after" |
       if (side === "after" && bound > now.epochMilliseconds) {
         warn(
           `${name} means after ${formatWhen(when)} is over, which is in the future. ` +
-            "To include a day, give the day before, or use modified_since in notes_query_where.",
+            "To include a day, give the day before, or use modified_since.",
         );
       }
       return notes.filter(({ [`${event}At` as const]: at }) =>

@@ -2,16 +2,15 @@ import { type Term, titleScorer } from "../../common/fold.ts";
 import type { Digest } from "../library/digests.ts";
 import type { Library } from "../library/library.ts";
 import type { Note } from "../model.ts";
+import type { SearchedFile } from "./files.ts";
 
-export function matchesAll({ title, body, attached, startsWithTitle }: Digest, terms: Term[]): boolean {
-  return terms.every((term) =>
-    term.indexIn(body) >= 0 || (attached !== "" && term.indexIn(attached) >= 0) ||
-    (!startsWithTitle && term.indexIn(title) >= 0)
-  );
+export function matchesAll(digest: Digest, terms: Term[], files?: readonly SearchedFile[]): boolean {
+  return terms.every((term) => holds(digest, term) || files?.some(({ folded }) => term.indexIn(folded) >= 0));
 }
 
-export function searchedTexts({ title, body, attached }: Digest): string[] {
-  return [title, body, attached];
+export function holds({ title, body, attached, startsWithTitle }: Digest, term: Term): boolean {
+  return term.indexIn(body) >= 0 || (attached !== "" && term.indexIn(attached) >= 0) ||
+    (!startsWithTitle && term.indexIn(title) >= 0);
 }
 
 /** Higher for each term in the title, and highest for a title that is the query. Ties keep their order. */

@@ -39,6 +39,8 @@ function wordsIn(textObject: Uint8Array, rows: () => AttachmentRows, maxBytes = 
 
 class WordsReader {
   readonly #attached: string[] = [];
+  readonly #labels: string[] = [];
+  readonly #documents: string[] = [];
   readonly #tags: Tag[] = [];
   readonly #mentions: string[] = [];
   readonly #sections: number[] = [];
@@ -57,9 +59,11 @@ class WordsReader {
     return {
       body,
       attached: this.#attached.join("\n"),
+      labels: this.#labels.join("\n"),
       tags: kept(this.#tags),
       mentions: kept(this.#mentions),
       sections: kept(this.#sections),
+      documents: kept(this.#documents),
       identifiers: kept([...this.#seen]),
     };
   }
@@ -86,6 +90,8 @@ class WordsReader {
     if (row.uti === TABLE_UTI) return this.#table(row);
     const attachment = new StoredAttachment(row, this.rows);
     this.#sections.push(attachment.details.section ?? 0);
+    const isDocument = attachment.kind === "file" || attachment.kind === "paper_document";
+    if (isDocument && !attachment.isPart && !attachment.details.locked) this.#documents.push(attachment.id);
     for (const part of [attachment, ...attachment.parts()]) {
       this.#seen.add(part.id);
       this.#spend(COST_OF_ROW, part.details.mergeable);
@@ -93,6 +99,9 @@ class WordsReader {
       const text = part.searchableText();
       this.#spend(text.length);
       this.#attached.push(text);
+      // A photo's summary holds labels too.
+      const { labels, summary } = part.details;
+      if (part.kind === "picture") this.#labels.push(...new Set([labels || [], summary || []].flat()));
     }
     return " ";
   }

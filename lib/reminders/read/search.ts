@@ -1,14 +1,17 @@
 import { pause } from "../../common/call.ts";
 import { fold, queryTerms, titleScorer } from "../../common/fold.ts";
 import type { Listing } from "../../common/replies.ts";
-import { findSimilar } from "../../common/similar/similar.ts";
+import { findSimilar, TRY_RELATED } from "../../common/similar/similar.ts";
 import type { ReadContext } from "../context.ts";
 import { sorted } from "../library/order.ts";
 import type { Reminder } from "../model.ts";
 import { listingOf } from "./queries.ts";
 
 /** Matches in the name come first, then open reminders, then exact names, then the latest changed. */
-export async function searchReminders(context: ReadContext, { query }: { query: string }): Promise<Listing> {
+export async function searchReminders(
+  context: ReadContext,
+  { query, related }: { query: string; related?: string[] },
+): Promise<Listing> {
   const terms = queryTerms(query);
   const holdsAll = (...texts: string[]): boolean => {
     const folded = fold(texts.join("\0"));
@@ -26,6 +29,7 @@ export async function searchReminders(context: ReadContext, { query }: { query: 
     .sort((a, b) => a.rank - b.rank || b.score - a.score);
   const similar = await findSimilar({
     query,
+    related,
     among: library.reminders.toSorted((a, b) =>
       Number(a.completed) - Number(b.completed) || (b.modifiedAt ?? 0) - (a.modifiedAt ?? 0)
     ),
@@ -34,6 +38,7 @@ export async function searchReminders(context: ReadContext, { query }: { query: 
     pause: () => pause(context.call),
   });
   context.warn(...library.warnings());
+  if (matches.length === 0 && !related) context.warn(TRY_RELATED);
   return listingOf(context, ranked.map(({ reminder }) => reminder), {
     similar: similar.map(({ item }) => item),
   });
