@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { bodyBlob } from "../simulated_mac/notes/blobs.ts";
+import { connect } from "../support/client.ts";
 import { openNotes } from "../support/notes.ts";
 
 Deno.test("a search ignores case, accents and typography, and matches inside words", async () => {
@@ -145,7 +146,8 @@ Deno.test("similar notes are on the first page only, and folder and tag still bi
       tag: "t",
     }]],
   });
-  assert.deepEqual((await similarNames(notes, "red tent", { limit: 1 })).sort(), ["C", "D"]);
+  assert.deepEqual((await similarNames(notes, "red tent")).sort(), ["C", "D"]);
+  assert.equal((await similarNames(notes, "red tent", { limit: 1 })).length, 1);
   assert.equal(await similarNames(notes, "red tent", { offset: 1 }), undefined);
   assert.deepEqual(await similarNames(notes, "red tent", { folder: "Camp" }), ["C"]);
   assert.deepEqual(await similarNames(notes, "red tent", { tag: "t" }), ["D"]);
@@ -169,11 +171,78 @@ Deno.test("neither locked nor trashed text reaches similar notes or their correc
   assert.deepEqual(await similarNames(notes, "horse"), ["Home"]);
 });
 
+Deno.test("related words rank similar notes below the query's own, and are neither results nor corrected", async () => {
+  const cars = Array.from({ length: 5 }, (_, index) => `Car ${index}\ninsurance`);
+  await using notes = await openNotes({
+    notes: [
+      "A\ndeductibles apply",
+      "B\nexcess applies",
+      "C\nSelbstbehalt",
+      "D\n免責金額",
+      "E\npolicy",
+      ...cars,
+    ],
+  });
+  const related = ["Excess", "", "Selbstbehalte", "免責", "polciy"];
+  const names = await similarNames(notes, "my deductible", { related });
+  assert.deepEqual([names[0], names.toSorted()], ["A", ["A", "B", "C", "D"]]);
+  const { total, similar } = await notes.call("notes_search", { query: "insurance", related: ["excess"] });
+  assert.deepEqual([total, similar.map(({ snippet }) => snippet)], [5, ["B excess applies"]]);
+  assert.equal(await similarNames(notes, "insurance", { related: [] }), undefined);
+  await notes.fails("notes_search", { query: "a", related: Array(21).fill("b") }, "invalid_argument", /20/);
+});
+
+Deno.test("a photo's labels count for similar only, and the snippet says what they are", async () => {
+  await using notes = await openNotes({
+    notes: [["Trip", { image: "a.png", labels: "Beach sand" }], ["Pet", { image: "b.png", summary: "dog" }]],
+  });
+  for (const [query, snippet] of [["beaches", "Photo labels: Beach sand"], ["dog", "Photo labels: dog"]]) {
+    const { total, similar } = await notes.call("notes_search", { query });
+    assert.deepEqual([total, similar.map((note) => note.snippet)], [0, [snippet]]);
+  }
+});
+
+Deno.test("a search without results says where it did not look, and nothing of what is hidden", async () => {
+  await using notes = await openNotes({
+    notes: [
+      "Open\ntent",
+      { lines: "Old\nboiler tent", trashed: true },
+      { lines: "Diary\nwords", locked: true },
+      { lines: "Other diary\nwords", locked: true, folder: "Secret" },
+      ["Policy", { file: "policy.pdf", noFile: true }],
+    ],
+  });
+  const said = async (args, server = notes) =>
+    (await server.call("notes_search", args)).warnings?.join(" ") ?? "";
+  assert.match(await said({ query: "boiler" }), /trash.*1 note .*2 locked notes.*1 attached file.*related/);
+  assert.match(await said({ query: "where is the bioler?" }), /trash.*a similar note/);
+  assert.doesNotMatch(await said({ query: "xyzzy", related: ["plugh"] }), /trash|related/);
+  assert.equal(await said({ query: "tent" }), "");
+
+  await using hiding = await connect([...notes.mac.args, "--exclude-folder", "Secret"]);
+  notes.mac.user.trash(notes.mac.user.create({ lines: "Plan\nxyzzy", folder: "Secret" }));
+  const warnings = await said({ query: "xyzzy" }, hiding);
+  assert.match(warnings, /1 locked note,/);
+  assert.doesNotMatch(warnings, /trash/);
+});
+
+Deno.test("a search narrows by date, and says how it read the date", async () => {
+  await using notes = await openNotes({
+    notes: [
+      { lines: "Old\ntent", created: "2020-01-01T12:00Z", modified: "2024-05-05T12:00Z" },
+      { lines: "New\ntent", created: "2023-01-01T12:00Z", modified: "2023-01-01T12:00Z" },
+    ],
+  });
+  assert.deepEqual(await notes.found("tent", { created_since: "2022-01-01" }), ["New"]);
+  const reply = await notes.call("notes_search", { query: "tents", modified_since: "2024-05-05" });
+  assert.deepEqual([reply.modifiedSince, reply.similar.map(({ name }) => name)], ["2024-05-05", ["Old"]]);
+});
+
 Deno.test("a query of 1,000 signs, function words or unknown words is answered", async () => {
   await using notes = await openNotes({ notes: ["A\nthe tent (a+)+", `B\n${"a".repeat(100_000)}`] });
   for (const unit of ["(.*)+[\\", "der of het ", "qzv xzzq "]) {
     const reply = await notes.call("notes_search", { query: unit.repeat(200).slice(0, 999) });
-    assert.deepEqual(reply, { total: 0, results: [] }, unit);
+    assert.deepEqual([reply.total, reply.similar], [0, undefined], unit);
   }
 });
 
