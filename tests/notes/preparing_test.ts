@@ -15,9 +15,9 @@ Deno.test("ordinary notes are read ahead of time, and large ones when they are n
     notes: [
       "Short\nend",
       ["Small table", table(2)],
-      `Long\n${"word ".repeat(50_000)}end`,
-      ["Large table", table(1_000)],
-      ["Long scan", { image: "a.png", ocr: `${"word ".repeat(50_000)}end` }],
+      `Long\n${"word ".repeat(100_000)}end`,
+      ["Large table", table(3_000)],
+      ["Long scan", { image: "a.png", ocr: `${"word ".repeat(100_000)}end` }],
     ],
   });
   const snapshots = storeSnapshots(dir.path);

@@ -18,3 +18,13 @@ export async function findSimilar<T>(request: SimilarRequest<T>): Promise<Simila
   const { rank } = await import("./rank.ts");
   return rank(request, MOST_SIMILAR);
 }
+
+let isRehearsed = false;
+
+/** Loads and compiles what a first question would wait for, which takes longer than answering it. */
+export function rehearse(): void {
+  if (isRehearsed) return;
+  isRehearsed = true;
+  const request = { query: "the plumbers' invoises, 東京 Müller’s", among: ["plumber invoice"], found: [] };
+  findSimilar({ ...request, textsOf: (text) => [text], pause: () => Promise.resolve() }).catch(() => {});
+}

@@ -1,8 +1,6 @@
-import { eachWord, isLetter } from "./letters.ts";
+import { grown, Vocabulary } from "./vocabulary.ts";
 
-const CHARS_PER_STEP = 100_000;
-const SLOT_BITS = 18;
-const WORDS_PER_PAGE = 4_096;
+const CHARS_PER_STEP = 50_000;
 // Postings are kept in blocks, so that growing never copies them.
 const BLOCK_BITS = 16;
 const IN_BLOCK = 2 ** BLOCK_BITS - 1;
@@ -30,16 +28,11 @@ export class WordIndex {
   readonly #entries = new Map<number, Entry>();
   #entryCount = 0;
 
-  readonly #ids = new Map<string, number>();
-  // Cutting each word out of its text to look it up takes several times as long as the rest. So each slot holds
-  // two hashes of a recent word, and its id.
-  readonly #slots = new Int32Array(3 << SLOT_BITS);
-  /** By id: the word, its latest posting, and how many of its postings are in use. */
-  readonly #words = [""];
-  readonly #latest = [0];
-  readonly #uses = [0];
-  /** The words, joined for patterns to run over. A page is joined when it is needed. */
-  readonly #pages: (string | undefined)[] = [];
+  readonly #vocabulary = new Vocabulary();
+  /** By a word's id: its latest posting, and how many of its postings are in use. */
+  #latest = NO_BLOCK;
+  #uses = NO_BLOCK;
+  readonly #idsRead = new Int32Array(CHARS_PER_STEP / 2 + 1);
 
   readonly #blocks: Int32Array[] = [];
   #postingCount = 0;
@@ -100,23 +93,17 @@ export class WordIndex {
     for (const key of this.#entries.keys()) if (!isKept(key)) this.remove(key);
   }
 
-  /** The words in which the global `pattern` matches. They are sorted, so that no answer depends on past changes. */
+  /** The words in which the global `pattern` matches, sorted. */
   wordsWith(pattern: RegExp): string[] {
-    const words: string[] = [];
-    const add = (word: string): number => words.push(word);
-    for (let page = 0; page * WORDS_PER_PAGE < this.#words.length; page++) {
-      this.#pages[page] ??= this.#words.slice(page * WORDS_PER_PAGE, (page + 1) * WORDS_PER_PAGE).join(" ");
-      eachWord(this.#pages[page] ?? "", pattern, add);
-    }
-    return words.sort();
+    return this.#vocabulary.wordsWith(pattern);
   }
 
-  /** Visits the entries that hold a word, by number and some more than once, until `visit` returns true. */
+  /** Visits the entries that hold one of its words, by number and some more than once, until `visit` returns true. */
   someHolder(
     word: string,
     visit: (entry: number, count: number, isTitle: boolean) => boolean | void,
   ): boolean {
-    for (let at = this.#latest[this.#ids.get(word) ?? 0] ?? 0; at > 0;) {
+    for (let at = this.#latest[this.#vocabulary.idOf(word)] ?? 0; at > 0;) {
       const block = this.#blockOf(at);
       const start = 3 * (at & IN_BLOCK);
       const place = block[start + PLACE] ?? 0;
@@ -128,61 +115,31 @@ export class WordIndex {
 
   /** Reads the words that start before `to`, and returns where it stopped. */
   #read(text: string, from: number, to: number, place: number): number {
-    const slots = this.#slots;
+    const ids = this.#idsRead;
+    const { count, end } = this.#vocabulary.read(text, from, to, ids);
+    const latest = this.#latest = grown(this.#latest, this.#vocabulary.room);
+    const uses = this.#uses = grown(this.#uses, this.#vocabulary.room);
     const first = this.#postingCount + 1;
-    let end = from;
-    for (; end < to; end++) {
-      const start = end;
-      let hash = 1;
-      let check = 1;
-      for (let code; end < text.length && isLetter(code = text.charCodeAt(end)); end++) {
-        hash = Math.imul(hash ^ code, 0x9e3779b1);
-        check = Math.imul(check + code, 0x01000193);
-      }
-      if (end === start) continue;
-      const slot = 3 * (hash >>> (32 - SLOT_BITS));
-      let id = slots[slot + 2] ?? 0;
-      if (slots[slot] !== hash || slots[slot + 1] !== check || this.#uses[id] === 0) {
-        slots[slot] = hash;
-        slots[slot + 1] = check;
-        slots[slot + 2] = id = this.#idOf(text.slice(start, end));
-      }
-      this.#count(id, place, first);
+    while (this.#blocks.length <= (first + count) >>> BLOCK_BITS) {
+      this.#blocks.push(new Int32Array(3 << BLOCK_BITS));
     }
+    let next = first;
+    for (let index = 0; index < count; index++) {
+      const id = ids[index] ?? 0;
+      const earlier = latest[id] ?? 0;
+      const at = earlier >= first ? earlier : next++;
+      const block = this.#blockOf(at);
+      const start = 3 * (at & IN_BLOCK);
+      if (at !== earlier) {
+        block[start + EARLIER] = earlier;
+        block[start + WORD] = id;
+        block[start + PLACE] = place + 1;
+        latest[id] = at;
+        uses[id] = (uses[id] ?? 0) + 1;
+      } else block[start + PLACE] = Math.min((block[start + PLACE] ?? 0) + 1, place + MOST_COUNTED);
+    }
+    this.#postingCount = next - 1;
     return end;
-  }
-
-  #idOf(word: string): number {
-    const known = this.#ids.get(word);
-    if (known !== undefined) return known;
-    // A slice can keep the whole text in memory, also after its note is locked.
-    const copy = ` ${word}`.slice(1);
-    const id = this.#words.push(copy) - 1;
-    this.#ids.set(copy, id);
-    this.#latest.push(0);
-    this.#uses.push(0);
-    this.#pages[Math.floor(id / WORDS_PER_PAGE)] = undefined;
-    return id;
-  }
-
-  /** The postings from `first` on are those of the same text. */
-  #count(id: number, place: number, first: number): void {
-    const latest = this.#latest[id] ?? 0;
-    if (latest >= first) {
-      const block = this.#blockOf(latest);
-      const index = 3 * (latest & IN_BLOCK) + PLACE;
-      const counted = block[index] ?? 0;
-      if ((counted & MOST_COUNTED) < MOST_COUNTED) block[index] = counted + 1;
-      return;
-    }
-    const at = this.#latest[id] = ++this.#postingCount;
-    if (at >>> BLOCK_BITS === this.#blocks.length) this.#blocks.push(new Int32Array(3 << BLOCK_BITS));
-    const block = this.#blockOf(at);
-    const start = 3 * (at & IN_BLOCK);
-    block[start + EARLIER] = latest;
-    block[start + WORD] = id;
-    block[start + PLACE] = place + 1;
-    this.#uses[id] = (this.#uses[id] ?? 0) + 1;
   }
 
   /** It stays as a link to the earlier ones. */
@@ -192,10 +149,7 @@ export class WordIndex {
     const id = block[start + WORD] ?? 0;
     block[start + WORD] = block[start + PLACE] = 0;
     this.#removedCount++;
-    if ((this.#uses[id] = (this.#uses[id] ?? 0) - 1) > 0) return;
-    this.#ids.delete(this.#words[id] ?? "");
-    this.#words[id] = "";
-    this.#pages[Math.floor(id / WORDS_PER_PAGE)] = undefined;
+    if ((this.#uses[id] = (this.#uses[id] ?? 0) - 1) === 0) this.#vocabulary.forget(id);
   }
 
   #blockOf(posting: number): Int32Array {
@@ -204,6 +158,5 @@ export class WordIndex {
 }
 
 function areEqual(a: readonly string[], b: readonly string[]): boolean {
-  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
-  return a.length === b.length;
+  return a === b || (a.length === b.length && a.every((text, at) => text === b[at]));
 }

@@ -1,5 +1,6 @@
 import { type Call, pause } from "../../common/call.ts";
 import { fold } from "../../common/fold.ts";
+import { rehearse } from "../../common/similar/similar.ts";
 import { WordIndex } from "../../common/similar/word_index.ts";
 import type { Document } from "../document/model.ts";
 import { plainText } from "../document/plain_text.ts";
@@ -13,22 +14,19 @@ const SLICE_MS = 40;
 const NOTES_PER_CLOCK_LOOK = 8;
 const NOTES_PER_BATCH = 100;
 // A larger note would hold up a call that came in meanwhile, so it waits for a call that needs it.
-const MAX_BYTES_AHEAD = 128 * 1024;
+const MAX_BYTES_AHEAD = 384 * 1024;
 
 /** A note's words, folded for searching. */
 export interface Digest extends Words {
   title: string;
   labels: string;
+  /** All that `similar` reads of it, the title first. */
+  texts: readonly string[];
   documents: readonly string[];
   /** The body does, so a search can skip the title. */
   startsWithTitle: boolean;
   /** The body is undecodable, so only the title and the stored snippet are known. */
   damaged: boolean;
-}
-
-/** What `similar` reads of a note, apart from its files. */
-export function searchedTexts({ title, body, attached, labels }: Digest): string[] {
-  return [title, body, attached, labels];
 }
 
 interface Entry extends Digest {
@@ -77,9 +75,10 @@ export class Digests {
     const { words } = this;
     for (const { key } of notes) {
       const digest = this.#entries.get(key);
-      const entry = words.get(key) ?? (digest && words.put(key, searchedTexts(digest)));
+      const entry = words.get(key) ?? (digest && words.put(key, digest.texts));
       do yield; while (entry && words.advance(entry));
     }
+    rehearse();
   }
 
   /** The digests of many notes, in their order. What is done before a cancellation is kept. */
@@ -117,15 +116,20 @@ export class Digests {
 
   #add(source: NoteSource, note: Note, read: Words | undefined): Digest {
     const words = read ?? wordsOfPreview(source, note);
-    const { attached, labels = "", tags, mentions, sections, documents = NONE, identifiers } = words;
+    const { tags, mentions, sections, documents = NONE, identifiers } = words;
     const body = fold(words.body);
     const title = note.name.endsWith("…") && body ? /\S.*/.exec(body)?.[0] ?? "" : fold(note.name);
+    const [attached, labels] = [
+      words.attached && fold(words.attached),
+      words.labels ? fold(words.labels) : "",
+    ];
     const entry = {
       title,
       startsWithTitle: body.startsWith(title),
       body,
-      attached: attached && fold(attached),
-      labels: labels && fold(labels),
+      attached,
+      labels,
+      texts: [title, body, attached, labels],
       tags,
       mentions,
       sections,

@@ -1,13 +1,11 @@
 import { pause } from "../../common/call.ts";
 import { counted } from "../../common/errors.ts";
 import { queryTerms, type Term } from "../../common/fold.ts";
-import type { Listing, Reply } from "../../common/replies.ts";
+import { Listing, type Reply } from "../../common/replies.ts";
 import type { Similar } from "../../common/similar/rank.ts";
 import { findSimilar, TRY_RELATED } from "../../common/similar/similar.ts";
 import type { ReadContext } from "../context.ts";
 import { formatListed, type ListedBodies } from "../format/body.ts";
-import { formatNotes } from "../format/note.ts";
-import { searchedTexts } from "../library/digests.ts";
 import type { NoteFilter, Sort } from "../library/filter.ts";
 import { withDigest } from "../library/library.ts";
 import { selectNotes, sorted } from "../library/selection.ts";
@@ -52,8 +50,8 @@ export async function searchNotes(context: ReadContext, args: SearchArgs): Promi
     const inFiles = files.has(note.key) ? terms.filter((term) => !holds(library.digestOf(note), term)) : [];
     return format(note, inFiles.length > 0 ? inFiles : terms);
   }
-  const fields: Reply = { ...dates, ...unsearched > 0 && { unsearched } };
-  return formatNotes(context, ordered, formatResult, fields, recordPage(context))
+  const fields = { ...dates, ...unsearched > 0 && { unsearched }, warnings: context.warnings };
+  return Listing.of(ordered, formatResult, fields, recordPage(context))
     .withSimilar(similar.map(({ item, terms }) => format(item, terms)));
 }
 
@@ -71,7 +69,7 @@ async function similarAmong(
     among: notes,
     found,
     textsOf(note, at) {
-      const texts = searchedTexts(digests[at] ?? library.digestOf(note));
+      const { texts } = digests[at] ?? library.digestOf(note);
       const attached = files?.get(note.key);
       return attached ? [...texts, ...attached.map(({ folded }) => folded)] : texts;
     },
