@@ -7,7 +7,7 @@ import { pathsIn } from "../notes/export/support.ts";
 import { buildStore, sampleLibrary } from "../simulated_mac/notes/store.ts";
 import { installReminders } from "../simulated_mac/reminders/setup.ts";
 import { spawnServer } from "../support/client.ts";
-import { pdfOf } from "../support/pdfs.ts";
+import { pdfOf, searchFiles } from "../support/pdfs.ts";
 import { outputOf } from "../support/programs.ts";
 import { tempDir } from "../support/temp.ts";
 import { freshClone, NAME, pretending } from "./clone.ts";
@@ -22,8 +22,12 @@ function searchRealStore(t, command, env) {
     const words = ["--notes-dir", store, "call", "notes_search", '{"query":"buried"}'];
     const { results } = JSON.parse(await outputOf([...command, ...words], { cwd: empty.path, env }));
     assert.match(results[0].snippet, /buried/i);
+    await using server = await spawnServer(["--notes-dir", store], { command, env });
+    const [{ foundIn, snippet }] = (await searchFiles(server, '"analogous to a Gambler\'s Ruin"')).results;
+    assert.deepEqual([foundIn.filename, foundIn.page], ["bitcoin.pdf", 6]);
+    assert.match(snippet, /Gambler's Ruin/);
   }
-  return t.step({ name: "it searches a real store", ignore: !corpus, fn });
+  return t.step({ name: "it searches a real store, and the PDF in it", ignore: !corpus, fn });
 }
 
 function exportStore(t, command, env) {
@@ -53,11 +57,13 @@ Deno.test("the bundle works alone, with no npm packages, network or FFI", async 
   await smoke(command);
   await searchRealStore(t, command);
   await exportStore(t, command);
-  await t.step("it reads a PDF", async () => {
-    using mac = createMac({ library: { notes: [["Bill", { file: "a.pdf", content: pdfOf(["Paid"]) }]] } });
+  await t.step("it reads a PDF, and searches a text file", async () => {
+    const files = [{ file: "a.pdf", content: pdfOf(["Paid"]) }, { file: "b.csv", content: "BMI,Größe\n" }];
+    using mac = createMac({ library: { notes: [["Bill", ...files]] } });
     await using server = await spawnServer(mac.args, { command });
     const { attachments: [{ id }] } = await server.call("notes_get", { identifier: "Bill" });
     assert.equal((await server.call("notes_get_attachment", { id })).text, "Paid");
+    assert.equal((await searchFiles(server, "größe")).results[0].foundIn.filename, "b.csv");
   });
 });
 

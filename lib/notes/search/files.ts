@@ -231,19 +231,14 @@ async function documentsOf(
   const digests = await library.digestsOf(notes, call);
   const documents: [Note, Attachment][] = [];
   notes.forEach((note, index) => {
-    for (const id of digests[index]?.identifiers ?? []) {
+    for (const id of digests[index]?.documents ?? []) {
       const attachment = library.attachmentOf(note, id);
-      if (attachment && isDocument(attachment)) documents.push([note, attachment]);
+      if (attachment) documents.push([note, attachment]);
     }
   });
   documents.sort(([a], [b]) => (b.modifiedAt ?? 0) - (a.modifiedAt ?? 0) || b.key - a.key);
   if (notes === library.live) liveDocuments.set(notes, documents);
   return documents;
-}
-
-function isDocument(attachment: Attachment): boolean {
-  return (attachment.kind === "file" || attachment.kind === "paper_document") && !attachment.isInBody &&
-    !attachment.isPart && !attachment.details.locked;
 }
 
 function stampIfReadable(path: string): string | undefined {
