@@ -21,6 +21,10 @@ export interface Expected extends Place {
   text?: string;
   cells?: Cells;
   isPrivate?: boolean;
+  /** Whether it is shared, itself or by one of these folders. */
+  sharing?: { isShared: boolean; folderIds: string[] };
+  /** The other notes because of which a filter selected it. */
+  reliesOn?: Expected[];
 }
 
 /** The text of each cell of a note's tables. */
@@ -127,6 +131,7 @@ export const refusal = z.object({
     "moved",
     "edited",
     "renamed",
+    "unmatched",
     "folder_changed",
     "name_taken",
     "unplaced",

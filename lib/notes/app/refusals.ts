@@ -33,6 +33,11 @@ export function refusalError({ refused, note, folder }: Refusal, subject: string
       "conflict",
       `is now named "${note?.name}" in Notes.app, and was left as it is. If it is still the one meant, pass its id, ${note?.id}.`,
     ],
+    unmatched: [
+      "conflict",
+      "was left as it is, because it may no longer meet the conditions in Notes.app: its sharing changed, or a " +
+      `note that it duplicates or links to did. ${later}`,
+    ],
     folder_changed: [
       "conflict",
       `was stopped, because a folder that it relies on was renamed or moved in Notes.app: "${folder?.name}", ` +

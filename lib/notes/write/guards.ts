@@ -5,7 +5,7 @@ import { subjectOf } from "../app/refusals.ts";
 import type { Document } from "../document/model.ts";
 import { textOf } from "../document/spans.ts";
 import type { Library } from "../library/library.ts";
-import { findFolder, folderWithId, noteWithId } from "../library/lookup.ts";
+import { findFolder, findNote, folderWithId, noteWithId } from "../library/lookup.ts";
 import type { NoteFilter } from "../library/filter.ts";
 import { changesWithEdit } from "../library/selection.ts";
 import type { Content, Folder, Note } from "../model.ts";
@@ -78,18 +78,24 @@ export function viaSubfolders({ folders }: Library, top: Folder, inner: Folder[]
   }));
 }
 
-/** For a filter to select these notes. */
+/** For a filter to select these notes. `originals` are the notes that they duplicate. */
 export function filterExpectation(
   library: Library,
   filter: NoteFilter,
   notes: Note[],
+  originals?: ReadonlyMap<Note, Note>,
 ): { via: ExpectedFolder[]; expect(note: Note): Partial<Expected> } {
-  const { folder } = filter;
+  const { folder, shared, links_to } = filter;
   const source = folder === undefined ? undefined : findFolder(library, folder);
   const isSmart = source?.smartQuery !== undefined;
   const readsContent = changesWithEdit(filter) || isSmart;
   const inner = source && !isSmart
     ? viaSubfolders(library, source, notes.map((note) => library.folderOf(note)))
+    : [];
+  const target = links_to === undefined ? undefined : findNote(library, links_to);
+  // A title must still be that of the note that they link to.
+  const linked = target && !target.locked && !library.folderOf(target).isTrash
+    ? [expectation(library, target, links_to)].filter(({ name }) => name !== undefined)
     : [];
   return {
     via: [...viaName(library, folder), ...inner],
@@ -99,7 +105,18 @@ export function filterExpectation(
       const text = content?.state === "whole"
         ? unedited(note, content)
         : { modifiedAt: content && note.modifiedAt };
-      return { folderId: source && note.folderId, ...text };
+      const original = originals?.get(note);
+      const reliesOn = original
+        ? [...linked, {
+          ...expectation(library, original),
+          ...unedited(original, library.contentOf(original)),
+        }]
+        : linked;
+      const sharing = shared === undefined ? undefined : {
+        isShared: shared,
+        folderIds: library.folders.lineageOf(library.folderOf(note)).map(({ id }) => id),
+      };
+      return { folderId: (source ?? sharing) && note.folderId, ...text, sharing, reliesOn };
     },
   };
 }

@@ -28,6 +28,20 @@ export class Guards extends Access {
     if (folderId && this.placeOf(note, expected) !== folderId) {
       throw this.differs("moved", note, expected);
     }
+    if (!this.stillMatches(note, expected)) throw new Refused("unmatched");
+  }
+
+  /** @param {AppNote} note @param {Expected} expected @returns {boolean} */
+  stillMatches(note, { sharing, reliesOn = [] }) {
+    const isShared = sharing && (note.shared() || sharing.folderIds.some((id) => this.folder(id).shared()));
+    if (sharing && isShared !== sharing.isShared) return false;
+    try {
+      for (const other of reliesOn) this.editable(other);
+      return true;
+    } catch (error) {
+      if (error instanceof Refused) return false;
+      throw error;
+    }
   }
 
   /** @param {AppNote} note @param {Expected} expected @returns {void} */
