@@ -32,7 +32,9 @@ export type Change =
   /** A trashed note has only moved. */
   | { kind: "move"; from: string; to: string; startedAt: number } & OfNote<NoteText>
   | { kind: "pin"; pinned: boolean } & OfNote
-  | { kind: "createFolder" | "deleteFolder"; folder: Folder }
+  /** `movedFrom`: the id of the folder whose place it takes. */
+  | { kind: "createFolder"; folder: Folder; movedFrom?: string }
+  | { kind: "deleteFolder"; folder: Folder }
   | { kind: "renameFolder"; folder: Folder; nameBefore: string; name: string; startedAt: number };
 
 /** Where a write takes effect in this server. Each step is told to it as soon as Notes.app has made it. */
@@ -67,8 +69,10 @@ export interface FolderWritten {
 export interface BulkWritten extends Bulk<Note, unknown> {
   kind: "bulk";
   dates?: FilterDates;
-  /** For the deletion of a folder: it and all below it, the deepest first. */
+  /** For the deletion or move of a folder: it and all below it, the deepest first. */
   subtree?: Folder[];
+  /** Where that folder is moved to. A preview has no id. */
+  movedTo?: { id?: string; path: string };
   /** What a preview says of its undo. */
   undo?: "irreversible" | "undoEndsWithServer";
 }

@@ -20,9 +20,9 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
     description:
       "Create a note; name becomes its first line. In Markdown each line is a paragraph. Headings, emphasis, " +
       "links, lists, code and tables work; checklists (- [ ] item) are real only after the user has run setup. " +
-      "A #word stays text: for a tag, use add_tags in notes_update.",
+      "A #word stays text: give real tags as tags, which needs setup.",
     effect: "add",
-    input: { name: shortText, body: longText.optional(), folder: folderRef.optional(), format },
+    input: { name: shortText, body: longText.optional(), folder: folderRef.optional(), format, tags: texts },
     operation: async () => (await import("../notes/write/create.ts")).createNote,
   }),
   defineTool({
@@ -105,7 +105,7 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
   defineTool({
     name: "notes_rename_folder",
     title: "Rename a note folder",
-    description: "Rename a folder. Folders cannot be moved.",
+    description: "Rename a folder. To move one, use notes_move_folder.",
     effect: "modify",
     idempotent: true,
     input: { identifier: folderRef, new_name: shortText },

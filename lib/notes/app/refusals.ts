@@ -83,7 +83,7 @@ export function refusalError({ refused, note, folder }: Refusal, subject: string
       "unsupported",
       "is in an account with no trash, so this could erase text for good. Do it in Notes.",
     ],
-    not_empty: ["conflict", `holds something new in Notes.app, and was not deleted. ${later}`],
+    not_empty: ["conflict", `holds something new in Notes.app, and was left where it is. ${later}`],
     copy_differs: [
       "would_lose_content",
       "was left as it is, because Notes did not keep a true copy of its text. Append to it, or make a new note.",

@@ -63,6 +63,7 @@ function formatBulkWritten(context: WriteContext, written: BulkWritten): Reply {
   const fields = {
     ...written.dates,
     ...formatSubtree(context, written),
+    movedTo: written.movedTo,
     ...undo && !steps && { [undo]: true },
   };
   return formatBulk(written, (note) => formatNote(context, note), fields, context.warnings);

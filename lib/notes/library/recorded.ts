@@ -48,6 +48,8 @@ const folderItem = z.object({
   nameBefore: z.string().optional(),
   /** The id under which an undo made it again. */
   remadeAs: z.string().optional(),
+  /** Of one that a move made: the folder whose place it takes. */
+  movedFrom: z.string().optional(),
   irreversible: z.string().optional(),
 });
 export type FolderItem = z.infer<typeof folderItem>;

@@ -7,6 +7,7 @@ import type { ItemRecords } from "../../history/history.ts";
 import type { UndoMemory } from "../../history/memory.ts";
 import { unknownRecord } from "../../history/obstacles.ts";
 import type { WriteContext } from "../context.ts";
+import { runsOf } from "../document/spans.ts";
 import { type NoteItem, parseItem } from "../library/recorded.ts";
 import type { NotesJournal } from "../write/journal.ts";
 import type { OldText } from "../write/record.ts";
@@ -61,7 +62,9 @@ export async function undoItems(
   const ways = new Map(
     items.map((item) => [item, [plainMove(item)].map((move) => move && `${move.from} ${move.folder}`)[0]]),
   );
-  const ordered = [...Map.groupBy(items.toReversed(), (item) => ways.get(item)).values()].flat();
+  // But none passes a folder's step: a folder is made before notes go back to it, and deleted after they have left.
+  const ordered = runsOf(items.toReversed(), ({ kind }) => kind === "folder")
+    .flatMap((run) => [...Map.groupBy(run, (item) => ways.get(item)).values()].flat());
   const together = (a: Item, b: Item): boolean => ways.get(a) !== undefined && ways.get(a) === ways.get(b);
   const steps = await inSteps(call, ordered, send, { together });
   return { ...steps, warnings: [...warnings, ...steps.warnings] };

@@ -153,7 +153,12 @@ export class Recorder {
       case "renameFolder":
         return { ...item, name: change.name, nameBefore: change.nameBefore };
       case "createFolder":
-        return { ...item, name, irreversible: folder.shared ? "shared_folder" : undefined };
+        return {
+          ...item,
+          name,
+          movedFrom: change.movedFrom,
+          irreversible: folder.shared ? "shared_folder" : undefined,
+        };
       case "deleteFolder":
         return {
           ...item,
