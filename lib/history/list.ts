@@ -52,7 +52,9 @@ function formatChange(change: Recorded, present: Present, zone: string): Reply {
         withoutEmpty({ id: item.id, name: cut(present.nameOf(item) ?? "", NAME_CHARS) })
       ),
       outcomeUnknown: change.outcomeUnknown ||
-        items.some(({ irreversible }) => irreversible === OUTCOME_UNKNOWN),
+        change.items.some((item) =>
+          !present.isHidden(item) && (item.unconfirmed || item.irreversible === OUTCOME_UNKNOWN)
+        ),
       undone,
       undoneCount: !undone && open.length < items.length && items.length - open.length,
       undoable: !reason,

@@ -84,7 +84,13 @@ export class Notes implements RecordedApp {
         const written = await work(context);
         const unknown = unknownItems(written.kind === "bulk" ? written.steps : undefined);
         if (unknown.length > 0) {
-          await journal.did(unknown.map((item) => ({ ...context.journal.items.get(item.id), ...item })));
+          // What the step was to do can still be taken back, wherever it was done.
+          const expected = new Map(journal.expected.map((item) => [item.id, item]));
+          await journal.did(
+            unknown.map((item) =>
+              expected.get(item.id) ?? { ...context.journal.items.get(item.id), ...item }
+            ),
+          );
         }
         // The write has been made by now, so a store that has just become unreadable is no failure.
         const after = await this.#open(call, placedIn(context.journal.changes)).then(

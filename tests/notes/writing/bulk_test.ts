@@ -114,10 +114,13 @@ Deno.test("a cancelled bulk write starts no further batch", async () => {
 Deno.test("a crash in a later batch is reported note by note, with the rest remaining", async () => {
   await using notes = await openNotes(inbox(103));
   notes.mac.fault({ on: "move", skip: 60, crash: true });
-  const { done, failed, remaining, warnings } = await notes.call("notes_delete_where", {
+  const { done, failed, remaining, warnings, change } = await notes.call("notes_delete_where", {
     folder: "Inbox",
     confirm: true,
   });
   assert.deepEqual([done, failed[0].code, remaining.length], [50, "outcome_unknown", 3]);
   assert.match(warnings.join(), /50 failed/);
+  assert.equal(trashedIn(notes.mac), 60);
+  assert.equal((await notes.call("undo", { change })).failed, undefined);
+  assert.equal(trashedIn(notes.mac), 0);
 });
