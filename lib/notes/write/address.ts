@@ -47,10 +47,10 @@ export function sureAddressOf(library: Library, note: Titled, inApp?: Namesake[]
 }
 
 /** The same question for a preview. It looks at no hidden note, of which the answer would tell. */
-export function canSingleOut(library: Library, note: Note): boolean {
+export function canSingleOut(library: Library, note: Pick<Note, "id" | "name">, text: () => string): boolean {
   if (searchWords(note.name).length === 0) return false;
   const others = lookalikes(library.live, note);
-  return others.length === 0 || phrasesOf(library.contentOf(note).text).some(isInNone(library, others));
+  return others.length === 0 || phrasesOf(text()).some(isInNone(library, others));
 }
 
 export function trashIdsOf({ unfiltered }: Library): string[] {

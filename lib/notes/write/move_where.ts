@@ -24,7 +24,7 @@ export async function moveWhere(
   const { library, call } = context;
   const { destination_folder: destination } = args;
   const to = destination === undefined ? undefined : findDestination(library, destination);
-  const { notes, dates } = await selectNotes(context, args);
+  const { notes, dates, originals } = await selectNotes(context, args);
   const matches = notes.filter((note) => !library.folderOf(note).isTrash);
   const { movable = [], foreign = [] } = Object.groupBy(
     matches,
@@ -36,7 +36,7 @@ export async function moveWhere(
   warnOfSharing(context, matches, to);
   warnOfTrashed(context, args.ids ?? [], !to);
   const bulk = await ifConfirmed(context.call, args, matches, async () => {
-    const { via, expect } = filterExpectation(library, args, movable);
+    const { via, expect } = filterExpectation(library, args, movable, originals);
     const move = { to, expect, via: [...via, ...viaName(library, destination)] };
     const steps = await inSteps(call, movable, (step) => moveBatch(context, step, move));
     const refused = to ? foreign.map((note) => ({ id: note.id, error: otherAccount(note, to) })) : [];

@@ -32,13 +32,13 @@ export async function updateWhere(context: WriteContext, args: UpdateWhereArgs):
   if (details.add.length + details.remove.length === 0 && set_pinned === undefined) {
     throw invalid("There is nothing to change. Give add_tags, remove_tags or set_pinned.");
   }
-  const { notes, dates } = await selectNotes(context, args);
+  const { notes, dates, originals } = await selectNotes(context, args);
   const matches = notes.filter((note) => !library.folderOf(note).isTrash);
   warnOfTrashed(context, args.ids ?? [], false);
   if (!args.confirm) warnOfLookalikes(context, matches);
   const bulk = await ifConfirmed(call, args, matches, async () => {
     await (await context.shortcut()).requireInstalled();
-    const { via, expect } = filterExpectation(library, args, matches);
+    const { via, expect } = filterExpectation(library, args, matches, originals);
     let hasStopped = false;
     const update = (note: Note): Promise<Note | ToolError> => {
       const aim = (
@@ -73,7 +73,9 @@ export async function updateWhere(context: WriteContext, args: UpdateWhereArgs):
 }
 
 function warnOfLookalikes({ library, warn }: WriteContext, notes: Note[]): void {
-  const unclear = notes.slice(0, MAX_CHECKED).filter((note) => !note.locked && !canSingleOut(library, note));
+  const unclear = notes.slice(0, MAX_CHECKED).filter((note) =>
+    !note.locked && !canSingleOut(library, note, () => library.contentOf(note).text)
+  );
   if (unclear.length === 0) return;
   const named = unclear.slice(0, MAX_NAMED).map(({ id, name }) => `"${name}" (${id})`);
   if (unclear.length > named.length) named.push(`${unclear.length - named.length} more`);
