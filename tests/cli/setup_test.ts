@@ -48,7 +48,10 @@ for (const macOS of [26, 27]) {
       first.printed,
       /Click Add Shortcut.*Always Allow.*^FAIL +attach.*7 of 8.*To remove it all/ms,
     );
-    assert.match((await shortcutCheck(server)).detail, /^On: append, .*create\. Off: attach\.$/);
+    assert.match(
+      (await shortcutCheck(server)).detail,
+      /^On: append, .*create, edit in place\. Off: attach\. Works with: checklists, .*pins/,
+    );
 
     lift();
     const second = await setUp(mac);
@@ -316,15 +319,21 @@ Deno.test("a note that the user puts in the scratch folder is kept, with the fol
   assert.deepEqual([mac.note("Mine").trashed, folder().deleted], [false, false]);
 });
 
-Deno.test("a record of version 1 opens whole", async () => {
+Deno.test("a record of each version opens whole", async () => {
   using mac = macWith({ setUp: true });
-  Deno.copyFileSync(`${ROOT}fixtures/notes/setup.json`, recordPath(mac));
   mac.shortcuts.installed[0].id = "6F1D2C3B-4A59-4E68-9B7A-0C1D2E3F4A5B";
   mac.shortcuts.upgrade(27);
   await using server = await connect([...mac.args, "--tools", "notes"]);
-  assert.equal(
-    (await shortcutCheck(server)).detail,
-    "On: append, add tags, remove tags, pin, unpin, create. Off: attach.",
+  const checkWith = (sample) => {
+    Deno.copyFileSync(`${ROOT}fixtures/notes/${sample}`, recordPath(mac));
+    return shortcutCheck(server);
+  };
+  const { detail, fix } = await checkWith("setup.json");
+  assert.equal(detail, "On: append, add tags, remove tags, pin, unpin, create. Off: attach, edit in place.");
+  assert.match(fix, /Run `.*--data-dir .* setup`/);
+  assert.match(
+    (await checkWith("setup_2.json")).detail,
+    /^On: .*create, edit in place\. Works with: checklists, .*spacing\. Not with: links, tables\.$/,
   );
 });
 

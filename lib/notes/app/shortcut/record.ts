@@ -43,6 +43,25 @@ export interface Results {
   features: Partial<Record<Feature, boolean>>;
 }
 
+/** What is on and what is off, as `doctor` shows it. */
+export function describeSetup({ passed, refill, features }: Results): { detail: string; isWhole: boolean } {
+  const list = (label: string, names: string[]): string =>
+    names.length > 0 ? `${label}: ${names.join(", ")}.` : "";
+  const named = (isOn: boolean): string[] => [
+    ...OPERATIONS.filter((each) => passed.includes(each) === isOn).map((each) => OPERATION_NAMES[each]),
+    ...Boolean(refill) === isOn ? [REFILL_NAME] : [],
+  ];
+  const tried = (isOn: boolean): string[] =>
+    FEATURES.filter((each) => each !== "seam" && features[each] === isOn);
+  const sentences = [
+    list("On", named(true)),
+    list("Off", named(false)),
+    list("Works with", tried(true)),
+    list("Not with", tried(false)),
+  ];
+  return { detail: sentences.filter(Boolean).join(" "), isWhole: named(false).length === 0 };
+}
+
 /** Without a `copy`, nothing has passed, and `reason` says why and what to do. */
 export type Setup =
   & Results
