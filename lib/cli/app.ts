@@ -9,6 +9,7 @@ import { launchProgram, Osascript, SAFE_PACE } from "../system/osascript.ts";
 import { runProgram } from "../system/process.ts";
 import { doctorTool } from "../tools/doctor.ts";
 import { historyTools } from "../tools/history.ts";
+import { notesFolderTools } from "../tools/notes_folders.ts";
 import { notesReadTools } from "../tools/notes_read.ts";
 import { notesWriteTools } from "../tools/notes_write.ts";
 import { noteTitles, PROMPTS } from "../tools/prompts.ts";
@@ -112,7 +113,10 @@ export function createApp(options: Options, host: Host): App {
 
   const tools = [
     ...bind(notesReadTools, readNotes),
-    ...bind(notesWriteTools, async (call, work) => (await loadNotes()).write(call, work)),
+    ...bind(
+      [...notesWriteTools, ...notesFolderTools],
+      async (call, work) => (await loadNotes()).write(call, work),
+    ),
     ...bind(
       [...remindersReadTools, remindersShowTool(!options.readOnly)],
       async (call, work) => (await loadReminders()).read(call, work),

@@ -80,7 +80,8 @@ Deno.test("doctor --write passes every kind of write on a lagging store, and tou
   const [before, remindersBefore] = [mac.state(), reminders.state()];
   const { ok, printed: stdout } = await runHere([...mac.args, ...reminders.args, "doctor", "--write"]);
   assert.ok(ok, stdout);
-  assert.match(stdout, /^46 passed, 0 failed/m);
+  assert.match(stdout, /^\d+ passed, 0 failed/m);
+  assert.match(stdout, /^ok +Notes: move a folder$/m);
   assert.match(stdout, /^ok +Notes: undo an edit$[^]*^ok +Notes: undo a deletion$/m);
   assert.equal(
     JSON.parse((await runMain([...mac.args, ...reminders.args, "call", "history", "{}"])).stdout).total,

@@ -43,7 +43,7 @@ export async function tryNotes(trial: Trial, reader: CallTool, scratch: string):
     () => call("notes_create", { name: "Trial", body: BODY, folder: top.id }, noteReply),
   );
   if (note) await tryEdits(trial, reader, note.id);
-  if (note && inner) await tryMoves(trial, note.id, top.id, inner.id);
+  if (note && inner) await tryMoves(trial, note.id, top.id, inner.id, scratch);
   await trial.step("Notes: delete the folder", async () => {
     const reply = z.object({ folder: z.object({ deleted: z.boolean() }) });
     // If anything else has been put there meanwhile, the count differs and nothing is deleted.
@@ -99,7 +99,13 @@ async function tryEdits(trial: Trial, reader: CallTool, identifier: string): Pro
 }
 
 /** The script reads each of these back from Notes.app before it answers. */
-async function tryMoves(trial: Trial, identifier: string, top: string, inner: string): Promise<void> {
+async function tryMoves(
+  trial: Trial,
+  identifier: string,
+  top: string,
+  inner: string,
+  scratch: string,
+): Promise<void> {
   const { call } = trial;
   const only = { ids: [identifier], confirm: true };
   const bulk = async (tool: string, args: object) => expectEqual((await call(tool, args, bulkReply)).done, 1);
@@ -126,6 +132,16 @@ async function tryMoves(trial: Trial, identifier: string, top: string, inner: st
     "Notes: undo a deletion",
     async () => undo(call, await call("notes_delete", { identifier }, noteReply)),
   );
+  await trial.step("Notes: move a folder", async () => {
+    const below = await call("notes_create_folder", { name: `${scratch}/Below` }, folderReply);
+    await bulk("notes_move_folder", {
+      identifier: inner,
+      destination_folder: below.id,
+      confirm: true,
+      expect_count: 1,
+    });
+    expectEqual((await call("notes_get", { identifier }, noteReply)).folder, `${scratch}/Below/Other`);
+  });
 }
 
 async function undo(call: CallTool, { change }: { change?: string }): Promise<void> {

@@ -129,7 +129,9 @@ export async function setFolderName(
     context.call,
   );
   if ("refused" in result) throw refusalError(result, `Renaming "${folder.name}"`);
-  if (name.includes("/")) context.warn('The "/" is part of the new name: folders cannot be moved.');
+  if (name.includes("/")) {
+    context.warn('The "/" is part of the new name: to move a folder, use notes_move_folder.');
+  }
   const [nameBefore, now] = [result.formerName, result.folder.name];
   if (now === nameBefore) context.journal.sawFolder(folder.id, { ...folder, name: now }, startedAt);
   else await context.journal.did({ kind: "renameFolder", folder, nameBefore, name: now, startedAt });
