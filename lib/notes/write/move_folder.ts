@@ -71,11 +71,7 @@ export async function moveFolder(
     await runOnFolders(context, subtree, via, { noteIds: notes.map(({ id }) => id), folderIds });
     try {
       await makeTree(top, above);
-      const steps = await inSteps(call, notes, moveNotes, { together: (a, b) => a.folderId === b.folderId });
-      // Only an error has the history keep the moves that may have been made.
-      const unknown = steps.failed.find(({ error }) => error.code === "outcome_unknown");
-      if (unknown) throw unknown.error;
-      return steps;
+      return await inSteps(call, notes, moveNotes, { together: (a, b) => a.folderId === b.folderId });
     } catch (error) {
       throw made.size > 0 ? asToolError(error).adding(GO_ON) : error;
     }
