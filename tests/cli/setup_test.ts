@@ -33,7 +33,7 @@ function assertTidy(mac, before) {
 
 const setUp = (mac, args = []) => runHere([...mac.args, ...args, "setup"]);
 
-for (const macOS of [26, 27]) {
+for (const macOS of sample([27, 26])) {
   Deno.test(`on macOS ${macOS}, setup switches on all but what misbehaves, and a running server notices`, async () => {
     using mac = macWith({ macOS, searchLag: 300 }, { lagging: 200 });
     const before = mac.state();
@@ -184,7 +184,7 @@ Deno.test("a note that was made without an answer is cleared away, though the st
 });
 
 Deno.test("prompts that show only in the foreground are raised there, for finding and for writing", async () => {
-  for (const [macOS, silence] of [[26, "silent"], [27, "early"], [27, "timeOut"]]) {
+  for (const [macOS, silence] of sample([[26, "silent"], [27, "early"], [27, "timeOut"]])) {
     using mac = macWith({ macOS, consent: silence, writeConsent: silence }, { lagging: 300 });
     const before = mac.state();
     const { ok, printed } = await setUp(mac);
@@ -196,7 +196,7 @@ Deno.test("prompts that show only in the foreground are raised there, for findin
 });
 
 Deno.test("an operation that wrote before its prompt was answered still passes", async () => {
-  for (const operation of ["attach", "append", "create"]) {
+  for (const operation of sample(["append", "attach", "create"])) {
     using mac = macWith({}, { lagging: 30_000 });
     const before = mac.state();
     mac.shortcuts.fault({ operation, silent: true, after: true });
