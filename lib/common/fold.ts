@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { ToolError } from "./errors.ts";
 import { LONG_NUMBER, numberFinder, phraseFinder } from "./phrase.ts";
 
@@ -48,6 +49,9 @@ const LONE_ACCENT = new RegExp(`(?:^|[\\s"])${ACCENT}+(?:$|[\\s"])`, "v");
 const MANY_MARKS = /[\p{M}\uff9e\uff9f]{30}/gu;
 const LINE_BREAK = /[\n\u2028\u2029]/g;
 const SHORT_TEXT = 200;
+const CHARS_PER_STEP = 20_000;
+// It never ends within a run of characters that are folded together.
+const PIECE = new RegExp(`[^]{1,${CHARS_PER_STEP}}(?:${NOT_PLAIN.source})?`, "g");
 const MARK_BARRIER = "\u034f";
 
 // Most runs are a single accented letter or quote.
@@ -55,12 +59,27 @@ const foldedChars = new Map<string, string>();
 
 /** Text as a search sees it: without letter case, accents, invisible characters or typographic variants. Signs stay as they are. */
 export function fold(text: string): string {
+  // Most texts are ASCII, and counting bytes tells that several times as fast as the pattern does.
+  if (text.length > SHORT_TEXT && Buffer.byteLength(text) === text.length && !text.includes("`")) {
+    return text.toLowerCase();
+  }
   return text
     .replace(
       NOT_PLAIN,
       (run) => run.length === 1 ? foldedChars.getOrInsertComputed(run, foldRun) : foldRun(run),
     )
     .toLowerCase();
+}
+
+/** `fold`, a few milliseconds' worth at each step. */
+export function* foldInSteps(text: string): Generator<void, string> {
+  if (text.length <= CHARS_PER_STEP) return fold(text);
+  const pieces: string[] = [];
+  for (const [piece] of text.matchAll(PIECE)) {
+    pieces.push(fold(piece));
+    yield;
+  }
+  return pieces.join("");
 }
 
 function foldRun(run: string): string {
@@ -153,8 +172,12 @@ function either(first: Term["indexIn"], second: Term["indexIn"] | undefined): Te
   };
 }
 
+export interface QueryTerm extends Term {
+  length: number;
+}
+
 /** The words and "quoted phrases" of a query, all of which must occur. */
-export function queryTerms(query: string): Term[] {
+export function queryTerms(query: string): QueryTerm[] {
   const terms = termsOf(query, ([whole, quoted]) => quoted ?? whole);
   if (terms.length === 0) throw nothingToSearchFor();
   return terms;
@@ -164,10 +187,10 @@ export function quotedPhrases(query: string): Term[] {
   return termsOf(query, ([, quoted]) => quoted ?? "");
 }
 
-function termsOf(query: string, textOf: (part: RegExpExecArray) => string): Term[] {
+function termsOf(query: string, textOf: (part: RegExpExecArray) => string): QueryTerm[] {
   const folded = foldQuery(query);
   const numbers = [...folded.matchAll(LONG_NUMBER)];
-  const terms = new Map<string, Term>();
+  const terms = new Map<string, QueryTerm>();
   for (const part of folded.matchAll(/"([^"]*)"|[^\s"]+/g)) {
     const text = textOf(part);
     if (!text.trim() || terms.has(text)) continue;
@@ -176,7 +199,7 @@ function termsOf(query: string, textOf: (part: RegExpExecArray) => string): Term
       index <= part.index + Number(text.startsWith("+")) && part.index + part[0].length <= index + length
     )?.[0];
     const whole = number?.includes(" ") ? numberFinder(number, "part") : undefined;
-    terms.set(text, either(termFor(text, "part").indexIn, whole));
+    terms.set(text, { ...either(termFor(text, "part").indexIn, whole), length: text.length });
   }
   return [...terms.values()];
 }

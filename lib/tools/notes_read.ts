@@ -2,7 +2,7 @@ import { z } from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { ReadContext } from "../notes/context.ts";
 import { flag, related, searchText, shortText } from "../common/fields.ts";
-import { inFolder, queryFilter, SORTS } from "../notes/library/filter.ts";
+import { inFolder, noteFilter, queryFilter, SORTS } from "../notes/library/filter.ts";
 import { noteRef } from "./notes_fields.ts";
 
 const sort = z.enum(SORTS).optional();
@@ -71,8 +71,8 @@ export const notesReadTools: Tool<ReadContext>[] = [
       sort: z.enum(["relevance", ...SORTS]).optional(),
       ...inFolder,
       tag: queryFilter.tag,
-      modified_since: queryFilter.modified_since,
-      created_since: queryFilter.created_since,
+      modified_since: noteFilter.modified_since,
+      created_since: noteFilter.created_since,
     },
     operation: async () => (await import("../notes/read/search.ts")).searchNotes,
   }),

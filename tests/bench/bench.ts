@@ -1,10 +1,11 @@
-// deno task bench [--notes N] [--runs N] [--edits N] [--reminders] [STORE_DIR ...]
+// deno task bench [--notes N] [--runs N] [--edits N] [--reminders] [--files] [STORE_DIR ...]
 // A STORE_DIR is measured in place of a made-up store. It holds a NoteStore.sqlite, which is only copied, and a
 // truth.json with the right total for each search: {"searches": {"zurich": {"total": 104}}}.
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { tempDir } from "../support/temp.ts";
 import { benchExport } from "./export.ts";
+import { benchFiles } from "./files.ts";
 import { benchHistory } from "./history.ts";
 import { benchNotes } from "./notes.ts";
 import { benchReminders } from "./reminders.ts";
@@ -16,6 +17,7 @@ const { values, positionals } = parseArgs({
     runs: { type: "string", default: "7" },
     edits: { type: "string", default: "100" },
     reminders: { type: "boolean" },
+    files: { type: "boolean" },
   },
   allowPositionals: true,
 });
@@ -44,6 +46,8 @@ for (const dir of positionals) {
 }
 if (values.reminders) {
   print("10,000 reminders, against one bare fetch from the simulated daemon", await benchReminders());
+} else if (values.files) {
+  print("200 PDFs, against one process that only reads them", await benchFiles({ runs }));
 } else if (positionals.length === 0) {
   using dir = tempDir();
   const truth = buildBenchStore(dir.path, count);

@@ -20,10 +20,11 @@ const MEASURES = {
   first: "First search",
   prepared: "First search, 2 s after another Notes call",
   repeated: "Repeated search",
-  question: "A whole question with a typo",
+  firstQuestion: "A question with a typo, before the word index is built",
+  question: "That question, once the server has been idle",
   afterEdit: "Search after one note was edited",
   list: "First notes_list",
-  get: "notes_get, while the index is being built",
+  get: "notes_get, during the work in the background",
 };
 
 /** Measures the bundled server over stdio, on a copy of the store in `dir`. A wrong answer stops it. */
@@ -97,6 +98,8 @@ class NotesBench {
     this.times.slowestGet.push(Math.max(...gets));
     await idle;
     await this.#search(server, this.#queries[0], this.times.prepared);
+    await sleep(IDLE_MS);
+    await this.#ask(server, this.times.question);
     this.#toEdit ??= await this.#noteWithoutPlantedWords(server);
   }
 
@@ -106,14 +109,7 @@ class NotesBench {
     for (let i = 0; i < REPEATS; i++) {
       for (const query of this.#queries) await this.#search(server, query, this.times.repeated);
     }
-    const { question: query } = this.truth;
-    if (query) {
-      const { total, similar } = await timed(
-        this.times.question,
-        () => server.call("notes_search", { query }),
-      );
-      assert.deepEqual([total, similar.length], [0, 10]);
-    }
+    await this.#ask(server, this.times.firstQuestion);
     for (let i = 0; i < EDITS_PER_RUN; i++) await this.#editAndSearch(server, this.times.afterEdit);
     this.peaks.push(memoryOf(server.pid).peak);
   }
@@ -144,6 +140,13 @@ class NotesBench {
     for (const { snippet } of results) {
       assert.ok(plain(snippet).includes(plain(query)), `${query} is not in ${snippet}`);
     }
+  }
+
+  async #ask(server, times) {
+    const { question: query } = this.truth;
+    if (!query) return;
+    const { total, similar } = await timed(times, () => server.call("notes_search", { query }));
+    assert.deepEqual([total, similar.length], [0, 10]);
   }
 
   /** Editing it leaves the planted totals as they are. */

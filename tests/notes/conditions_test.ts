@@ -144,11 +144,70 @@ Deno.test("shared counts a shared folder too, and with_body gives the start of e
   assert.equal(whole.body, await notes.body("Private"));
 });
 
-Deno.test("a bulk write does not take these conditions", async () => {
-  await using notes = await openNotes({ notes: ["A", "A"] });
-  await notes.refuses(
-    "notes_delete_where",
-    { search: "A", duplicate: true, confirm: true },
-    "invalid_argument",
+Deno.test("the bulk tools select by every condition that a query has", async () => {
+  await using notes = await openNotes({
+    folders: ["Archive"],
+    notes: [
+      { lines: "Same", created: "2020-01-01", modified: "2020-01-01" },
+      { lines: "Same", created: "2021-01-01", modified: "2021-01-01" },
+      { lines: ["List", { done: false, text: "milk" }], shared: true },
+      ["Source", { text: "see", link: "notes://showNote?identifier=00000000-0000-4000-8000-00000000000A" }],
+      { lines: "Target", identifier: "00000000-0000-4000-8000-00000000000A" },
+    ],
+  });
+  const filters = [
+    ...[{ has: "open_checklist" }, { links_to: "Target" }, { duplicate: true }, { shared: true }],
+    ...[{ created_before: "2020-06-01" }, { created_since: "2020-06-01" }, { modified_since: "2021-06-01" }],
+  ];
+  const ids = (found) => found.map(({ id }) => id);
+  for (const filter of filters) {
+    const wanted = ids(await notes.all("notes_query_where", filter));
+    assert.ok(wanted.length > 0 && wanted.length < 5, JSON.stringify(filter));
+    assert.deepEqual(ids((await notes.call("notes_delete_where", filter)).sample), wanted);
+    const move = await notes.call("notes_move_where", { ...filter, destination_folder: "Archive" });
+    assert.deepEqual(ids(move.sample), wanted);
+  }
+  assert.equal((await notes.call("notes_delete_where", { duplicate: true, confirm: true })).done, 1);
+  const left = await notes.all("notes_query_where", { search: "Same" });
+  assert.deepEqual(left.map(({ creationDate }) => creationDate.slice(0, 4)), ["2020"]);
+  assert.equal(
+    (await notes.call("notes_delete_where", { shared: false, has: "link", confirm: true })).done,
+    1,
   );
+});
+
+Deno.test("a bulk write leaves a note that no longer meets a condition in Notes.app", async () => {
+  const identifier = "00000000-0000-4000-8000-00000000000A";
+  const lines = ["List", { done: false, text: "milk" }, {
+    text: "see",
+    link: `notes://showNote?identifier=${identifier}`,
+  }];
+  const cases = [
+    [{ duplicate: true }, (user, { original }) => user.trash(original)],
+    [{ duplicate: true }, (user, { original }) => user.edit(original, ["List", "other"])],
+    [{ duplicate: true }, (user, { note }) => user.append(note, ["more"])],
+    [{ has: "open_checklist" }, (user, { note }) => user.edit(note, ["List"])],
+    [{ links_to: "Target" }, (user) => user.edit("Target", ["Renamed"])],
+    [{ shared: false }, (user, { note }) => user.share(note)],
+    [{ shared: false }, (user) => user.shareFolder("Home")],
+  ];
+  for (const [filter, change] of cases) {
+    await using notes = await openNotes({
+      notes: [{ lines, created: "2020-01-01" }, { lines, folder: "Home/Lists" }, {
+        lines: "Target",
+        identifier,
+      }],
+    }, { lagging: true });
+    const [note, original] = (await notes.all("notes_query_where", { search: "List", sort: "created_desc" }))
+      .map(({ id }) => id);
+    change(notes.mac.user, { note, original });
+    const before = notes.mac.state();
+    const { done, failed } = await notes.call("notes_delete_where", {
+      ...filter,
+      ids: [note],
+      confirm: true,
+    });
+    assert.deepEqual([done, failed?.[0].code], [0, "conflict"], String(change));
+    assert.deepEqual(notes.mac.state(), before);
+  }
 });

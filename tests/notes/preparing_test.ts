@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
+import { fold, foldInSteps } from "../../lib/common/fold.ts";
 import { Digests } from "../../lib/notes/library/digests.ts";
 import { Library } from "../../lib/notes/library/library.ts";
 import { storeSnapshots } from "../../lib/notes/store/store.ts";
@@ -63,4 +64,15 @@ Deno.test("endless idle work does not keep a process alive", async () => {
     setTimeout(() => {}, 100);`;
   const { code } = await runToEnd([Deno.execPath(), "eval", script], { signal: AbortSignal.timeout(30_000) });
   assert.equal(code, 0);
+});
+
+Deno.test("a long text is folded in steps to what it is folded to at once", () => {
+  for (const unit of ["Straße e\u0301 ΟΔΟΣ `𝐀𝐁 ", "か\u3099한\u1100\u1161\n", "PLAIN `text` "]) {
+    const [text, steps] = [unit.repeat(5_003), foldInSteps(unit.repeat(5_003))];
+    let [step, count] = [steps.next(), 0];
+    for (; !step.done; step = steps.next()) count++;
+    assert.ok(count > 1);
+    assert.equal(step.value, fold(unit).repeat(5_003));
+    assert.equal(step.value, fold(text));
+  }
 });

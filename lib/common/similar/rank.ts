@@ -63,8 +63,12 @@ export async function rank<T>(request: SimilarRequest<T>, limit: number): Promis
     const isFound = formsFor(word).some((forms) => scores.addForms(forms, weight));
     const ends = isFound || weight === RELATED_WEIGHT ? undefined : endsOf(word);
     if (!ends) continue;
-    const guesses = guessesFor(word, scores.wordsWith(ends));
-    for (const guess of guesses) scores.addForms(formsOfAny(guess), GUESS_WEIGHT / guesses.length);
+    const near = scores.wordsWith(ends);
+    const guesses = guessesFor(word, near);
+    // Another form of a guess is two steps from what was typed, so alone it is too little to go by.
+    for (const guess of guesses) {
+      scores.addForms(formsOfAny(guess), GUESS_WEIGHT / guesses.length, scores.holdersOf(near));
+    }
   }
   for (const [pair, weight] of weighted(unspacedPairs, query, related)) {
     await pause();
@@ -117,8 +121,15 @@ class Scores {
     return this.index.wordsWith(pattern).filter((word) => this.index.someHolder(word, isCandidate));
   }
 
+  /** Their entry numbers. */
+  holdersOf(words: string[]): Set<number> {
+    const holders = new Set<number>();
+    for (const word of words) this.index.someHolder(word, (entry) => void holders.add(entry));
+    return holders;
+  }
+
   /** Returns whether any was found as a whole word. */
-  addForms(forms: Forms, weight: number): boolean {
+  addForms(forms: Forms, weight: number, onlyIn?: Set<number>): boolean {
     const hits = new Map<number, Hit>();
     let best = 0;
     for (const word of this.index.wordsWith(forms.pattern)) {
@@ -126,7 +137,7 @@ class Scores {
       if (likeness === 0) continue;
       this.index.someHolder(word, (entry, count, isTitle) => {
         const at = this.#places[entry] ?? -1;
-        if (at < 0) return;
+        if (at < 0 || onlyIn?.has(entry) === false) return;
         best = Math.max(best, likeness);
         addHit(hits, at, count, isTitle, likeness);
       });

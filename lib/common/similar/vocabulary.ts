@@ -1,7 +1,8 @@
 import { eachWord, isLetter } from "./letters.ts";
 
 const WORDS_PER_PAGE = 4_096;
-const FIRST_ROOM = 1_024;
+// Fixed, since sorting a million words into more buckets would hold up a call.
+const BUCKET_BITS = 18;
 
 /**
  * Gives each word an id, counted from 1 and never used again. Cutting a word out of its text to look it up in a Map
@@ -9,16 +10,16 @@ const FIRST_ROOM = 1_024;
  */
 export class Vocabulary {
   readonly #words = [""];
-  /** By id, its two hashes. */
-  #hashes = new Int32Array(2 * FIRST_ROOM);
-  /** Each id, at the first free place from where its hash points. At most half are taken. */
-  #table = new Int32Array(2 * FIRST_ROOM);
+  /** The first id in each bucket. */
+  readonly #buckets = new Int32Array(2 ** BUCKET_BITS);
+  /** Three numbers for each id: its two hashes, and the next id in its bucket. */
+  #records = new Int32Array(0);
   /** The words, joined for patterns to run over. A page is joined when it is needed. */
   readonly #pages: (string | undefined)[] = [];
 
   /** Every id is below this. */
-  get room(): number {
-    return this.#hashes.length / 2;
+  get size(): number {
+    return this.#words.length;
   }
 
   /** Fills `ids` with those of the words that start between `from` and `to`, adding the new ones. */
@@ -36,8 +37,7 @@ export class Vocabulary {
         check = Math.imul(check + code, 0x01000193);
       }
       if (end === start) continue;
-      ids[count++] = this.#table[this.#placeOf(hash, check)] ||
-        this.#add(text.slice(start, end), hash, check);
+      ids[count++] = this.#find(hash, check) || this.#add(text.slice(start, end), hash, check);
     }
     return { count, end };
   }
@@ -51,7 +51,7 @@ export class Vocabulary {
 
   forget(id: number): void {
     this.#words[id] = "";
-    this.#hashes.fill(0, 2 * id, 2 * id + 2);
+    this.#records.fill(0, 3 * id, 3 * id + 2);
     this.#pages[Math.floor(id / WORDS_PER_PAGE)] = undefined;
   }
 
@@ -66,40 +66,33 @@ export class Vocabulary {
     return words.sort();
   }
 
-  /** Where in the table this word is, or would go. */
-  #placeOf(hash: number, check: number): number {
-    const table = this.#table;
-    const hashes = this.#hashes;
-    const last = table.length - 1;
-    for (let place = hash >>> Math.clz32(last);; place = (place + 1) & last) {
-      const id = table[place] ?? 0;
-      if (id === 0 || (hashes[2 * id] === hash && hashes[2 * id + 1] === check)) return place;
+  #find(hash: number, check: number): number {
+    const records = this.#records;
+    let id = this.#buckets[hash >>> (32 - BUCKET_BITS)] ?? 0;
+    while (id > 0 && (records[3 * id] !== hash || records[3 * id + 1] !== check)) {
+      id = records[3 * id + 2] ?? 0;
     }
-  }
-
-  #add(word: string, hash: number, check: number): number {
-    if (this.#words.length === this.room) this.#grow();
-    // A slice can keep its whole text in memory, even after the note is locked.
-    const id = this.#words.push(` ${word}`.slice(1)) - 1;
-    this.#table[this.#placeOf(hash, check)] = id;
-    this.#hashes[2 * id] = hash;
-    this.#hashes[2 * id + 1] = check;
-    this.#pages[Math.floor(id / WORDS_PER_PAGE)] = undefined;
     return id;
   }
 
-  #grow(): void {
-    const hashes = this.#hashes = grown(this.#hashes, 2 * this.#hashes.length);
-    this.#table = new Int32Array(hashes.length);
-    for (let id = 1; id < this.#words.length; id++) {
-      this.#table[this.#placeOf(hashes[2 * id] ?? 0, hashes[2 * id + 1] ?? 0)] = id;
-    }
+  #add(word: string, hash: number, check: number): number {
+    // A slice can keep its whole text in memory, even after the note is locked.
+    const id = this.#words.push(` ${word}`.slice(1)) - 1;
+    const bucket = hash >>> (32 - BUCKET_BITS);
+    const records = this.#records = withRoom(this.#records, 3 * this.size);
+    records[3 * id] = hash;
+    records[3 * id + 1] = check;
+    records[3 * id + 2] = this.#buckets[bucket] ?? 0;
+    this.#buckets[bucket] = id;
+    this.#pages[Math.floor(id / WORDS_PER_PAGE)] = undefined;
+    return id;
   }
 }
 
-export function grown(numbers: Int32Array<ArrayBuffer>, length: number): Int32Array<ArrayBuffer> {
+/** The same numbers, in an array of at least this length. */
+export function withRoom(numbers: Int32Array<ArrayBuffer>, length: number): Int32Array<ArrayBuffer> {
   if (numbers.length >= length) return numbers;
-  const longer = new Int32Array(length);
+  const longer = new Int32Array(2 * length);
   longer.set(numbers);
   return longer;
 }

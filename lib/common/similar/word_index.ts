@@ -1,4 +1,4 @@
-import { grown, Vocabulary } from "./vocabulary.ts";
+import { Vocabulary, withRoom } from "./vocabulary.ts";
 
 const CHARS_PER_STEP = 50_000;
 // Postings are kept in blocks, so that growing never copies them.
@@ -117,8 +117,8 @@ export class WordIndex {
   #read(text: string, from: number, to: number, place: number): number {
     const ids = this.#idsRead;
     const { count, end } = this.#vocabulary.read(text, from, to, ids);
-    const latest = this.#latest = grown(this.#latest, this.#vocabulary.room);
-    const uses = this.#uses = grown(this.#uses, this.#vocabulary.room);
+    const latest = this.#latest = withRoom(this.#latest, this.#vocabulary.size);
+    const uses = this.#uses = withRoom(this.#uses, this.#vocabulary.size);
     const first = this.#postingCount + 1;
     while (this.#blocks.length <= (first + count) >>> BLOCK_BITS) {
       this.#blocks.push(new Int32Array(3 << BLOCK_BITS));

@@ -1,5 +1,5 @@
 import { type Call, pause } from "../../common/call.ts";
-import { fold } from "../../common/fold.ts";
+import { fold, foldInSteps } from "../../common/fold.ts";
 import { rehearse } from "../../common/similar/similar.ts";
 import { WordIndex } from "../../common/similar/word_index.ts";
 import type { Document } from "../document/model.ts";
@@ -69,7 +69,11 @@ export class Digests {
     for (const note of notes) {
       const isDue = !note.pending && !this.#current(source, note);
       const words = isDue && source.wordsOf(note, MAX_BYTES_AHEAD);
-      if (words) this.#add(source, note, words);
+      if (words) {
+        const folded = { body: yield* foldInSteps(words.body), attached: yield* foldInSteps(words.attached) };
+        // A call in between may have made it.
+        if (!this.#current(source, note)) this.#add(source, note, words, folded);
+      }
       yield;
     }
     const { words } = this;
@@ -114,15 +118,18 @@ export class Digests {
     return this.#symbols.getOrInsertComputed(source, () => Symbol());
   }
 
-  #add(source: NoteSource, note: Note, read: Words | undefined): Digest {
+  #add(
+    source: NoteSource,
+    note: Note,
+    read: Words | undefined,
+    folded?: Pick<Words, "body" | "attached">,
+  ): Digest {
     const words = read ?? wordsOfPreview(source, note);
     const { tags, mentions, sections, documents = NONE, identifiers } = words;
-    const body = fold(words.body);
+    const body = folded?.body ?? fold(words.body);
+    const attached = folded?.attached ?? fold(words.attached);
     const title = note.name.endsWith("…") && body ? /\S.*/.exec(body)?.[0] ?? "" : fold(note.name);
-    const [attached, labels] = [
-      words.attached && fold(words.attached),
-      words.labels ? fold(words.labels) : "",
-    ];
+    const labels = words.labels ? fold(words.labels) : "";
     const entry = {
       title,
       startsWithTitle: body.startsWith(title),

@@ -29,20 +29,14 @@ export type Feature = z.infer<typeof feature>;
 export const folderRef = shortText.describe("Id, name, path or Account/Path");
 export const inFolder = { folder: folderRef.optional(), include_subfolders: flag };
 
-/** The conditions of the bulk tools. */
-export const noteFilter = conditions({
+export const queryFilter = conditions({
   ...inFolder,
   search: searchText.optional().describe("One phrase, in title or body"),
   tag: shortText.optional().describe("With or without #"),
   ids: ids.optional(),
   pinned: flag,
   modified_before: shortText.optional().describe("ISO 8601 or words; excludes that day"),
-  modified_after: shortText.optional().describe("Excludes that day: to include today, give yesterday"),
-});
-
-/** Those of notes_query_where. */
-export const queryFilter = conditions({
-  ...noteFilter,
+  modified_after: shortText.optional().describe("Excludes that day"),
   modified_since: shortText.optional().describe("Includes that day"),
   created_since: shortText.optional().describe("Includes that day"),
   created_before: shortText.optional(),
@@ -52,9 +46,22 @@ export const queryFilter = conditions({
   shared: flag,
 });
 
+/** The same for the bulk tools. To keep the list of tools short, notes_query_where alone describes some. */
+export const noteFilter = {
+  ...queryFilter,
+  ...conditions({
+    folder: shortText.optional(),
+    tag: shortText.optional(),
+    modified_since: shortText.optional(),
+    created_since: shortText.optional(),
+    links_to: shortText.optional(),
+    duplicate: flag,
+  }),
+};
+
 export type NoteFilter = z.output<z.ZodObject<typeof queryFilter>>;
 
-/** The values of the bulk tools' conditions, given or not. `include_subfolders` only widens `folder`. */
+/** The values of the conditions, given or not. `include_subfolders` only widens `folder`. */
 export function bulkConditionsIn(filter: NoteFilter): Record<string, unknown> {
   const names = z.object(noteFilter).omit({ include_subfolders: true }).keyof().options;
   return Object.fromEntries(names.map((name) => [name, filter[name]]));

@@ -27,10 +27,12 @@ export async function searchNotes(context: ReadContext, args: SearchArgs): Promi
   const terms = queryTerms(query);
   const { notes, dates } = await selectNotes(context, args);
   const { byNote: files, unsearched, unreadable } = await context.files.search(context, notes);
+  // The longest word rules out most notes, and is the quickest to look for.
+  const longestFirst = terms.toSorted((a, b) => b.length - a.length);
   const found = await withDigest(
     context,
     notes,
-    (digest, { key }) => matchesAll(digest, terms, files.get(key)),
+    (digest, { key }) => matchesAll(digest, longestFirst, files.get(key)),
   );
   const ordered = sort === "relevance" ? byRelevance(library, found, query, terms) : sorted(found, sort);
   const similar = await similarAmong(context, notes, found, args, files);
