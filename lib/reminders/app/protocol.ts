@@ -1,6 +1,7 @@
 // The messages on the daemon's pipe. swift/wire.swift is the other end. Instants are Unix milliseconds.
 import { z } from "zod";
-import { type Alarm, type Due, listSchema, recordSchema, type Rule } from "../model.ts";
+import { isRecord } from "../../common/replies.ts";
+import { type Alarm, type Due, listSchema, recordSchema, type ReminderRecord, type Rule } from "../model.ts";
 import { edited, type Inspected, inspection, type KitWrite, type SectionWrite } from "./kit_protocol.ts";
 
 const failure = z.object({
@@ -25,9 +26,20 @@ const failure = z.object({
   unprompted: z.boolean().optional(),
 });
 
+const wholeRecord = z.compile(recordSchema);
+
+/** The schema would take a seventh of the time of a large fetch, so it is kept for records with nested parts. */
+const record = z.custom<ReminderRecord>((value) =>
+  isRecord(value) &&
+  (value.alarms || value.rule ? z.validate(wholeRecord, value) : typeof value.id === "string" &&
+    typeof value.listId === "string" && typeof value.title === "string" &&
+    typeof value.priority === "number" &&
+    typeof value.completed === "boolean")
+);
+
 const outcome = z.object({
   lists: z.array(listSchema),
-  reminders: z.array(recordSchema),
+  reminders: z.array(record),
   failures: z.array(failure),
   inspection: inspection.optional(),
   edited: z.array(edited).optional(),

@@ -22,8 +22,8 @@ interface StoredList {
   extras: ListExtras;
   /** Section names by the reminder's `idKey`. It can still name reminders that have left the list. */
   sectionOf: Map<string, string | undefined>;
-  /** Places in the manual order, by `idKey`. */
-  positions: Map<string | undefined, number>;
+  /** The manual order, by `idKey`. */
+  order: string[];
 }
 
 /** By the list's Z_PK. */
@@ -50,12 +50,12 @@ export function readLists(tables: Tables): Map<Value, StoredList> | undefined {
       key: uuidOf(list.ID),
       extras: {
         group: names.get(list.ZPARENTLIST),
-        sections: namesInOrder(own, positionsIn(list[SECTION_ORDER])),
+        sections: namesInOrder(own, idsIn(list[SECTION_ORDER])),
         shared: Boolean(list.ZSHARINGSTATUS),
         sortsItself: SORTING.some((column) => list[column]),
       },
       sectionOf: sectionsIn(list, own),
-      positions: positionsIn(list[REMINDER_ORDER]),
+      order: idsIn(list[REMINDER_ORDER]),
     };
   };
   try {
@@ -67,14 +67,13 @@ export function readLists(tables: Tables): Map<Value, StoredList> | undefined {
 }
 
 /** An ordering is JSON that holds ids, in a shape that differs between orderings. */
-function positionsIn(ordering: Value): Map<string | undefined, number> {
-  const ids = textOf(ordering).toUpperCase().match(/[\dA-F-]{36}/g) ?? [];
-  return new Map(ids.map((id, index) => [id, index]));
+function idsIn(ordering: Value): string[] {
+  return textOf(ordering).toUpperCase().match(/[\dA-F-]{36}/g) ?? [];
 }
 
 /** Those that the ordering leaves out come last. */
-function namesInOrder(sections: Row[], positions: Map<string | undefined, number>): string[] {
-  const place = (row: Row): number => positions.get(uuidOf(row.ID)) ?? Number.MAX_SAFE_INTEGER;
+function namesInOrder(sections: Row[], order: string[]): string[] {
+  const place = (row: Row): number => order.indexOf(uuidOf(row.ID) ?? "") + 1 || Number.MAX_SAFE_INTEGER;
   return sections.toSorted((a, b) => place(a) - place(b)).flatMap((row) => asText(row.ZDISPLAYNAME) ?? []);
 }
 

@@ -14,6 +14,9 @@ const UNITS = ["minutes", "hours", "days", "weeks", "months"] as const;
 /** Frequencies 0 to 3 are EventKit's, from daily to yearly. */
 const YEARLY = 3;
 
+/** Shared, since most reminders have none of most things. Nothing changes extras in place. */
+const NONE: never[] = [];
+
 const alertList = z.object({
   dueDateDeltaAlerts: z.array(z.object({ dueDateDeltaUnit: z.number(), dueDateDeltaCount: z.number() })),
 });
@@ -42,17 +45,7 @@ export interface StoreFile {
 /** Scans each table once: joins on ZREMCDOBJECT have taken a minute. */
 export function readStoreFile(db: Database): StoreFile {
   const tables = new Tables(db);
-  const properties = [
-    "Z_PK",
-    "ID",
-    "ZLASTMODIFIEDDATE",
-    "ZFLAGGED",
-    "ZPARENTREMINDER",
-    "ZLIST",
-    ALERTS,
-    URGENT,
-  ];
-  const reminders = tables.select("ZREMCDREMINDER", [], properties);
+  const reminders = tables.select("ZREMCDREMINDER", [], ["Z_PK", "ID", "ZLASTMODIFIEDDATE", "ZLIST"]);
   const { missing } = tables;
   if (!reminders) {
     return {
@@ -64,6 +57,7 @@ export function readStoreFile(db: Database): StoreFile {
       missing,
     };
   }
+  const rare = tables.selectSet("ZREMCDREMINDER", ["ZFLAGGED", "ZPARENTREMINDER", ALERTS, URGENT]);
   const hasFlags = tables.has("ZREMCDREMINDER", "ZFLAGGED");
   const hasParents = tables.has("ZREMCDREMINDER", "ZPARENTREMINDER");
   const ids = new Map<Value, string | undefined>(reminders.map((row) => [row.Z_PK, uuidOf(row.ID)]));
@@ -84,25 +78,32 @@ export function readStoreFile(db: Database): StoreFile {
     const id = ids.get(row.Z_PK);
     if (!id) continue;
     const list = lists?.get(row.ZLIST);
+    const set = rare.get(row.Z_PK);
     const frequencies = rules?.get(row.Z_PK)?.flatMap((rule) => asNumber(rule.ZFREQUENCY) ?? []);
     const extras: Extras = {
-      flagged: hasFlags ? Boolean(row.ZFLAGGED) : undefined,
-      urgent: Boolean(row[URGENT]),
-      parentId: hasParents ? ids.get(row.ZPARENTREMINDER) ?? null : undefined,
+      flagged: hasFlags ? Boolean(set?.ZFLAGGED) : undefined,
+      urgent: Boolean(set?.[URGENT]),
+      parentId: hasParents ? ids.get(set?.ZPARENTREMINDER) ?? null : undefined,
       section: lists && (list?.sectionOf.get(id) ?? null),
-      tags: tags && (tags.get(row.Z_PK) ?? []),
-      links: links && (links.get(row.Z_PK) ?? []).flatMap((link) => asText(link.ZURL) ?? []),
+      tags: tags && (tags.get(row.Z_PK) ?? NONE),
+      links: links && (links.get(row.Z_PK)?.flatMap((link) => asText(link.ZURL) ?? []) ?? NONE),
       hourly: frequencies?.length ? frequencies.some((frequency) => frequency > YEARLY) : undefined,
       pictures: pictures &&
-        (pictures.get(row.Z_PK) ?? []).map(({ ID, ZFILENAME }) => ({
+        (pictures.get(row.Z_PK)?.map(({ ID, ZFILENAME }) => ({
           id: uuidOf(ID),
           filename: asText(ZFILENAME),
-        })),
+        })) ?? NONE),
       assignee: assignees && (assignees.get(row.Z_PK) ?? null),
-      earlyReminders: earlyRemindersOf(id, row),
-      position: list?.positions.get(id),
+      earlyReminders: earlyRemindersOf(id, set?.[ALERTS]),
+      position: undefined,
     };
     rows.set(id, { extras, modifiedAt: asEpochMs(row.ZLASTMODIFIEDDATE) ?? 0, listKey: list?.key });
+  }
+  for (const { key, order } of lists?.values() ?? []) {
+    order.forEach((id, position) => {
+      const row = rows.get(id);
+      if (row && row.listKey === key) row.extras.position = position;
+    });
   }
   return {
     rows,
@@ -161,16 +162,15 @@ function readAssignees(tables: Tables): Map<Value, string> | undefined {
 }
 
 /** They are JSON in the reminder's row, and sometimes only in a table of their own. */
-function readEarlyReminders(tables: Tables): (id: string, reminder: Row) => Extras["earlyReminders"] {
+function readEarlyReminders(tables: Tables): (id: string, json: Value) => Extras["earlyReminders"] {
   const columns = ["ZREMINDERIDENTIFIER", "ZDUEDATEDELTAUNIT", "ZDUEDATEDELTACOUNT"];
   const rows = tables.exists(ALERT_TABLE) ? tables.select(ALERT_TABLE, [], columns) : [];
   const byId = Map.groupBy(rows ?? [], (row) => uuidOf(row.ZREMINDERIDENTIFIER));
   const alertOf = (unit = 0, count = 0) => ({ unit: UNITS[unit] ?? "minutes", count });
-  return (id, reminder) => {
+  return (id, json) => {
+    if (!json && (byId.size === 0 || !byId.has(id))) return NONE;
     try {
-      const alerts = reminder[ALERTS]
-        ? alertList.parse(JSON.parse(textOf(reminder[ALERTS]))).dueDateDeltaAlerts
-        : [];
+      const alerts = json ? alertList.parse(JSON.parse(textOf(json))).dueDateDeltaAlerts : [];
       return alerts.length > 0
         ? alerts.map((alert) => alertOf(alert.dueDateDeltaUnit, alert.dueDateDeltaCount))
         : (byId.get(id) ?? []).map((row) =>
