@@ -13,6 +13,11 @@ const format = withRole(z.enum(["markdown", "html", "text"]), ofBody).optional()
 const texts = z.array(shortText).min(1).max(100).optional();
 const tagChanges = { add_tags: texts, remove_tags: texts };
 
+const patchText = withRole(longText, { isMeant: () => true });
+const patch = z.array(z.object({ old: patchText.min(1), new: patchText, all: setting(flag) })).min(1).max(
+  100,
+);
+
 export const notesWriteTools: Tool<WriteContext, Written>[] = [
   defineTool({
     name: "notes_create",
@@ -29,14 +34,19 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
     name: "notes_update",
     title: "Change a note",
     description:
-      "Append or prepend to a note, replace one passage or the whole body (read all of it first; a copy goes to the " +
-      "trash), rename or move it. The title line stays unless name is given. Refused if it would destroy attachments, " +
-      "checklists, headings, tags or the like. After the user has run setup, append works on any unlocked note, and so do tags, " +
-      "pinned and attach. To add a checklist item, append - [ ] item.",
+      "Edit, rename or move a note. Prefer patch: it changes any lines or table cells, needs no full read, and keeps " +
+      "the rest as it is. body appends, prepends, or replaces all below the title (read all of it first). Removed " +
+      "text goes to the trash as previousVersion. Refused if it would destroy attachments, styles or the like; edits " +
+      "in notes_get tells beforehand. After the user has run setup, notes with checklists, headings and tags can be " +
+      "edited too, and append, tags, pinned and attach work on any unlocked note.",
     effect: "modify",
     input: {
       identifier: noteRef,
       name: shortText.optional().describe("New title"),
+      patch: patch.optional().describe(
+        "Edits of the Markdown that notes_get shows, in order, all or none. old must occur exactly once, unless all. " +
+          'To insert, repeat a neighbour: old "## Dairy", new "## Dairy\\n- [ ] milk". To remove a line, include its \\n',
+      ),
       body: withRole(longText, { clears: ({ mode = "replace" }) => mode === "replace" }).optional(),
       folder: folderRef.optional().describe("Move it to this folder"),
       format,
@@ -59,7 +69,7 @@ export const notesWriteTools: Tool<WriteContext, Written>[] = [
         "Full paths of files, in a folder that --attach-from allows",
       ),
       check: texts.describe(
-        "Whole texts of checklist items to tick. Needs setup and force: it makes a new note",
+        "Whole texts of checklist items to tick",
       ),
       uncheck: texts.describe("Like check, to untick"),
     },

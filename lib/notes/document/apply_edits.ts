@@ -3,6 +3,8 @@ import { append, prepend, replaceBody, retitle, startsWithContent, titleAbove, w
 import { keepStyles } from "./keep_styles.ts";
 import type { Cell, Document } from "./model.ts";
 import { replacePassage } from "./passage.ts";
+import { applyPatches } from "./patch.ts";
+import type { Patch } from "./patch_lines.ts";
 import { titleOf } from "./plain_text.ts";
 import { addRows } from "./table_rows.ts";
 import { tick, type Ticks } from "./tick.ts";
@@ -12,6 +14,7 @@ export type Edit =
   | { kind: "append" | "prepend" | "replace"; body: Document }
   | { kind: "rows"; rows: Cell[][] }
   | { kind: "tick" } & Ticks
+  | { kind: "patch"; patches: Patch[] }
   | { kind: "passage"; find: string; replacement: string }
   /** `shownName` is the note's name now, which Notes cuts short when the first line is long. */
   | { kind: "rename"; name: string; shownName: string };
@@ -33,6 +36,8 @@ export function applyEdits(original: Document, edits: readonly Edit[], warn: War
         return addRows(document, edit.rows);
       case "tick":
         return tick(document, edit);
+      case "patch":
+        return applyPatches(document, edit.patches);
       case "passage":
         return replacePassage(document, edit.find, edit.replacement, warn);
       case "replace":

@@ -26,7 +26,14 @@ export function fromMarkdown(text: string): Document {
   return { blocks: new BlockReader(linesOf(text)).read() };
 }
 
+/** The blocks of these lines, each with the line that it starts on. */
+export function blocksByLine(lines: string[]): { block: Block; line: number }[] {
+  const reader = new BlockReader(lines);
+  return reader.read().map((block, at) => ({ block, line: reader.starts[at] ?? 0 }));
+}
+
 class BlockReader {
+  readonly starts: number[] = [];
   private blocks: Block[] = [];
   private lists = new ListReader();
   private tables = new TableMaker();
@@ -47,7 +54,7 @@ class BlockReader {
         : this.code.indented(this.next, this.lists.margin);
       if (line.quote !== quote) this.lists.end();
       quote = line.quote;
-      this.next++;
+      let start = this.next++;
       if (LIST_MARKER.test(line.text) && !isRule(line.text) && !code) this.readItem(line);
       else {
         const inItem = this.lists.passOver(line);
@@ -55,6 +62,9 @@ class BlockReader {
         else this.readBlock(line, inItem);
       }
       const last = this.blocks.at(-1);
+      // An opening fence makes no block.
+      if (!code && /^(?:```|~~~)/.test(line.text) && this.next > start + 1) start++;
+      while (this.starts.length < this.blocks.length) this.starts.push(start++);
       belowText = line.text !== "" && !HEADING.test(line.text) &&
         !(last?.kind === "paragraph" && last.style === "mono");
     }

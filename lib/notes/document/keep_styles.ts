@@ -55,7 +55,8 @@ export function keepStyles(old: Document, fresh: Document): Document {
     if (was?.kind !== "paragraph" || !isListItem(was)) added.add(block);
     if (was?.kind !== "paragraph") return was ? { ...block, spans } : block;
     const style = was.style === "dash" && block.style === "bullet" ? "dash" : block.style;
-    return { ...known && was.align && { align: was.align }, ...block, style, spans };
+    const size = was.style === style && was.headingSize && { headingSize: was.headingSize };
+    return { ...known && was.align && { align: was.align }, ...block, ...size, style, spans };
   });
   return {
     blocks: runsOf(blocks, (block) => block.kind !== "table" && isListItem(block)).flatMap((list) =>
@@ -65,7 +66,9 @@ export function keepStyles(old: Document, fresh: Document): Document {
 }
 
 function hasUnshownStyles(block: Block): boolean {
-  const ofBlock = block.kind === "table" ? block.rightToLeft : block.align || block.style === "dash";
+  const ofBlock = block.kind === "table"
+    ? block.rightToLeft
+    : block.align || block.headingSize || block.style === "dash";
   return Boolean(ofBlock) || spanGroups(block).some((spans) => spans.some(hasLook));
 }
 
@@ -110,7 +113,7 @@ function wordByWord(spans: Span[], oldWords: Map<string, Word[]>): { block?: Blo
 }
 
 /** An added item is dashed if the nearest old one of its level is, above it or else below. */
-function dashedAlike(list: Block[], added: Set<Block>): Block[] {
+export function dashedAlike(list: Block[], added: Set<Block>): Block[] {
   const items = list.filter((item) => item.kind === "paragraph").filter((item) => !added.has(item));
   const styleAt = new Map(items.reverse().map(({ indent, style }) => [indent, style]));
   return list.map((item) => {
@@ -124,7 +127,7 @@ function markdownOf({ spans }: Line): string {
   return textOf(spans).trim() && writeInline(spans).replaceAll("\u00a0", " ").trimEnd();
 }
 
-function lookOf({ color, size, font }: Span): Marks {
+export function lookOf({ color, size, font }: Span): Marks {
   return { ...color && { color }, ...size && { size }, ...font && { font } };
 }
 

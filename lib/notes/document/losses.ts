@@ -9,20 +9,23 @@ import {
   type Span,
   type Table,
 } from "./model.ts";
-import { isBlankLine, isHeading, isListItem, marksOf, spanGroups, textOf } from "./spans.ts";
+import { Numbering } from "./numbering.ts";
+import { isBlank, isBlankLine, isHeading, isListItem, marksOf, spanGroups, textOf } from "./spans.ts";
 import { quotedList, shortened } from "./wording.ts";
 
 const MAX_NAMED = 5;
-/** What Notes puts on text by itself: black, and the sizes of body text and titles at other settings. */
-const DEFAULTS: unknown[] = ["#000000", 11, 16];
-const TITLE_SIZES: unknown[] = [21, 24, 29];
+/** What Notes puts on text by itself: black, and in a title the sizes that go with each of its settings. */
+const BLACK = "#000000";
+const TITLE_SIZES: unknown[] = [11, 16, 21, 24, 29];
+const SHOWN_ON_SPACES: Kind[] = ["highlight", "underline", "strike"];
 
 type BlockField = Exclude<keyof Paragraph | keyof Table, "kind" | "spans" | "rows">;
-/** `start` and `typed` only decide whether an item can stay in its list. */
+/** `typed` only decides whether an item can stay in its list. */
 type Kind =
   | keyof Marks
   | Embed["kind"]
-  | Exclude<BlockField, "start" | "typed">
+  | Exclude<BlockField, "typed">
+  | "emptyItem"
   | "cellLink"
   | "softBreak"
   | "tab";
@@ -54,6 +57,9 @@ const PHRASES: Record<Kind, (lost: Trait[]) => string | string[]> = {
     `a checklist (${counted(lost.length, "item")}, ${lost.filter(({ value }) => value).length} ticked)`,
   storedAs: (lost) => `the heading style of ${quotedList(lost.map(({ name = "" }) => name))}`,
   style: (lost) => `a list that does not start at 1 or changes kind (${counted(lost.length, "list item")})`,
+  start: () => "a numbered list that starts again",
+  emptyItem: count("empty list item"),
+  headingSize: () => "the size of a heading",
   indent: (lost) => `the indentation of ${counted(lost.length, "line")}`,
   align: (lost) => `the alignment of ${counted(lost.length, "line")}`,
   hasAlignedCells: () => "the alignment of table cells",
@@ -68,7 +74,8 @@ const PHRASES: Record<Kind, (lost: Trait[]) => string | string[]> = {
   strike: () => "struck-out text",
   baseline: () => "raised or lowered text",
   code: () => "the code font",
-  color: () => "colours",
+  color: (lost) =>
+    lost.every(({ name = "" }) => name.length > BLACK.length) ? "translucent colours" : "colours",
   size: () => "text sizes",
 };
 
@@ -77,10 +84,13 @@ export function lossesBetween(held: Document, left: Document): string[] {
   return phrasesFor(lacking(traitsOf(held), traitsOf(left)));
 }
 
-/** Before macOS 26, a line of code that a script writes gets the font, but not the style. */
-export function lossOfCodeStyle({ blocks }: Document): string[] {
-  const lines = blocks.filter((line) => line.kind === "paragraph" && line.style === "mono" && line.storedAs);
-  return lines.length > 0 ? [`the Monostyled style of ${counted(lines.length, "line")}`] : [];
+/** A line of code that a script writes gets the Monostyled style from macOS 26 on, and before that only the font. */
+export function lossOfCodeStyle({ blocks }: Document, canStyleCode: boolean): string[] {
+  const [lost, name] = canStyleCode ? ["font", "plain code font"] : ["style", "Monostyled style"];
+  const lines = blocks.filter((line) =>
+    line.kind === "paragraph" && line.style === "mono" && line.storedAs === lost
+  );
+  return lines.length > 0 ? [`the ${name} of ${counted(lines.length, "line")}`] : [];
 }
 
 /** What the lines that an edit did not touch would lose: new lines above a list can cost it its numbers. */
@@ -113,6 +123,7 @@ function phrasesFor(lost: Trait[]): string[] {
 
 function traitsOf({ blocks }: Document): Trait[] {
   const first = blocks.find((block) => !isBlankLine(block));
+  const restarts = restartsIn(blocks);
   return blocks.flatMap((block) => {
     const inText = spanGroups(block).flatMap((spans) => traitsInText(block, spans));
     if (block.kind === "table") {
@@ -124,15 +135,41 @@ function traitsOf({ blocks }: Document): Trait[] {
     const name = textOf(block.spans).replace(/\s+/g, " ").trim();
     const isStyled = block.storedAs === "style" && isHeading(block) && !isTitle && name;
     const heading: Trait[] = isStyled ? [{ kind: "storedAs", value: block.style, amount: 1, name }] : [];
-    return [...heading, ...layoutOf(block), ...inText];
+    return [
+      ...heading,
+      ...present({ start: restarts.has(block) && block.start }),
+      ...layoutOf(block),
+      ...inText,
+    ];
   });
+}
+
+/** The stored items that have a number of their own in mid-list. */
+function restartsIn(blocks: Block[]): Set<Block> {
+  const [counting, restarts] = [new Numbering(), new Set<Block>()];
+  const starts = new Map<number, number | undefined>();
+  for (const block of blocks) {
+    const count = counting.next(
+      block.kind === "table" || !block.start ? block : { ...block, start: undefined },
+    );
+    if (block.kind === "table" || !count) continue;
+    const { start, indent, typed } = block;
+    if (start && !typed && count > 1 && start !== count && start !== starts.get(indent)) restarts.add(block);
+    starts.set(indent, start);
+  }
+  return restarts;
 }
 
 function layoutOf(line: Paragraph): Trait[] {
   const { kind: _k, start: _s, typed: _t, storedAs: _a, style, done = false, spans, ...fields } = line;
   const box: Trait[] = style === "checklist" ? [{ kind: "done", value: done, amount: 1 }] : [];
-  if (!spans.some(({ text, embed }) => embed || text.trim())) return box;
   const isListed = isListItem(line) && style !== "checklist";
+  if (spans.every(isBlank)) {
+    return [
+      ...box,
+      ...isListItem(line) ? present({ emptyItem: isListed && style, indent: line.indent }) : [],
+    ];
+  }
   return [
     ...box,
     ...present({ style: isListed && style, code: style === "mono" && style, ...fields }),
@@ -154,10 +191,13 @@ function traitsOfSpan(block: Block, span: Span): Trait[] {
   if (embed) return [{ kind: embed.kind, value: "id" in embed && embed.id, amount: 1, name: text }];
   const inHeading = block.kind === "paragraph" && isHeading(block);
   const marks = marksOf(span).filter(([kind, value]) =>
-    !DEFAULTS.includes(value) && !(inHeading && (kind === "bold" || TITLE_SIZES.includes(value)))
+    value !== BLACK && !(inHeading && (kind === "bold" || TITLE_SIZES.includes(value)))
   );
   const amount = marks.length > 0 ? text.replace(/[\s\p{Cc}\ufffc]/gu, "").length : 0;
-  return amount === 0 ? [] : marks.map(([kind, value]) => {
+  return marks.flatMap(([kind, value]): Trait | [] => {
+    if (amount === 0) {
+      return SHOWN_ON_SPACES.includes(kind) ? { kind, value, amount: 1, name: String(value) } : [];
+    }
     if (kind !== "link") return { kind, value, amount, name: String(value) };
     const name = URL.parse(String(value).replace(/^www\./i, "https://$&"))?.href ?? String(value);
     return { kind: block.kind === "table" ? "cellLink" : kind, value: true, amount, name };

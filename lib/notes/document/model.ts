@@ -31,7 +31,9 @@ export interface Paragraph {
   /** In a list that a caller sent as Markdown: an item's marker, or the indentation of text below an item. */
   typed?: string;
   /** How Notes holds a title, a heading or a line of code. One that a caller has just sent has neither. */
-  storedAs?: "style" | "large bold";
+  storedAs?: "style" | "large bold" | "font";
+  /** The size of large bold text, if it is not what a script's title or heading usually gets. */
+  headingSize?: number;
   /** Notes' number for a style that is not known here, and is shown as body text. */
   unknownStyle?: number;
   align?: "center" | "right" | "justify";
@@ -66,7 +68,7 @@ export interface Marks {
   code?: boolean;
   highlight?: boolean;
   link?: string;
-  /** `#RRGGBB`. */
+  /** `#RRGGBB`, or `#RRGGBBAA` if it is not opaque. */
   color?: string;
   /** In points. */
   size?: number;

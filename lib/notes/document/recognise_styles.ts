@@ -1,9 +1,8 @@
 import type { Block, Document, Paragraph, Span } from "./model.ts";
 import { isBlank, isHeading, merged, NO_BREAK_SPACE, without } from "./spans.ts";
 
-// What Notes makes of a scripted <h1> and <h2>, at each step of its text size setting.
-const TITLE_SIZES = [29, 24, 21];
-const HEADING_SIZES = [22, 18, 15];
+// What Notes makes of a scripted <h1> and <h2>, at each step of its text size setting. The first is the default.
+const SIZES = { title: [24, 29, 21], heading: [18, 22, 15] };
 
 /** Reads what Notes stores: large bold lines become headings, lines in a code font become code, and like spans merge. */
 export function recogniseStyles({ blocks }: Document): Document {
@@ -19,8 +18,11 @@ function recogniseBlock(block: Block): Block {
   if (line.style === "body" && line.spans.length === 1 && isSpacer(line.spans[0])) {
     return { ...line, spans: [] };
   }
-  if (isLargeBold(line.spans, TITLE_SIZES)) return asHeading(line, "title");
-  if (isLargeBold(line.spans, HEADING_SIZES)) return asHeading(line, "heading");
+  const size = line.spans.find((span) => !isBlank(span))?.size;
+  if (size && isWholly(line.spans, (span) => span.bold === true && span.size === size)) {
+    if (SIZES.title.includes(size)) return asHeading(line, "title", size);
+    if (SIZES.heading.includes(size)) return asHeading(line, "heading", size);
+  }
   // Before macOS 26, a scripted monospaced line gets only the font.
   return line.style === "mono" || isWholly(line.spans, (span) => span.code === true) ? asMono(line) : line;
 }
@@ -34,19 +36,20 @@ function isSpacer(span: Span | undefined): boolean {
   return span?.text === NO_BREAK_SPACE && Object.keys(span).length === 1;
 }
 
-function isLargeBold(spans: Span[], sizes: number[]): boolean {
-  return isWholly(spans, (span) => span.bold === true && sizes.includes(span.size ?? 0)) &&
-    !spans.every(isBlank);
-}
-
 function isWholly(spans: Span[], test: (span: Span) => boolean): boolean {
   return spans.some(test) && spans.every((span) => test(span) || isBlank(span));
 }
 
-function asHeading(line: Paragraph, style: "title" | "heading"): Paragraph {
+function asHeading(line: Paragraph, style: "title" | "heading", size: number): Paragraph {
   const spans = line.style === "mono" ? line.spans.map((span) => ({ ...span, code: true })) : line.spans;
   const plain = merged(spans.map((span) => without(span, "bold", "size")));
-  return { ...line, style, storedAs: "large bold", spans: plain };
+  return {
+    ...line,
+    style,
+    storedAs: "large bold",
+    ...size !== SIZES[style][0] && { headingSize: size },
+    spans: plain,
+  };
 }
 
 function asMono(line: Paragraph): Paragraph {

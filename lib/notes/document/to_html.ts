@@ -36,7 +36,9 @@ export function toNotesHtml({ blocks }: Document): string {
 function blockHtml(block: Block): string {
   if (block.kind === "table") return tableHtml(block);
   const style = block.align ? ` style="text-align: ${block.align}"` : "";
-  return `<div${style}>${wrap(lineHtml(block.spans), LINE_TAGS[block.style])}</div>`;
+  return `<div${style}>${
+    wrap(sized(lineHtml(block.spans), block.headingSize), LINE_TAGS[block.style])
+  }</div>`;
 }
 
 function tableHtml({ rows }: Table): string {
@@ -61,9 +63,13 @@ function spanHtml(span: Span): string {
   if (span.underline) html = wrap(html, "u");
   if (span.strike) html = wrap(html, "strike");
   if (span.baseline) html = wrap(html, span.baseline === "super" ? "sup" : "sub");
-  if (span.size) html = `<span style="font-size: ${span.size}px">${html}</span>`;
+  html = sized(html, span.size);
   if (span.color) html = `<font color="${escaped(span.color)}">${html}</font>`;
   return span.link ? `<a href="${escaped(span.link)}">${html}</a>` : html;
+}
+
+function sized(html: string, size: number | undefined): string {
+  return size ? `<span style="font-size: ${size}px">${html}</span>` : html;
 }
 
 function wrap(html: string, tag: string | undefined): string {

@@ -8,6 +8,7 @@ import {
   trimStartSpaces,
 } from "./markdown/syntax.ts";
 import {
+  codeLines,
   depth,
   fenceLines,
   HASHES,
@@ -20,13 +21,23 @@ import {
   withFirmIndentation,
 } from "./markdown/write_blocks.ts";
 import { writeInline } from "./markdown/write_inline.ts";
-import type { Cell, Document, Paragraph, Span } from "./model.ts";
+import type { Block, Cell, Document, Paragraph, Span } from "./model.ts";
 import { Numbering } from "./numbering.ts";
 import { EM_SPACE, isListItem, textOf, without } from "./spans.ts";
 
+/** A line of Markdown, and the block that it shows. A fence shows none. */
+export interface ShownLine {
+  text: string;
+  block?: Block;
+}
+
 /** A line of Markdown for each line of the note. */
-export function toMarkdown({ blocks }: Document): string {
-  const lines: string[] = [];
+export function toMarkdown(document: Document): string {
+  return shownLines(document).map(({ text }) => text).join("\n");
+}
+
+export function shownLines({ blocks }: Document): ShownLine[] {
+  const lines: ShownLine[] = [];
   const numbering = new Numbering();
   const outline = new Outline();
   let above = { quote: "", isTable: false, allowsCode: true };
@@ -42,15 +53,19 @@ export function toMarkdown({ blocks }: Document): string {
     else written = [textLine(block, { belowTable: above.isTable, couldBeCode })];
 
     if (block.kind === "table" || !isListItem(block)) outline.interrupt(quote, written.some(Boolean));
-    for (const line of written) lines.push(line ? quote + line : quote.trimEnd());
+    const inFence = isFenced(block) &&
+      run.filter(isFenced).flatMap((each) => codeLines([each]).map(() => each));
+    written.forEach((line, at) => {
+      lines.push({ text: line ? quote + line : quote.trimEnd(), block: inFence ? inFence[at - 1] : block });
+    });
     const [first] = written;
     if (first === undefined) continue;
     const allowsCode = !first || isFenced(block) || HEADING.test(first) ||
       (couldBeCode && isIndentedAsCode(first));
     above = { quote, isTable: block.kind === "table", allowsCode };
   }
-  while (lines.at(-1) === "") lines.pop();
-  return lines.join("\n");
+  while (lines.at(-1)?.text === "") lines.pop();
+  return lines;
 }
 
 function isIndentedAsCode(line: string): boolean {

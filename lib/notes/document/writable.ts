@@ -115,6 +115,7 @@ function writableLine(line: Paragraph, isTitle: boolean, changes: Changes): Para
   // The items nested in an aligned one would inherit its alignment.
   if (line.align && isItem) changes.add("listAlign");
   else if (line.align) written.align = line.align;
+  if (line.headingSize) written.headingSize = line.headingSize;
   return isHeading(line) ? imitatedHeading(written) : written;
 }
 

@@ -17,7 +17,8 @@ export async function getNote(
 ): Promise<Reply> {
   const note = findNote(context.library, args.identifier);
   const stored = context.library.contentOf(note);
-  const content = stored.state !== "undecodable" ? stored : await readInApp(context, note).catch((error) => {
+  const isInApp = stored.state === "undecodable" || (note.partial && !note.locked);
+  const content = !isInApp ? stored : await readInApp(context, note).catch((error) => {
     if (!(error instanceof ToolError)) throw error;
     return { ...stored, warnings: [`Notes.app could not be asked for it instead. ${error.message}`] };
   });
@@ -29,7 +30,7 @@ export async function getNote(
 /** What notes_update can do to a note's text without `force`. */
 async function editsPossible(context: ReadContext, note: Note, content: Content): Promise<string> {
   const { library, app } = context;
-  if (!app.isInUse || library.folderOf(note).isTrash) return "none";
+  if (!app.isInUse || note.partial || library.folderOf(note).isTrash) return "none";
   const allowed = editsAllowed(await situationOf(context, note, content));
   return allowed === "append" && !addressOf(library, { ...note, plaintext: content.text }) ? "none" : allowed;
 }
@@ -43,7 +44,7 @@ async function readInApp({ app, call }: ReadContext, note: Note): Promise<Conten
     document: fromHtml(result.html),
     text: result.plaintext,
     state: "partial",
-    warnings: [
+    warnings: note.partial ? [] : [
       "This note's stored body could not be decoded, so it was read through Notes.app, " +
       "which leaves out attachments, ticks, tags and link targets.",
     ],

@@ -39,7 +39,9 @@ class ContentReader {
 
   read(textObject: Uint8Array): Content {
     const { text, runs } = this.#textObject(textObject);
-    const document = recogniseStyles({ blocks: this.#blocks(runs) });
+    const blocks = recogniseStyles({ blocks: this.#blocks(runs) }).blocks.map((block): Block =>
+      block.kind === "paragraph" && block.style === "mono" ? { storedAs: "font", ...block } : block
+    );
     if (this.#missing > 0) {
       this.#warnings.add(
         `The store lacks ${counted(this.#missing, "item")} that this note embeds, shown as [missing …]. ` +
@@ -47,7 +49,7 @@ class ContentReader {
       );
     }
     return {
-      document,
+      document: { blocks },
       text,
       state: this.#complete ? "whole" : "partial",
       warnings: [...this.#warnings],

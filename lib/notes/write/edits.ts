@@ -5,6 +5,7 @@ import { fromHtml } from "../document/from_html.ts";
 import { fromMarkdown } from "../document/from_markdown.ts";
 import { fromText } from "../document/from_text.ts";
 import type { Document } from "../document/model.ts";
+import type { Patch } from "../document/patch_lines.ts";
 import { rowsToAdd } from "../document/table_rows.ts";
 import type { Ticks } from "../document/tick.ts";
 import type { Note } from "../model.ts";
@@ -23,6 +24,7 @@ export interface UpdateArgs extends BodyArgs, DetailArgs, Ticks {
   folder?: string;
   mode?: "replace" | "append" | "prepend";
   force?: boolean;
+  patch?: Patch[];
   find?: string;
   replace_with?: string;
   if_revision?: string;
@@ -39,8 +41,9 @@ export function parseBody({ body = "", format }: BodyArgs, warn: Warn): Document
 
 /** What an update does to a note's content, in order; nothing if it only moves the note. */
 export function editsOf(args: UpdateArgs, note: Note, held: Document, warn: Warn): Edit[] {
-  const { name, body, find, replace_with = "", mode = "replace", check, uncheck } = args;
+  const { name, body, patch, find, replace_with = "", mode = "replace", check, uncheck } = args;
   const edits: Edit[] = [];
+  if (patch) edits.push({ kind: "patch", patches: patch });
   if (find !== undefined) edits.push({ kind: "passage", find, replacement: replace_with });
   const isMarkdown = (args.format ?? "markdown") === "markdown";
   const table = body && mode !== "replace" && isMarkdown ? rowsToAdd(held, body, mode) : undefined;
@@ -54,7 +57,10 @@ export function editsOf(args: UpdateArgs, note: Note, held: Document, warn: Warn
 export function requireCoherent(args: UpdateArgs): void {
   const { identifier: _, mode = "replace", format: _format, force: _force, if_revision: _if, ...changes } =
     args;
-  const { body, find, replace_with } = args;
+  const { body, find, replace_with, patch } = args;
+  if (patch && (body !== undefined || find !== undefined)) {
+    throw invalid("patch cannot be combined with body or find. Put the whole edit in patch.");
+  }
   if ((find === undefined) !== (replace_with === undefined)) {
     throw invalid('find and replace_with go together. To remove a passage, give replace_with as "".');
   }
@@ -64,7 +70,7 @@ export function requireCoherent(args: UpdateArgs): void {
   if (mode !== "replace" && !body) throw invalid(`mode ${mode} needs a body to add.`);
   if (Object.values(changes).every((value) => value === undefined)) {
     throw invalid(
-      "There is nothing to change. Give name, body, folder, find with replace_with, or another change.",
+      "There is nothing to change. Give patch, body, name, folder, or another change.",
     );
   }
 }

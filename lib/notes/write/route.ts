@@ -128,7 +128,7 @@ export function canPutBack({ state, document }: Content, canStyleCode: boolean):
 }
 
 function lossesOfRewrite(held: Document, canStyleCode: boolean): string[] {
-  return [...tryRewrite(held).losses, ...canStyleCode ? [] : lossOfCodeStyle(held)];
+  return [...tryRewrite(held).losses, ...lossOfCodeStyle(held, canStyleCode)];
 }
 
 // A long note is asked about for each of its parts.

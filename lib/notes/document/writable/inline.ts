@@ -6,6 +6,7 @@ export const INDENT = NO_BREAK_SPACE.repeat(4);
 export const DIVIDER = "──────────";
 /** Notes drops any other face that HTML asks for. */
 const WRITABLE_FONT = "Menlo";
+const OPAQUE_LENGTH = "#RRGGBB".length;
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2029\ufeff\ufffc]/u;
 const LINE_BREAK = /\r\n|[\n\v\f\r\x85\u2029]/g;
 // U+FFFC would stand for an attachment that is not there.
@@ -19,14 +20,21 @@ export function writableSpans(spans: Span[], changes: Changes, inCell = false): 
     if (span.highlight) changes.add("highlight");
     const kept = span.font === WRITABLE_FONT ? span : without(span, "font");
     if (kept !== span) changes.add("font");
-    return { ...without(kept, "highlight"), text: printable(span.text, changes) };
+    const opaque = isTranslucent(span) && { color: span.color?.slice(0, OPAQUE_LENGTH) };
+    return { ...without(kept, "highlight"), ...opaque, text: printable(span.text, changes) };
   });
   if (!plain.some((span) => span.link !== undefined)) return plain;
   return runsOf(plain, (span) => span.link).flatMap((run) => writableLink(run, changes, inCell));
 }
 
-function needsNoChange({ text, embed, link, highlight, font }: Span): boolean {
-  return !embed && link === undefined && !highlight && !font && !UNPRINTABLE.test(text);
+function needsNoChange(span: Span): boolean {
+  const { text, embed, link, highlight, font } = span;
+  return !embed && link === undefined && !highlight && !font && !isTranslucent(span) &&
+    !UNPRINTABLE.test(text);
+}
+
+function isTranslucent({ color = "" }: Span): boolean {
+  return color.length > OPAQUE_LENGTH;
 }
 
 function printable(text: string, changes: Changes): string {

@@ -83,7 +83,10 @@ function readMarks(run: Message): Marks {
   if (baseline) marks.baseline = baseline > 0 ? "super" : "sub";
   if (run.number(14)) marks.highlight = true;
   if (link) marks.link = link;
-  if (color) marks.color = `#${[1, 2, 3].map((channel) => hexOf(color.number(channel))).join("")}`;
+  if (color) {
+    const alpha = hexOf(color.number(4) ?? 1).replace("FF", "");
+    marks.color = `#${[1, 2, 3].map((channel) => hexOf(color.number(channel))).join("")}${alpha}`;
+  }
   if (size > 0 && Number.isFinite(size)) marks.size = Math.round(size * 100) / 100;
   if (fontName && MONOSPACED_FONT.test(fontName)) marks.code = true;
   if (fontName && !USUAL_FONT.test(fontName)) marks.font = fontName.replace(/^Menlo-Regular$/, "Menlo");

@@ -1,0 +1,156 @@
+// Applies patches to lines of Markdown, and keeps track of which old line each one comes from.
+import { counted, invalid, ToolError } from "../../common/errors.ts";
+import { LIMITS } from "../../common/limits.ts";
+import { cut } from "../../common/replies.ts";
+
+const MAX_COUNTED = 100;
+const MAX_COMPARED = 2_000;
+const MAX_QUOTED = 200;
+
+export interface Patch {
+  old: string;
+  new: string;
+  all?: boolean;
+}
+
+export interface PatchedLine {
+  text: string;
+  /** The index of the old line that this is, or is an edit of. */
+  from?: number;
+}
+
+export function patchLines(old: string[], patches: Patch[]): PatchedLine[] {
+  const lines = patches.reduce(
+    (lines, patch, index) => applyOne(lines, patch, patches.length > 1 ? `patch[${index}]` : "the patch"),
+    old.map((text, from): PatchedLine => ({ text, from })),
+  );
+  // One patch can take a line out, and another put it back elsewhere.
+  const kept = new Set(lines.map(({ from }) => from));
+  const gone = Map.groupBy([...old.keys()].filter((from) => !kept.has(from)).reverse(), (from) => old[from]);
+  return lines.map((line) => line.from === undefined ? { ...line, from: gone.get(line.text)?.pop() } : line);
+}
+
+function applyOne(lines: PatchedLine[], patch: Patch, name: string): PatchedLine[] {
+  const text = lines.map((line) => line.text).join("\n");
+  const fresh = patch.new.replace(/\r\n?/g, "\n");
+  const { places, length } = placesOf(text, patch, name);
+  const size = text.length + places.length * (fresh.length - length);
+  if (size > Math.max(LIMITS.bodyChars, text.length)) {
+    throw invalid(
+      `After ${name} the body would have ${size} characters; the limit is ${LIMITS.bodyChars}. Split it over several notes.`,
+    );
+  }
+  const result: PatchedLine[] = [];
+  // Each turn takes one line, with those that a match joins to it.
+  for (let index = 0, next = 0, start = 0, line = lines[0]; line; line = lines[++index]) {
+    let [end, edited] = [start + line.text.length, ""];
+    const first = index;
+    const isTouched = (places[next] ?? Infinity) <= end;
+    for (let at = places[next]; at !== undefined && at <= end; at = places[++next]) {
+      edited += text.slice(start, at) + fresh;
+      start = at + length;
+      while (end < start) end += 1 + (lines[++index]?.text.length ?? 0);
+    }
+    if (!isTouched) result.push(line);
+    else {
+      const texts = (edited + text.slice(start, end)).split("\n");
+      for (const each of paired(lines.slice(first, index + 1), texts)) result.push(each);
+    }
+    start = end + 1;
+  }
+  return result;
+}
+
+/** A new line comes from the old one that reads the same, or else shares a word with it, or else is left over. */
+function paired(old: PatchedLine[], texts: string[]): PatchedLine[] {
+  if (old.length === 1 && texts.length === 1) return texts.map((text) => ({ text, from: old[0]?.from }));
+  const free = new Set(old);
+  const partners = new Map<number, PatchedLine>();
+  const pairBy = (keysOf: (text: string) => string[]): void => {
+    const byKey = new Map<string, PatchedLine[]>();
+    for (const line of [...free].reverse()) {
+      for (const key of keysOf(line.text)) byKey.getOrInsert(key, []).push(line);
+    }
+    texts.forEach((text, at) => {
+      for (const key of partners.has(at) ? [] : keysOf(text)) {
+        const candidates = byKey.get(key) ?? [];
+        let line = candidates.pop();
+        while (line && !free.delete(line)) line = candidates.pop();
+        if (line) return void partners.set(at, line);
+      }
+    });
+  };
+  const wordsOf = (text: string): string[] => text.replace("[x]", "").match(/[\p{L}\p{N}]+/gu) ?? [];
+  pairBy((text) => [text]);
+  pairBy((text) => [wordsOf(text).join(" ")].filter(Boolean));
+  pairBy((text) => wordsOf(text).sort((a, b) => b.length - a.length));
+  pairBy(() => [""]);
+  return texts.map((text, at) => ({ text, from: partners.get(at)?.from }));
+}
+
+function placesOf(text: string, { old, all }: Patch, name: string): { places: number[]; length: number } {
+  const wanted = old.replace(/\r\n?/g, "\n");
+  const spaced = (some: string): string => some.replaceAll("\u00a0", " ");
+  let [within, form] = [text, wanted];
+  if (!text.includes(wanted)) {
+    // Nobody can see a no-break space, or how an accent is encoded.
+    within = spaced(text);
+    const forms = [wanted, wanted.normalize("NFC"), wanted.normalize("NFD")].map(spaced);
+    // The last line has no line break of its own to be removed with.
+    if (wanted.endsWith("\n") && text.endsWith(wanted.slice(0, -1)) && wanted.trim()) {
+      return { places: [text.length - wanted.length + 1], length: wanted.length - 1 };
+    }
+    form = forms.find((each) => within.includes(each)) ?? "";
+  }
+  if (!form) throw notFound(text, wanted, name);
+  const places: number[] = [];
+  for (let at = within.indexOf(form); at >= 0; at = within.indexOf(form, at + (all ? form.length : 1))) {
+    if (places.push(at) >= (all ? Infinity : form.length > MAX_COMPARED ? 2 : MAX_COUNTED)) break;
+  }
+  if (places.length === 1 || all) return { places, length: form.length };
+  const times = places.length === MAX_COUNTED || form.length > MAX_COMPARED
+    ? "several times"
+    : counted(places.length, "time");
+  throw new ToolError(
+    "ambiguous",
+    `The old text of ${name} occurs ${times}. Add some of the text or lines around it, or give all: true.`,
+  );
+}
+
+function notFound(text: string, wanted: string, name: string): ToolError {
+  const nearest = nearestTo(text, wanted.slice(0, MAX_COMPARED));
+  return new ToolError(
+    "not_found",
+    `The old text of ${name} is not in the note. ${
+      nearest && `The nearest is ${JSON.stringify(nearest)}. `
+    }` +
+      "Give it exactly as notes_get shows it, with its Markdown.",
+  );
+}
+
+/** The stretch that has the most of its groups of three characters, widened to whole lines where those are short. */
+function nearestTo(text: string, wanted: string): string {
+  const groupAt = (some: string, at: number): string => some.slice(at, at + 3).toLowerCase();
+  const width = Math.max(1, wanted.length - 2);
+  const missing = new Map<string, number>();
+  for (let at = 0; at < width; at++) {
+    missing.set(groupAt(wanted, at), (missing.get(groupAt(wanted, at)) ?? 0) + 1);
+  }
+  const count = (at: number, step: number): number => {
+    const [group, before] = [groupAt(text, at), missing.get(groupAt(text, at))];
+    if (before === undefined) return 0;
+    missing.set(group, before - step);
+    return Math.max(before, before - step) > 0 ? step : 0;
+  };
+  let [score, best, last] = [0, 0, 0];
+  for (let at = 0; at < text.length; at++) {
+    score += (at >= width ? count(at - width, -1) : 0) + count(at, 1);
+    if (score > best) [best, last] = [score, at];
+  }
+  if (best === 0) return "";
+  let first = Math.max(0, last - width + 1);
+  while (!missing.has(groupAt(text, first))) first++;
+  const start = Math.max(text.lastIndexOf("\n", first) + 1, first - MAX_QUOTED / 4);
+  const end = text.indexOf("\n", last + 1);
+  return cut(text.slice(start, end < 0 ? undefined : end), MAX_QUOTED).toWellFormed();
+}
