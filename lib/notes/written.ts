@@ -1,6 +1,8 @@
 import type { Bulk } from "../common/bulk.ts";
 import type { ToolError } from "../common/errors.ts";
 import type { NoteState, Refusal } from "./app/protocol.ts";
+import type { OldLines } from "./document/added_lines.ts";
+import type { Block } from "./document/model.ts";
 import type { FilterDates } from "./library/selection.ts";
 import type { Content, Folder, Note } from "./model.ts";
 
@@ -20,6 +22,10 @@ export interface ContentChange extends OfNote {
   content: Content;
   /** Those that really changed, without `#`. */
   tags?: string[];
+  /** Given if lines were only added. */
+  oldLines?: OldLines;
+  /** Notes gave the text a size that nobody asked for. */
+  isResized?: boolean;
 }
 
 /** One step of a write that Notes.app has made. Times are from before it was sent. */
@@ -27,8 +33,8 @@ export type Change =
   | ContentChange
   /** `base`: the content that it builds on, unless the caller gave all of it. */
   | { kind: "create"; note: Note; after: NoteState; content: Content; replaces?: Note; base?: Content }
-  /** A copy of the note's text, made before that is overwritten. */
-  | { kind: "copy"; copy: NoteState; madeIn: string; content: Content } & OfNote<NoteText>
+  /** A copy of the note's text, made before that is overwritten. The shortcut restyles line 1, which was `title`. */
+  | { kind: "copy"; copy: NoteState; madeIn: string; content: Content; title?: Block } & OfNote<NoteText>
   /** A trashed note has only moved. */
   | { kind: "move"; from: string; to: string; startedAt: number } & OfNote<NoteText>
   | { kind: "pin"; pinned: boolean } & OfNote

@@ -54,6 +54,8 @@ export interface NewPath {
 export interface Body {
   html: string;
   text: string;
+  /** For a copy: it is no true one if Notes gives its text a size. */
+  keepsSize?: boolean;
 }
 
 export interface FolderContents {
@@ -142,6 +144,7 @@ export const refusal = z.object({
     "no_trash",
     "not_empty",
     "copy_differs",
+    "adds_size",
     "no_effect",
     "busy",
     "default_hidden",
@@ -198,7 +201,7 @@ export const RESULTS = {
     folderName: z.string(),
     accountName: z.string().optional(),
   }),
-  rewrite: z.object({ note: noteState, copy: noteState.optional() }),
+  rewrite: z.object({ note: noteState, copy: noteState.optional(), addsSize: z.boolean() }),
   supersede: z.object({ note: noteState, original: stepResult }),
   /** One for each note, in order; fewer if the script stopped early. `moved` is by id. */
   move: z.object({ steps: z.array(stepResult), moved: z.record(z.string(), moved) }),

@@ -50,7 +50,7 @@ export function refusalError({ refused, note, folder }: Refusal, subject: string
     no_place_for_copy: [
       "permission_denied",
       "was left as it is, because it is shared and the default folder is hidden by --exclude-folder, so there is no " +
-      "private place for a copy of its old text. Use find and replace_with, or change it in Notes.",
+      "private place for a copy of its old text. Use patch, or change it in Notes.",
     ],
     holds_hidden: [
       "permission_denied",
@@ -68,7 +68,7 @@ export function refusalError({ refused, note, folder }: Refusal, subject: string
     copy_not_trashed: [
       "unavailable",
       "was left as it is, because a copy of its old text could not be put in the trash first. " +
-      "Use find and replace_with, or change it in Notes.",
+      "Change it in Notes.",
     ],
     shared: [
       "unsupported",
@@ -87,6 +87,10 @@ export function refusalError({ refused, note, folder }: Refusal, subject: string
     copy_differs: [
       "would_lose_content",
       "was left as it is, because Notes did not keep a true copy of its text. Append to it, or make a new note.",
+    ],
+    adds_size: [
+      "would_lose_content",
+      "was left as it is, because Notes would write its changed default text size into the text. Change it in Notes.",
     ],
     busy: [
       "unavailable",

@@ -84,6 +84,13 @@ export function lossesBetween(held: Document, left: Document): string[] {
   return phrasesFor(lacking(traitsOf(held), traitsOf(left)));
 }
 
+/** Whether `fresh` has a colour, size, font or alignment that `held` lacks. Markdown shows none of them. */
+export function addsLook(fresh: Document, held: Document): boolean {
+  return lacking(traitsOf(fresh), traitsOf(held)).some(({ kind }) =>
+    ["color", "size", "font", "align"].includes(kind)
+  );
+}
+
 /** A line of code that a script writes gets the Monostyled style from macOS 26 on, and before that only the font. */
 export function lossOfCodeStyle({ blocks }: Document, canStyleCode: boolean): string[] {
   const [lost, name] = canStyleCode ? ["font", "plain code font"] : ["style", "Monostyled style"];

@@ -54,7 +54,12 @@ function applyOne(lines: PatchedLine[], patch: Patch, name: string): PatchedLine
     if (!isTouched) result.push(line);
     else {
       const texts = (edited + text.slice(start, end)).split("\n");
-      for (const each of paired(lines.slice(first, index + 1), texts)) result.push(each);
+      const old = lines.slice(first, index + 1);
+      // A match that ends in a line break leaves the next line alone, even if one that it removes reads the same.
+      const below = old.length > 1 && text[start - 1] === "\n" && texts.at(-1) === old.at(-1)?.text &&
+        old.pop();
+      for (const each of paired(old, below ? texts.slice(0, -1) : texts)) result.push(each);
+      if (below) result.push(below);
     }
     start = end + 1;
   }

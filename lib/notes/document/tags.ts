@@ -1,6 +1,6 @@
 import { nameKey } from "../../common/names.ts";
 import type { Block, Document, Span } from "./model.ts";
-import { isBlank, paragraph, spanGroups, textOf, trimSpans } from "./spans.ts";
+import { isBlank, merged, paragraph, spanGroups, textOf, trimSpans, without } from "./spans.ts";
 
 /** The real tags, each once, without `#`. */
 export function tagsIn({ blocks }: Document): string[] {
@@ -32,6 +32,19 @@ export function withoutTags({ blocks }: Document, tags: string[]): Document {
       block.kind === "table"
         ? { ...block, rows: block.rows.map((row) => row.map(kept)) }
         : { ...block, spans: kept(block.spans) }
+    ),
+  };
+}
+
+/** Each real tag becomes the word that it shows. */
+export function withTagsAsText({ blocks }: Document): Document {
+  const plain = (spans: Span[]): Span[] =>
+    merged(spans.map((span) => span.embed?.kind === "tag" ? without(span, "embed") : span));
+  return {
+    blocks: blocks.map((block) =>
+      block.kind === "table"
+        ? { ...block, rows: block.rows.map((row) => row.map(plain)) }
+        : { ...block, spans: plain(block.spans) }
     ),
   };
 }

@@ -29,13 +29,13 @@ export function formatWholeNote(
   note: Note,
   content: Content,
   window: BodyWindow,
-  edits: string,
+  fields: Reply,
 ): Reply {
   const attachments = content.attachments.length > 0
     ? formatAttachments(context, note, content.attachments)
     : [];
   const link = note.identifier && `notes://showNote?identifier=${note.identifier}`;
-  const shown = { ...formatNote(context, note), ...withoutEmpty({ link, attachments }), edits };
+  const shown = { ...formatNote(context, note), ...withoutEmpty({ link, attachments }), ...fields };
   return withBody(shown, content, { ...window, withOutline: true }, context.warnings);
 }
 

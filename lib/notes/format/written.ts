@@ -31,7 +31,7 @@ function formatNoteWritten(
   const fields = withoutEmpty({
     revision: content && revisions.revisionFor(note.id, versionOf(current ?? note, content)),
     previousVersion: changes.map((it) => it.kind === "copy" ? it.copy : it.kind === "create" && it.replaces)
-      .find((it) => it !== false)?.id,
+      .findLast((it) => it !== false)?.id,
     unchanged: changes.length === 0,
   });
   if (current) {

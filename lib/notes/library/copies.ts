@@ -13,15 +13,20 @@ interface Copy {
   of: string;
   /** Where the write left it: the trash, unless the write was cut short. */
   folder: string;
+  /** For a new note whose original never reached the trash: when that was made. */
+  ofCreatedAt?: number;
 }
 
 /** The catalog without the copies whose note is locked, or is not in it. Locking also gives a note a new id. */
 export function withoutOrphanedCopies(catalog: Catalog, records: ItemRecords): Catalog {
   let readable: Set<string> | undefined;
+  // A note in use outlives an original that is erased. Only one that is locked takes it along.
+  const isLocked = (createdAt: number): boolean =>
+    catalog.notes.some((note) => note.locked && Math.abs(Number(note.createdAt) - createdAt) < 1000);
   const orphans = copiesOf(catalog, records, (id) => {
     readable ??= new Set(catalog.notes.filter(({ locked }) => !locked).map((note) => note.id));
     return !readable.has(id);
-  });
+  }, isLocked);
   for (const { id } of unrecordedCopies(catalog)) if (!records.has(id)) orphans.add(id);
   return orphans.size === 0
     ? catalog
@@ -33,6 +38,7 @@ export function copiesOf(
   catalog: Catalog,
   records: ItemRecords,
   isChosen: (id: string) => boolean,
+  isChosenOriginal: (createdAt: number) => boolean = () => true,
 ): Set<string> {
   const byNote = recordedCopies(records);
   const found = new Set<string>();
@@ -41,7 +47,8 @@ export function copiesOf(
   const folderIds = new Map(catalog.notes.map(({ id, folderId }) => [id, folderId]));
   const notes = new Set(byNote.keys().filter(isChosen));
   for (const note of notes) {
-    for (const { id, folder } of byNote.get(note) ?? []) {
+    for (const { id, folder, ofCreatedAt } of byNote.get(note) ?? []) {
+      if (ofCreatedAt !== undefined && !isChosenOriginal(ofCreatedAt)) continue;
       const now = folderIds.get(id);
       if (now === undefined || (now !== folder && !trashIds.has(now))) continue;
       found.add(id);
@@ -56,14 +63,25 @@ const knownCopies = new WeakMap<ItemRecords, Map<string, Copy[]>>();
 /** By the id of their note. */
 function recordedCopies(records: ItemRecords): Map<string, Copy[]> {
   return knownCopies.getOrInsertComputed(records, () => {
-    const items = [...records.values()].flat().filter((item) => item.previous).map(parseItem);
+    const items = [...records.values()].flat().filter((item) => item.previous ?? item.replaces).map(
+      parseItem,
+    );
     const copies = items.flatMap((item) => item?.kind === "note" ? copyIn(item, records) : []);
     return Map.groupBy(copies, ({ of }) => of);
   });
 }
 
-function copyIn({ id, created, previous }: NoteItem, records: ItemRecords): Copy | [] {
-  if (!previous) return [];
+function copyIn(item: NoteItem, records: ItemRecords): Copy | Copy[] {
+  const { id, created, previous, replaces } = item;
+  if (!previous) {
+    // Either may be the one that the user keeps.
+    const { id: original = id, createdAt = 0 } = replaces ?? {};
+    return [{ id, of: original, folder: item.folder, ofCreatedAt: createdAt }, {
+      id: original,
+      of: id,
+      folder: "",
+    }];
+  }
   const { folder } = previous;
   // Undoing a replacement brings the original back, and leaves the new note in the trash as its copy.
   const isUndone = created && records.get(previous.id)?.some(({ from }) => from === folder) &&
@@ -90,4 +108,15 @@ function unrecordedCopies(catalog: Catalog): Note[] {
 
 function trashIdsIn({ folders }: Catalog): Set<string> {
   return new Set(folders.filter(({ isTrash }) => isTrash).map(({ id }) => id));
+}
+
+/** The ids of the note that `force` made in place of this one, of the one in its place, and so on. */
+export function successorsOf(records: ItemRecords, id: string): string[] {
+  const made = [...records.values()].flat().filter((item) => item.created && item.previous).map(parseItem);
+  const successors = new Map(
+    made.flatMap((item) => item?.kind === "note" ? [[item.previous?.id, item.id]] : []),
+  );
+  const line = new Set([id]);
+  for (const each of line) line.add(successors.get(each) ?? each);
+  return [...line].slice(1);
 }

@@ -29,6 +29,17 @@ const noteItem = placed.extend({
   isPinned: z.boolean().optional(),
   /** The note in the trash with the old text: a copy, or the original in whose place this one was created. */
   previous: placed.extend({ from: z.string(), stampBefore: z.string().optional() }).optional(),
+  /** How line 1 was styled, if the shortcut made that copy. */
+  title: z.object({ isPlain: z.boolean(), size: z.number().optional() }).optional(),
+  /** The original of a created note, from before that reaches the trash. */
+  replaces: z.object({ id: z.string(), createdAt: z.number().optional() }).optional(),
+  /** If lines were only added: where the old ones stand, and a hash of their text. */
+  oldLines: z.object({
+    runs: z.array(z.tuple([z.int(), z.int()])),
+    hash: z.string().optional(),
+    inPlace: z.boolean(),
+  })
+    .optional(),
   /** The key of the old text and tags in the memory of the server that made the change. */
   memory: z.string().optional(),
   wasPinned: z.boolean().optional(),

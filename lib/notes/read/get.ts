@@ -1,10 +1,11 @@
 import { ToolError } from "../../common/errors.ts";
-import type { Reply } from "../../common/replies.ts";
+import { type Reply, withoutEmpty } from "../../common/replies.ts";
 import { RESULTS } from "../app/protocol.ts";
 import { refusalError, subjectOf } from "../app/refusals.ts";
 import type { ReadContext } from "../context.ts";
 import { type BodyWindow, formatWholeNote } from "../format/body.ts";
-import { findNote } from "../library/lookup.ts";
+import { successorsOf } from "../library/copies.ts";
+import { findNote, noteWithId } from "../library/lookup.ts";
 import type { Content, Note } from "../model.ts";
 import { addressOf } from "../write/address.ts";
 import { editsAllowed } from "../write/route.ts";
@@ -22,9 +23,20 @@ export async function getNote(
     if (!(error instanceof ToolError)) throw error;
     return { ...stored, warnings: [`Notes.app could not be asked for it instead. ${error.message}`] };
   });
-  const reply = formatWholeNote(context, note, content, args, await editsPossible(context, note, content));
+  const reply = formatWholeNote(context, note, content, args, {
+    edits: await editsPossible(context, note, content),
+    ...withoutEmpty({ replacedBy: await replacedBy(context, note) }),
+  });
   recordShown(context, note, content, reply, args.offset);
   return reply;
+}
+
+/** An old link still leads to the original, in the trash. */
+async function replacedBy({ library, history }: ReadContext, note: Note): Promise<string | undefined> {
+  if (!library.folderOf(note).isTrash) return undefined;
+  const ids = await history.records().then((records) => successorsOf(records, note.id), () => []);
+  return ids.map((id) => noteWithId(library, id)).findLast((each) => each && !library.folderOf(each).isTrash)
+    ?.id;
 }
 
 /** What notes_update can do to a note's text without `force`. */

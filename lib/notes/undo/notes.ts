@@ -5,8 +5,10 @@ import { cannotUndo, changedSince } from "../../history/obstacles.ts";
 import { type Expected, type NoteState, RESULTS } from "../app/protocol.ts";
 import { refusalError, subjectOf } from "../app/refusals.ts";
 import type { WriteContext } from "../context.ts";
+import { onlyOldLines } from "../document/added_lines.ts";
+import { withoutLabel } from "../document/refill.ts";
+import { paragraph } from "../document/spans.ts";
 import { hasMoreStyling } from "../document/style_counts.ts";
-import { toWritable } from "../document/writable.ts";
 import { noteWithId } from "../library/lookup.ts";
 import { unsavedNote } from "../library/pending.ts";
 import { currentFolderId, type NoteItem, type Placed } from "../library/recorded.ts";
@@ -18,10 +20,10 @@ import { requireNoHold } from "../write/holds.ts";
 import { inOrder, type Step } from "../write/journal.ts";
 import { moveBatch, warnOfSharing } from "../write/move.ts";
 import type { OldText } from "../write/record.ts";
-import { canPutBack } from "../write/route.ts";
-import { rewrite } from "../write/routes/rewrite.ts";
-import { canStyleCode } from "../write/situation.ts";
+import { routeBack } from "../write/route.ts";
+import { situationOf } from "../write/situation.ts";
 import { hasText, isAsStamped, Salt } from "../write/stamps.ts";
+import { follow } from "../write/text.ts";
 import { gone } from "./present.ts";
 
 /** How a change left a note, and where its undo takes it: back, or for a created note to the trash. */
@@ -72,7 +74,7 @@ export async function undoEdit(
     .map(orThrow);
   if (!current) throw notStarted();
   const { note, state } = current;
-  const hasOldText = !item.created && Boolean(previous ?? old);
+  const hasOldText = !item.created && Boolean(previous ?? old ?? item.oldLines);
   const isTextBack = !current.isUnedited &&
     (hasOldText
       ? hasText(library, item.stampBefore ?? "", state) && !hasText(library, item.stamp, state)
@@ -100,9 +102,7 @@ export async function undoEdit(
 
   const { document, addedTags, removedTags } = isTextBack
     ? {}
-    : previous
-    ? copiedText(context, previous)
-    : old ?? {};
+    : oldText(context, item, current, previous) ?? old ?? {};
   const details = await readDetails(context, {
     pinned: item.wasPinned,
     add_tags: removedTags,
@@ -117,10 +117,27 @@ export async function undoEdit(
   }
   const { content } = current;
   if (document && !content) throw notSavedYet();
+  // It may be about to leave a shared folder.
+  const home = movesFirst
+    ? orThrow(destinationOf(context, records, item) ?? library.folderOf(note))
+    : undefined;
+  const situation = content &&
+    await situationOf(context, { ...note, folderId: home?.id ?? note.folderId }, content);
+  const route = document && situation && routeBack(situation, document);
+  const notExact = cannotUndo(
+    `the old text cannot be written back just as it was. ${
+      previous ? "It is in the trash: see notes_restore_note." : "Change it in Notes."
+    }`,
+  );
+  if (document && !route) throw notExact;
+  // No script wrote this note, so it is not known whether one would change the size of its text.
+  if (route?.kind === "rewrite" && item.oldLines?.inPlace && situation?.canKeepCopy) {
+    Object.assign(route, { copied: document, isProbe: true });
+  }
   // That builds on nothing that the note holds now, and all that it takes out was put there by the change.
-  const text = document && content && {
+  const text = route && content && {
     name: "the text",
-    run() {
+    async run() {
       const modifiedAt = journal.changes.findLast((change) => "after" in change)?.after.modifiedAt ??
         state.modifiedAt;
       const expected = { modifiedAt, isPrivate, folderId: movesFirst ? undefined : note.folderId };
@@ -130,7 +147,8 @@ export async function undoEdit(
         content,
         conditions: { expected },
       };
-      return rewrite(context, target, { written: toWritable(document), isReplace: false });
+      const closed = await follow(context, target, route);
+      if (closed) throw notExact.adding(closed.whyNoRefill?.([]) ?? "");
     },
   };
   await inOrder(journal, [
@@ -242,12 +260,28 @@ function destinationOf(
     );
 }
 
-function copiedText({ library }: WriteContext, { content }: Current): Partial<OldText> {
+/** From the copy in the trash, or from the note itself if lines were only added. */
+function oldText(
+  { library }: WriteContext,
+  { oldLines, title, stamp }: NoteItem,
+  current: Current,
+  previous: Current | undefined,
+): Partial<OldText> | undefined {
+  if (!previous && !oldLines) return undefined;
+  const { content } = previous ?? current;
   if (!content) throw notSavedYet();
-  if (canPutBack(content, canStyleCode(library))) return { document: content.document };
-  throw cannotUndo(
-    "the old text cannot be written back just as it was. It is in the trash: see notes_restore_note.",
-  );
+  if (oldLines && !previous) {
+    const document = onlyOldLines(content.document, oldLines.runs);
+    const hash = Salt.of(library, stamp).wordsHash(document);
+    if (hash && oldLines.hash && hash !== oldLines.hash) throw edited();
+    return { document };
+  }
+  const [first, ...rest] = title ? withoutLabel(content.document).blocks : [];
+  if (!title || first?.kind !== "paragraph") return { document: content.document };
+  const line = title.isPlain
+    ? paragraph(first.spans)
+    : { ...first, ...title.size && { headingSize: title.size } };
+  return { document: { blocks: [line, ...rest] } };
 }
 
 function edited(): ToolError {

@@ -73,7 +73,8 @@ export async function undoItems(
 function plainMove(raw: Item): NoteItem | undefined {
   const item = parseItem(raw);
   if (item?.kind !== "note" || !item.from) return undefined;
-  return item.irreversible || item.memory || item.previous || item.wasPinned !== undefined ? undefined : item;
+  const { irreversible, memory, previous, oldLines, wasPinned } = item;
+  return irreversible || memory || previous || oldLines || wasPinned !== undefined ? undefined : item;
 }
 
 /**

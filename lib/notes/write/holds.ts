@@ -14,7 +14,7 @@ import { expectation } from "./guards.ts";
 import { Salt } from "./stamps.ts";
 
 const FILE_NAME = "holds.json";
-const HOLD_MS = 10 * 60_000;
+export const HOLD_MS = 10 * 60_000;
 
 /** How a write shows in the plain text, where a tag, table or attachment is one mark. It holds no words. */
 const ofText = z.object({

@@ -5,6 +5,7 @@ import { type NoteState, RESULTS } from "../app/protocol.ts";
 import { refusalError, subjectOf } from "../app/refusals.ts";
 import type { Address, Request } from "../app/shortcut/request.ts";
 import type { WriteContext } from "../context.ts";
+import { oldLinesAtTop } from "../document/added_lines.ts";
 import { isDivider } from "../document/markdown/write_blocks.ts";
 import type { Document } from "../document/model.ts";
 import { bare } from "../document/plain_text.ts";
@@ -30,7 +31,8 @@ export interface NoteInApp {
   state: NoteState;
   /** Absent if it cannot be singled out. */
   address?: Address;
-  isFresh?: boolean;
+  /** After each of these, a run that did not find it is tried again. */
+  pauses?: number[];
 }
 
 /** Nothing was written. */
@@ -68,7 +70,7 @@ export async function findInApp(
     content,
     state,
     address: addressOf(library, { ...state, ...future }, seen.namesakes),
-    isFresh,
+    pauses: isFresh ? SEARCH_PAUSES_MS : [],
   };
 }
 
@@ -81,7 +83,7 @@ export function requireAddress({ note, address }: NoteInApp): Address {
 export async function runOn(context: WriteContext, found: NoteInApp, request: NoteRequest): Promise<void> {
   const shortcut = await context.shortcut();
   const note = requireAddress(found);
-  for (const pause of [0, ...found.isFresh ? SEARCH_PAUSES_MS : []]) {
+  for (const pause of [0, ...found.pauses ?? []]) {
     await clock.wait(pause, context.call.stopping);
     const result = await shortcut.run({ ...request, note });
     if (result.outcome === "done") return;
@@ -94,12 +96,21 @@ export async function runOn(context: WriteContext, found: NoteInApp, request: No
   );
 }
 
-/** Runs a write that changes a note's content. It adds `text` and `marks` to the plain text, and leaves `document`. */
+/** What a write does. It adds `text` and `marks` to the plain text, and leaves `document`. */
+interface Effect {
+  text: string;
+  marks: number;
+  document: Document;
+  /** Whether it shows, where the user has typed at the same time. */
+  isAmongOthers?(state: NoteState): boolean;
+}
+
+/** Runs a write that changes a note's content. */
 export async function changeInPlace(
   context: WriteContext,
   found: NoteInApp,
   request: Exclude<NoteRequest, { operation: "find" | "pin" | "unpin" }>,
-  { text, marks, document }: { text: string; marks: number; document: Document },
+  { text, marks, document, isAmongOthers }: Effect,
 ): Promise<void> {
   const { library, journal } = context;
   const { note, content: held, state: before } = found;
@@ -110,16 +121,21 @@ export async function changeInPlace(
     bare(state.plaintext) === bare(before.plaintext + text);
   const after = await whileHeld(context, note, sign, async () => {
     await runOn(context, found, request);
-    return readBack(context, async () => [await stateOf(context, note)].find(isDone));
+    return readBack(
+      context,
+      async () =>
+        [await stateOf(context, note)].find((state) => isDone(state) || (state && isAmongOthers?.(state))),
+    );
   });
   const isKnown = held.state !== "awaiting_store";
   // The store may yet pass through the edit that this was added to.
   if (!isKnown) journal.saw(note, { edit: before });
-  const content: Content = isKnown
+  const content: Content = isKnown && isDone(after)
     ? { ...held, document, text: after.plaintext, expected: true }
     : awaitingStore(after);
   const tags = "tags" in request ? request.tags : undefined;
-  await journal.did({ kind: request.operation, note, before, after, held, content, tags });
+  const oldLines = request.operation === "append" ? oldLinesAtTop(held.document) : undefined;
+  await journal.did({ kind: request.operation, note, before, after, held, content, tags, oldLines });
 }
 
 /** Looks until `look` finds what a run should have done. The run is over, so any failure leaves its outcome unknown. */

@@ -1,8 +1,10 @@
 import { asToolError, ToolError } from "../../common/errors.ts";
+import type { Item } from "../../history/file.ts";
 import type { Journal as HistoryJournal } from "../../history/journal.ts";
 import type { UndoMemory } from "../../history/memory.ts";
 import type { NoteState, Refusal } from "../app/protocol.ts";
 import { refusalError, subjectOf } from "../app/refusals.ts";
+import type { Operation } from "../app/shortcut/request.ts";
 import type { ReadContext } from "../context.ts";
 import { fromText } from "../document/from_text.ts";
 import { isAmong, tagsIn } from "../document/tags.ts";
@@ -15,6 +17,8 @@ import { versionOf } from "../library/revisions.ts";
 import type { Content, Folder, Note } from "../model.ts";
 import type { Change, Journal } from "../written.ts";
 import { type OldText, Recorder } from "./record.ts";
+import { routeBack } from "./route.ts";
+import { situationOf } from "./situation.ts";
 
 /** Keeps the pending writes, the revisions and the history in step. Nothing else writes to them. */
 export class NotesJournal implements Journal {
@@ -42,10 +46,17 @@ export class NotesJournal implements Journal {
     const { history } = this;
     const usedShortcut = changes.some(({ kind }) => ["pin", "addTags", "removeTags"].includes(kind));
     const shortcut = usedShortcut ? await this.context.shortcut() : undefined;
+    const canPutBack = new Set<Change>();
+    for (const change of history ? changes : []) if (await this.#canPutBack(change)) canPutBack.add(change);
+    const means = history && {
+      ...history,
+      can: (operation: Operation) => shortcut?.can(operation) ?? false,
+      canPutBack: (change: Change) => canPutBack.has(change),
+    };
     const items = changes.map((change) => {
       this.changes.push(change);
       this.#show(change);
-      return this.#recorder.add(change, history && { ...history, can: (it) => shortcut?.can(it) ?? false });
+      return this.#recorder.add(change, means);
     });
     for (const item of items) this.items.set(item.id, item);
     await history?.journal.did(items);
@@ -86,6 +97,13 @@ export class NotesJournal implements Journal {
 
   /** A script sees only plain text, so the shortcut's styles, tags, files and pins are checked once they are saved. */
   checkAgainst(library: Library): void {
+    // A store that lacks our pin may have lacked the user's too, so what the pin was is not known.
+    const isDoubtful = (item: Item): boolean => "wasPinned" in item && this.pending.awaits(item.id);
+    this.history?.journal.restate(
+      this.history.journal.done.map((item) =>
+        isDoubtful(item) ? { irreversible: "pin_unknown", ...item } : item
+      ),
+    );
     for (const change of this.changes) {
       const saved = "note" in change && !this.pending.awaits(change.note.id) &&
         noteWithId(library, change.note.id);
@@ -96,6 +114,14 @@ export class NotesJournal implements Journal {
         );
       }
     }
+  }
+
+  async #canPutBack(change: Change): Promise<boolean> {
+    const { library, context: { shortcut } } = this;
+    if (!library || !("held" in change) || "tags" in change && change.tags) return false;
+    const { note, held } = change;
+    if (held.state !== "whole" || !library.folders.withId(note.folderId)) return false;
+    return routeBack(await situationOf({ library, shortcut }, note, held), held.document) !== undefined;
   }
 
   #show(change: Change): void {

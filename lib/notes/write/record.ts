@@ -6,8 +6,6 @@ import type { Library } from "../library/library.ts";
 import type { FolderItem, NoteItem } from "../library/recorded.ts";
 import type { Content, Note } from "../model.ts";
 import type { Change, ContentChange } from "../written.ts";
-import { canPutBack } from "./route.ts";
-import { canStyleCode } from "./situation.ts";
 import { Salt } from "./stamps.ts";
 
 /** What an undo needs of a note that may not go to disk. */
@@ -28,12 +26,16 @@ export type Irreversible =
   | "shared_folder"
   | "smart_folder"
   | "pin_unknown"
-  | "only_copy";
+  | "only_copy"
+  | "edited_meanwhile"
+  | "text_size";
 
 /** What an undo could do. Nothing for the steps of an undo, which is not undone itself. */
 export interface UndoMeans {
   memory: UndoMemory<OldText>;
   can(operation: Operation): boolean;
+  /** Whether a route could write back just what the note held. */
+  canPutBack(change: ContentChange): boolean;
 }
 
 type NoteChange = Extract<Change, { note: Note }>;
@@ -42,6 +44,8 @@ interface NoteRecord {
   item: NoteItem;
   old: OldText;
   salt: Salt;
+  /** What it held before its text was first changed. */
+  held?: Document;
 }
 
 /** Turns the steps of one write into history items: one for each note and folder. */
@@ -103,7 +107,10 @@ export class Recorder {
     switch (change.kind) {
       case "create": {
         item.created = true;
-        if (change.replaces) this.#successors.set(change.replaces.id, record);
+        if (change.replaces) {
+          this.#successors.set(change.replaces.id, record);
+          item.replaces = { id: change.replaces.id, createdAt: change.replaces.createdAt };
+        }
         const home = folders?.withId(item.folder);
         return home && folders?.trashOf(home.account) ? undefined : "no_trash";
       }
@@ -116,6 +123,10 @@ export class Recorder {
         const { id, folderId = change.madeIn } = change.copy;
         item.previous = { id, folder: folderId, stamp: salt.stamp(change.copy), from: item.folder };
         item.movedAt = Date.now();
+        const { title } = change;
+        if (title?.kind === "paragraph") {
+          item.title = { isPlain: title.style === "body", size: title.headingSize };
+        }
         return "only_copy";
       }
       case "pin":
@@ -127,20 +138,40 @@ export class Recorder {
       case "addTags":
       case "removeTags": {
         // Writing the old text back also takes out the tags that were added to it.
+        if (record.held && change.content.state !== "whole") return "edited_meanwhile";
         if (old.document || item.previous) return undefined;
+        if (record.held && means) {
+          delete item.oldLines;
+          old.document = record.held;
+          return keep(record, means);
+        }
         old[change.kind === "addTags" ? "addedTags" : "removedTags"] = change.tags;
         return means &&
           (whyTagsStay(change.kind, change.tags ?? [], change.held, means.can) ?? keep(record, means));
       }
       case "replace":
       case "rewrite":
-      case "append":
+      case "append": {
         item.wasShared = change.note.shared || isShared(item.folder) || undefined;
-        if (!means || old.document) return undefined;
-        if (!canPutBack(change.held, canStyleCode(this.library))) return "in_place";
-        if (item.previous) return undefined;
-        old.document = change.held.document;
+        const isFirstText = !record.held;
+        record.held ??= change.held.document;
+        if (!means || (isFirstText && !means.canPutBack(change))) return "in_place";
+        // An undo would remove what the user typed between two steps.
+        if (change.content.state !== "whole") return "edited_meanwhile";
+        if (change.isResized) return "text_size";
+        if (item.previous || !isFirstText) return undefined;
+        if (change.oldLines) {
+          item.oldLines = {
+            runs: change.oldLines,
+            hash: salt.wordsHash(record.held),
+            inPlace: change.kind === "append",
+          };
+          return undefined;
+        }
+        // There is no place for a copy.
+        old.document = record.held;
         return keep(record, means);
+      }
       default:
         return change satisfies never;
     }

@@ -2,10 +2,13 @@
 import { asToolError, ToolError } from "../../common/errors.ts";
 import { refusalError, subjectOf } from "../app/refusals.ts";
 import { isTag } from "../app/shortcut/request.ts";
+import { addedAtEnd, type OldLines, oldLinesIn } from "../document/added_lines.ts";
 import { applyEdits, type Edit, replacesBody } from "../document/apply_edits.ts";
 import { lossesBetween, lossesOfKeptLines, lossOfCodeStyle } from "../document/losses.ts";
-import type { Document } from "../document/model.ts";
-import { tagsIn, withoutLooseTags, withoutTags } from "../document/tags.ts";
+import type { Block, Document } from "../document/model.ts";
+import { plainText } from "../document/plain_text.ts";
+import { lossesOfCopy, topLengths, withoutRealTags } from "../document/refill.ts";
+import { isAmong, tagsIn, withoutLooseTags, withoutTags, withTags } from "../document/tags.ts";
 import { toMarkdown } from "../document/to_markdown.ts";
 import { toShortcutMarkdown, toShortcutNote } from "../document/to_shortcut_markdown.ts";
 import { toWritable, type Writable } from "../document/writable.ts";
@@ -21,6 +24,14 @@ export interface Situation {
   whyNoAppend?: string;
   /** Why the shortcut cannot make a note to take its place, if so. */
   whyNoCreate?: string;
+  /** Why the shortcut cannot write these lines into it again, if so. */
+  whyNoRefill(lines: Block[]): string | undefined;
+  /** Whether Shortcuts would find it, and no other, once it has only this text. */
+  canSingleOut(top: Writable): boolean;
+  /** What the shortcut would make of this on this Mac. */
+  makeable(document: Document): Document;
+  /** Whether a script can put a copy of it in the trash. */
+  canKeepCopy: boolean;
   /** Whether a script can set the Monostyled style. */
   canStyleCode: boolean;
   canAddTags: boolean;
@@ -36,8 +47,25 @@ export interface Rewrite {
   kind: "rewrite";
   edited: Document;
   written: Writable;
-  /** The old text is first copied to the trash. */
   isReplace: boolean;
+  /** What is first copied to the trash. */
+  copied?: Document;
+  /** The copy is only to see that Notes adds no text size. */
+  isProbe?: boolean;
+  /** Given if lines were only added. */
+  oldLines?: OldLines;
+}
+
+export interface Refill {
+  kind: "refill";
+  edited: Document;
+  isReplace: boolean;
+  /** What the shortcut first copies to the trash. */
+  copied: Document;
+  /** What the script writes, what the shortcut appends, and the real tags that it then adds. */
+  top: Writable;
+  rest: Document;
+  tags: string[];
 }
 
 export interface NewNote {
@@ -51,7 +79,14 @@ export interface NewNote {
   losses: string[];
 }
 
-export type Route = InPlace | Rewrite | NewNote | { kind: "unchanged" };
+export type Route = InPlace | Rewrite | Refill | NewNote | { kind: "unchanged" };
+
+/** A refusal that offers a new note. */
+export class ForceOffered extends ToolError {}
+
+export const NOT_SINGLED_OUT =
+  "Shortcuts would have to find it by its title, and cannot single it out. Ask the user to " +
+  "give it a title that is no part of another note's, or try again in a moment if it is new.";
 
 /** The first route that loses nothing or, with `force`, a new note. Otherwise it throws a refusal. */
 export function chooseRoute(
@@ -62,19 +97,15 @@ export function chooseRoute(
   const { note, content, content: { document: held } } = situation;
   const warnings: string[] = [];
   if (note.locked) throw refusalError({ refused: "locked" }, subjectOf(note));
-  const addition = onlyAddition(held, edits);
-  if (addition && !situation.whyNoAppend && toShortcutMarkdown(addition).markdown) {
-    return { kind: "in_place", addition, warnings };
+  const canAppend = (addition?: Document): addition is Document =>
+    !situation.whyNoAppend && addition !== undefined && toShortcutMarkdown(addition).markdown !== "";
+  const appended = onlyAppended(held, edits);
+  if (canAppend(appended)) return { kind: "in_place", addition: appended, warnings };
+  const unknown = whyNotKnown(situation);
+  // A patch, which is made against what is shown, can still add to that.
+  if (unknown && (content.state !== "whole" || edits[0]?.kind !== "patch")) {
+    throw appended && situation.whyNoAppend ? unknown.adding(safeWay(situation, edits, true)) : unknown;
   }
-  const isTick = edits.some(({ kind }) => kind === "tick");
-  if (isTick && situation.whyNoCreate) {
-    throw new ToolError(
-      "unsupported",
-      `Ticking an item needs the shortcut. ${situation.whyNoCreate} Ask the user to tick it in Notes.`,
-    );
-  }
-  const unknown = whyNotKnown(note, content);
-  if (unknown) throw addition && situation.whyNoAppend ? unknown.adding(safeWay(situation, edits)) : unknown;
 
   const edited = applyEdits(held, edits, (...said) => void warnings.push(...said));
   const isReplace = replacesBody(edits);
@@ -83,48 +114,127 @@ export function chooseRoute(
   if (JSON.stringify(edited) === JSON.stringify(held) || addsNothing(edited)) {
     return { kind: "unchanged", warnings };
   }
+  const addition = addedAtEnd(held, edited);
+  const inPlace = canAppend(addition) ? { kind: "in_place", addition, warnings } as const : undefined;
+  // The shortcut cannot nest an item under an old one, or give it a colour. Another route may.
+  if (inPlace && (unknown || toShortcutMarkdown(inPlace.addition, held).warnings.length === 0)) {
+    return inPlace;
+  }
+  if (unknown) throw unknown;
 
   const written = toWritable(edited);
+  const isTick = edits.some(({ kind }) => kind === "tick") && hasChecklist(edited);
   const losses = lossesOfRewrite(held, situation.canStyleCode);
   if (losses.length === 0) {
     losses.push(...lossesOfKeptLines(held, edited, written.document).map((loss) => `${loss} ${RUNS_INTO}`));
   }
   // An item that this call adds and ticks would be written as text.
   if (isTick && losses.length === 0) losses.push("the new checklist");
-  if (losses.length === 0) {
+  if (losses.length === 0 && !(inPlace && hasChecklist(edited))) {
     // What was asked for may differ only in what a script cannot make.
     if (addsNothing(written.document)) return { kind: "unchanged", warnings: written.warnings };
-    return { kind: "rewrite", edited, written, isReplace, warnings };
+    const oldLines = isReplace ? undefined : oldLinesIn(written.document, toWritable(held).document);
+    const copied = isReplace || (!oldLines && situation.canKeepCopy) ? held : undefined;
+    return { kind: "rewrite", edited, written, isReplace, copied, oldLines, warnings };
+  }
+
+  const refill = refillWith(situation, held, edited, tagsKept(held, edited, edits));
+  const isNoBetter = typeof refill === "string" || toShortcutMarkdown(refill.rest).warnings.length > 0;
+  if (inPlace && isNoBetter) return inPlace;
+  if (typeof refill !== "string") return { ...refill, isReplace, warnings };
+  if (isTick && situation.whyNoCreate) {
+    throw new ToolError(
+      "unsupported",
+      `Ticking an item needs the shortcut. ${situation.whyNoCreate} Ask the user to tick it in Notes.`,
+    );
   }
 
   const successor = newNote(situation, edited, isReplace, isTick);
   if (force && typeof successor !== "string") return { ...successor, warnings };
-  throw new ToolError(
-    "would_lose_content",
-    `A program can only rewrite a whole note, and in "${note.name}" that would destroy ${
-      losses.join("; ")
-    }. ` +
-      `${safeWay(situation, edits)} ${typeof successor === "string" ? successor : offerOf(successor)}`,
-  );
+  const refusal = [
+    `A program can only rewrite a whole note, and in "${note.name}" that would destroy ${losses.join("; ")}.`,
+    addition && situation.whyNoAppend ? "" : refill,
+    safeWay(situation, edits, addition !== undefined),
+  ].filter(Boolean).join(" ");
+  throw typeof successor === "string"
+    ? new ToolError("would_lose_content", `${refusal} ${successor}`)
+    : new ForceOffered("would_lose_content", `${refusal} ${offerOf(successor)}`);
 }
 
 const RUNS_INTO = "once the changed lines join it, unless a blank line keeps two lists apart";
 
 /** What can be done to a note's text without `force`. */
-export function editsAllowed(
-  { note, content, whyNoAppend, canStyleCode }: Situation,
-): "any" | "append" | "none" {
+export function editsAllowed(situation: Situation): "any" | "append" | "none" {
+  const { note, content: { document }, whyNoAppend } = situation;
   if (note.locked) return "none";
-  if (!whyNotKnown(note, content) && lossesOfRewrite(content.document, canStyleCode).length === 0) {
-    return "any";
-  }
-  return whyNoAppend ? "none" : "append";
+  const isWritable = (): boolean =>
+    canRewrite(situation) || typeof refillWith(situation, document, document, tagsIn(document)) !== "string";
+  return !whyNotKnown(situation) && isWritable() ? "any" : whyNoAppend ? "none" : "append";
 }
 
-/** Whether a rewrite would leave just this, as an undo must. */
-export function canPutBack({ state, document }: Content, canStyleCode: boolean): boolean {
-  return state === "whole" && lossesOfRewrite(document, canStyleCode).length === 0 &&
-    !tryRewrite(document).addsLines;
+export function canRewrite({ content, canStyleCode }: Situation): boolean {
+  return content.state === "whole" && lossesOfRewrite(content.document, canStyleCode).length === 0;
+}
+
+/** The route that leaves just `old`, as an undo must. */
+export function routeBack(situation: Situation, old: Document): Rewrite | Refill | undefined {
+  if (lossesOfRewrite(old, situation.canStyleCode).length === 0 && !tryRewrite(old).addsLines) {
+    return { kind: "rewrite", edited: old, written: toWritable(old), isReplace: false };
+  }
+  // What the undo takes out need not be in the copy.
+  const refill = [situation.content.document, old]
+    .map((copied) => refillWith(situation, copied, old, tagsIn(old))).find((each) =>
+      typeof each !== "string"
+    );
+  const isExact = refill && lossesOfCopy(old).length === 0 &&
+    !toShortcutMarkdown(refill.rest).warnings.includes(WARNINGS.tableGap);
+  return isExact ? refill : undefined;
+}
+
+/** The refill that loses nothing of `held`, or why there is none. That is empty if a rewrite's losses say it all. */
+function refillWith(situation: Situation, held: Document, edited: Document, tags: string[]): Refill | string {
+  const hopeless = tryOr(() => lossesOfCopy(held), ["links that are too long to write"]);
+  const badTags = tagsIn(held).filter((tag) => !isTag(tag));
+  if (hopeless.length > 0 || badTags.length > 0) {
+    const lost = [...hopeless, ...badTags.map((tag) => `the tag #${tag}`)];
+    return situation.whyNoRefill([]) ? "" : `The shortcut could keep all but ${lost.join("; ")}.`;
+  }
+  const plain = withoutRealTags(edited, tags);
+  const obstacle =
+    situation.whyNoRefill(withTags({ blocks: withoutRealTags(held).blocks.slice(1) }, tagsIn(held)).blocks) ??
+      situation.whyNoRefill(plain.blocks.slice(1));
+  if (obstacle) return `The shortcut cannot help. ${obstacle}`;
+  for (const length of topLengths(plain)) {
+    const [top, rest] = [toWritable({ blocks: plain.blocks.slice(0, length) }), {
+      blocks: plain.blocks.slice(length),
+    }];
+    if (!situation.canSingleOut(top)) continue;
+    const left = { blocks: [...top.document.blocks, ...toShortcutMarkdown(rest).document.blocks] };
+    const losses = lossesOfKeptLines(withoutRealTags(held), plain, left);
+    if (losses.length > 0) return `With the shortcut, it would lose ${losses.join("; ")} ${RUNS_INTO}.`;
+    return { kind: "refill", edited, isReplace: false, copied: held, top, rest, tags };
+  }
+  return NOT_SINGLED_OUT;
+}
+
+/** A tag goes only if a patch or `find` has taken its word out. */
+function tagsKept(held: Document, edited: Document, edits: Edit[]): string[] {
+  if (!edits.some(({ kind }) => kind === "patch" || kind === "passage")) return tagsIn(held);
+  const typed = plainText(edited).match(/(?<=#)[\p{L}\p{M}\p{N}_-]+/gu) ?? [];
+  return tagsIn(held).filter(isAmong([...typed, ...tagsIn(edited)]));
+}
+
+function hasChecklist({ blocks }: Document): boolean {
+  return blocks.some((block) => block.kind === "paragraph" && block.style === "checklist");
+}
+
+function tryOr<T>(work: () => T, fallback: T): T {
+  try {
+    return work();
+  } catch (error) {
+    asToolError(error);
+    return fallback;
+  }
 }
 
 function lossesOfRewrite(held: Document, canStyleCode: boolean): string[] {
@@ -135,30 +245,30 @@ function lossesOfRewrite(held: Document, canStyleCode: boolean): string[] {
 const tried = new WeakMap<Document, { losses: string[]; addsLines: boolean }>();
 
 function tryRewrite(held: Document): { losses: string[]; addsLines: boolean } {
-  return tried.getOrInsertComputed(held, () => {
-    try {
+  return tried.getOrInsertComputed(held, () =>
+    tryOr(() => {
       const { document, warnings } = toWritable(held);
       return { losses: lossesBetween(held, document), addsLines: warnings.includes(WARNINGS.listGap) };
-    } catch (error) {
-      asToolError(error);
-      return { losses: ["links that are too long to write"], addsLines: false };
-    }
-  });
+    }, { losses: ["links that are too long to write"], addsLines: false }));
 }
 
-/** What the edits add at the end, if that is all they do. */
-function onlyAddition(held: Document, [first, ...others]: Edit[]): Document | undefined {
+/** The body of an append that stands alone. It needs no knowledge of what the note holds. */
+function onlyAppended(held: Document, [first, ...others]: Edit[]): Document | undefined {
   const isAlone = others.every(({ kind }) => kind === "rename") &&
     applyEdits(held, others, () => {}) === held;
   return first?.kind === "append" && isAlone ? first.body : undefined;
 }
 
 /** Why what the note holds is not known well enough to write it anew, if so. */
-function whyNotKnown(note: Note, { state, expected }: Content): ToolError | undefined {
+function whyNotKnown(
+  { note, content: { state, expected, document }, whyNoRefill }: Situation,
+): ToolError | undefined {
   const subject = subjectOf(note);
   if (state === "awaiting_store") return refusalError({ refused: "edited" }, subject);
   if (state === "whole") {
-    return expected && new ToolError(
+    // What setup has seen the shortcut make is believed before the store shows it.
+    if (!expected || !whyNoRefill(document.blocks.slice(1))) return undefined;
+    return new ToolError(
       "conflict",
       `${subject} was just changed by the shortcut, and is not rewritten until Notes has saved that, which can take ` +
         "a few minutes. Try again then; appending works now.",
@@ -180,7 +290,7 @@ function newNote(
   const { note: { pinned }, content: { document: held, attachments }, canPin } = situation;
   if (situation.isShared) return "force is refused, because a new note would not be shared.";
   if (isTick && attachments.length > 0) {
-    return "Ticking makes a new note, which would lack the attachments, so force does not help.";
+    return "A new note would lack the attachments, so force does not help.";
   }
   const byScript: NewNote = {
     kind: "new_note",
@@ -194,7 +304,7 @@ function newNote(
   const tags = situation.canAddTags ? tagsIn(held).filter(isTag) : [];
   const untagged = withoutTags(held, tags);
   const losses = [
-    ...lossesBetween(untagged, toShortcutNote(untagged).document),
+    ...lossesBetween(untagged, toShortcutNote(situation.makeable(untagged)).document),
     ...pinned && !canPin ? ["the pin"] : [],
   ];
   const isWorse = losses.length > byScript.losses.length &&
@@ -203,9 +313,9 @@ function newNote(
   return { ...byScript, by: "shortcut", edited: withoutLooseTags(edited, tags), tags, losses };
 }
 
-function safeWay({ whyNoAppend }: Situation, [first]: Edit[]): string {
+function safeWay({ whyNoAppend }: Situation, [first]: Edit[], isAddition: boolean): string {
   const inNotes = "Ask the user to make the change in Notes, or put it in a new note or a reminder.";
-  if (first?.kind === "append" && whyNoAppend) {
+  if ((isAddition || first?.kind === "append") && whyNoAppend) {
     return `Only the shortcut can append in place. ${whyNoAppend} ${inNotes}`;
   }
   const couldBeAdded = !whyNoAppend && (first?.kind === "prepend" || first?.kind === "replace");

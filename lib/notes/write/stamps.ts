@@ -2,7 +2,9 @@
 // files confirm no guess about a note that has been locked since.
 import { shortHash } from "../../common/hash.ts";
 import type { ItemRecords } from "../../history/history.ts";
-import { bare, marksIn } from "../document/plain_text.ts";
+import type { Document } from "../document/model.ts";
+import { bare, marksIn, plainText } from "../document/plain_text.ts";
+import { withoutRealTags } from "../document/refill.ts";
 import { type StyleCounts, styleCounts } from "../document/style_counts.ts";
 import type { Library } from "../library/library.ts";
 import { deepHash } from "../library/revisions.ts";
@@ -45,6 +47,11 @@ export class Salt {
   /** A tag may have moved, as when an undo has put it back. */
   textHash(text: string): string | undefined {
     return this.hash(this.key === undefined ? text.replace(/\s/g, "") : bare(text) + marksIn(text));
+  }
+
+  /** Of its words, wherever its tags stand. */
+  wordsHash(document: Document): string | undefined {
+    return this.hash(bare(plainText(withoutRealTags(document))));
   }
 
   deepHash(content: Content): string | undefined {

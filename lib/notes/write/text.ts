@@ -1,16 +1,19 @@
 // Changes a note's text: asks route.ts how, and follows that route.
+import { asToolError, counted, ToolError } from "../../common/errors.ts";
 import { RESULTS } from "../app/protocol.ts";
 import type { WriteContext } from "../context.ts";
 import type { Edit } from "../document/apply_edits.ts";
 import type { Document } from "../document/model.ts";
 import { plainText, titleOf } from "../document/plain_text.ts";
 import { toMarkdown } from "../document/to_markdown.ts";
+import { linkingTo } from "../library/features.ts";
 import { versionOf } from "../library/revisions.ts";
 import { guardFor, type Target } from "./guards.ts";
 import { requireNoHold } from "./holds.ts";
-import { chooseRoute, type Route, type Situation } from "./route.ts";
+import { chooseRoute, ForceOffered, type Route, type Situation } from "./route.ts";
 import { appendInPlace } from "./routes/in_place.ts";
 import { replaceWithNewNote } from "./routes/new_note.ts";
+import { refill } from "./routes/refill.ts";
 import { rewrite } from "./routes/rewrite.ts";
 import { situationOf } from "./situation.ts";
 
@@ -24,7 +27,7 @@ export async function editText(
   await requireNoHold(context, note);
   let situation = await situationOf(context, note, content);
   for (let tries = 0;; tries++) {
-    const route = chooseRoute(situation, edits, force);
+    const route = await routeOrRefusal(context, situation, edits, force);
     const replacement = "isReplace" in route && route.isReplace ? route.edited : undefined;
     if (replacement && !containsBody(replacement, target)) {
       context.revisions.requireSeen(note, versionOf(note, content), force);
@@ -47,8 +50,30 @@ export async function editText(
   }
 }
 
-/** A route that turns out to be closed changes nothing, and returns why. */
-function follow(context: WriteContext, target: Target, route: Route): Promise<Partial<Situation> | void> {
+async function routeOrRefusal(
+  context: WriteContext,
+  ...choice: Parameters<typeof chooseRoute>
+): Promise<ReturnType<typeof chooseRoute>> {
+  try {
+    return chooseRoute(...choice);
+  } catch (error) {
+    if (!(error instanceof ForceOffered)) throw error;
+    const [{ note }] = choice;
+    const others = context.library.live.filter(({ id }) => id !== note.id);
+    const linking = await linkingTo({ ...context, warn() {} }, others, note).catch(asToolError);
+    if (linking instanceof ToolError || linking.length === 0) throw error;
+    throw error.adding(
+      `${counted(linking.length, "note")} link${linking.length === 1 ? "s" : ""} to this one.`,
+    );
+  }
+}
+
+/** A route that turns out to be closed leaves the note as it is, and returns why. */
+export function follow(
+  context: WriteContext,
+  target: Target,
+  route: Route,
+): Promise<Partial<Situation> | void> {
   switch (route.kind) {
     case "unchanged":
       return requireUnedited(context, target);
@@ -56,6 +81,8 @@ function follow(context: WriteContext, target: Target, route: Route): Promise<Pa
       return appendInPlace(context, target, route);
     case "rewrite":
       return rewrite(context, target, route);
+    case "refill":
+      return refill(context, target, route);
     case "new_note":
       return replaceWithNewNote(context, target, route);
   }

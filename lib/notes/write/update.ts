@@ -14,7 +14,7 @@ import { type Conditions, destinationFor, expectation, type Target, unedited, vi
 import { findInApp, latest, requireAddress, runOn } from "./in_place.ts";
 import { inOrder, type Step } from "./journal.ts";
 import { moveOne } from "./move.ts";
-import { editsAllowed } from "./route.ts";
+import { canRewrite } from "./route.ts";
 import { situationOf } from "./situation.ts";
 import { editText } from "./text.ts";
 
@@ -85,7 +85,7 @@ async function apart(context: WriteContext, { note, content }: Target, edits: Ed
     first?.kind === "append" && second?.kind === "rename" && !third && first.body.blocks.some(needsShortcut)
   ) {
     const situation = await situationOf(context, note, content);
-    if (!situation.whyNoAppend && editsAllowed(situation) === "any") {
+    if (!situation.whyNoAppend && canRewrite(situation)) {
       await (await context.shortcut()).requireInstalled();
       return [[second], [first]];
     }

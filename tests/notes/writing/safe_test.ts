@@ -10,7 +10,7 @@ const SET_UP = { shortcuts: { setUp: true } };
 const undo = (server, { change }) => server.call("undo", { change });
 
 Deno.test("an append in place to a note that no script can write is irreversible from the start", async () => {
-  const lines = [{ style: "heading", text: "Costs" }, { font: "Georgia", text: "serif" }, {
+  const lines = [{ highlight: "mint", text: "Costs" }, { font: "Georgia", text: "serif" }, {
     table: [[{ link: "https://example.com/", text: "site" }]],
   }];
   for (const line of lines) {
@@ -102,10 +102,11 @@ Deno.test("removing a tag from inside a line is irreversible, as the preview say
   }
 });
 
-Deno.test("a change says so if its undo ends with the server, and otherwise any server undoes it", async () => {
+Deno.test("any server undoes a change of text", async () => {
   await using notes = await openNotes({ notes: ["A\none", "B\none"] });
   await using other = await notes.newServer();
-  assert.equal((await notes.append("A", "two")).undoEndsWithServer, true);
+  const added = await notes.append("A", "two");
+  assert.deepEqual([added.undoEndsWithServer, (await undo(other, added)).done], [undefined, 1]);
   const replaced = await notes.update("B", { body: "two", force: true });
   assert.deepEqual([replaced.undoEndsWithServer, (await undo(other, replaced)).done], [undefined, 1]);
 });
@@ -253,5 +254,69 @@ Deno.test("before macOS 26, no refusal sends the user to setup", async () => {
     const { message } = (await notes.raw("notes_update", { identifier: "Jobs", ...args })).reply.error;
     assert.match(message, /not available on this macOS/);
     assert.doesNotMatch(message, /setup/);
+  }
+});
+
+Deno.test("what a script would change without a sign counts as a loss", async () => {
+  const cases = [
+    [[{ style: "numbered", text: "a" }, { style: "numbered", start: 1, text: "b" }], /starts again/],
+    [[{ font: "Menlo", text: "a" }], /plain code font/],
+    [[{ font: "Courier", text: "a" }], /plain code font/],
+    [[{ style: "bullet", text: "a" }, { style: "bullet", text: "" }, ""], /empty list item/],
+    [[{ color: [1, 0, 0, 0.5], text: "a" }], /translucent/],
+    [[["a", { highlight: "mint", text: " " }, "b"]], /highlight/],
+  ];
+  await using notes = await openNotes({ notes: cases.map(([lines], at) => [`Plan ${at}`, ...lines]) });
+  for (const [at, [, loss]] of cases.entries()) {
+    await notes.refuses(
+      "notes_update",
+      { identifier: `Plan ${at}`, name: "New" },
+      "would_lose_content",
+      loss,
+    );
+  }
+});
+
+Deno.test("a bold line keeps its size, whichever it is", async () => {
+  const sizes = [15, 18, 21, 22, 24, 29];
+  await using notes = await openNotes({
+    notes: [["Plan", ...sizes.map((size) => ({ bold: true, size, text: `s${size}` }))]],
+  });
+  const look = () => notes.mac.note("Plan").paragraphs.slice(1, 7).map(({ spans }) => spans[0].size);
+  await notes.update("Plan", { patch: [{ old: "s22", new: "other" }] });
+  assert.deepEqual(look(), sizes);
+  await notes.update("Plan", { body: (await notes.body("Plan")).replace("s15", "s15 too") });
+  assert.deepEqual(look(), sizes);
+});
+
+Deno.test("a text size that Notes writes into a note makes the edit irreversible, and no undo adds one", async () => {
+  for (const textSize of [0, 2]) {
+    await using notes = await openNotes({ notes: ["A\none", "B\none"] }, { ...SET_UP, textSize });
+    assert.equal((await notes.update("A", { find: "one", replace_with: "two" })).irreversible, true);
+    assert.equal((await notes.update("A", { find: "two", replace_with: "three" })).irreversible, undefined);
+    const { change } = await notes.append("B", "two");
+    const before = notes.mac.note("B");
+    assert.match((await undo(notes, { change })).failed[0].message, /text size/);
+    assert.deepEqual(notes.mac.note(before.id), before);
+  }
+});
+
+Deno.test("while the store lags, a pin is irreversible, since the user may just have set it", async () => {
+  await using notes = await openNotes({ notes: ["Plan\nwords"] }, { ...SET_UP, lagging: true });
+  notes.mac.user.pin("Plan");
+  const { change, irreversible } = await notes.update("Plan", { pinned: true });
+  assert.equal(irreversible, true);
+  await notes.refuses("undo", { change }, "unsupported");
+});
+
+Deno.test("a new note whose original stayed out of the trash is locked with it, but outlives it", async () => {
+  for (const action of ["lock", "erase"]) {
+    await using notes = await openNotes({ notes: [["Plan", "secret", { image: "a.png" }]] });
+    const { id } = notes.mac.note("Plan");
+    notes.mac.fault({ on: "change", skip: 1, error: -10000, times: Infinity });
+    await notes.update("Plan", { name: "Scheme", force: true });
+    notes.mac.clearFaults();
+    notes.mac.user[action](id);
+    assert.deepEqual(await notes.found("secret"), action === "lock" ? [] : ["Scheme"]);
   }
 });

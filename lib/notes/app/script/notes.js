@@ -2,7 +2,7 @@
 /** @import { Body, Expected, Moved, NoteState, Place, Refusal } from "../protocol.ts" */
 import { app, Refused } from "./access.js";
 import { Guards } from "./guards.js";
-import { says } from "./text.js";
+import { addsSize, says } from "./text.js";
 
 export class Notes extends Guards {
   /** @param {string} id @returns {unknown} */
@@ -51,7 +51,7 @@ export class Notes extends Guards {
       };
       // A new link target leaves no trace in `body`.
       this.change(write, () => note.body() !== before || (accepted && says(note, body)));
-      return { note: this.stateOf(note, expected), copy };
+      return { note: this.stateOf(note, expected), copy, addsSize: addsSize(note) };
     } catch (error) {
       if (!copy) throw error;
       return { ...(error instanceof Refused ? error : new Refused("unconfirmed")).refusal, copy };
@@ -79,6 +79,7 @@ export class Notes extends Guards {
     if (!("outcome" in step) || "errorNumber" in step) throw new Refused("copy_not_trashed");
     copy.folderId = trashId;
     if (!says(note, body)) throw new Refused("copy_differs");
+    if (body.keepsSize && addsSize(note)) throw new Refused("adds_size");
   }
 
   /** @param {Expected} expected @param {Body} body @returns {unknown} */

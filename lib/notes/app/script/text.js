@@ -54,6 +54,13 @@ export function says(note, body) {
   return note.plaintext().replace(/[\s\ufffc]/g, "") === body.text;
 }
 
+/** Whether all its text has a size, and one that Notes uses at another than its usual setting. @param {AppNote} note @returns {boolean} */
+export function addsSize(note) {
+  const html = note.body();
+  return /font-size: (?:11|15|16|21|22|29)px/.test(html) &&
+    html.replace(/<span style="font-size[^]*?<\/span>/g, "").replace(/<[^>]*>/g, "").trim() === "";
+}
+
 /** A wide test, by letters and digits alone. @param {string} title @returns {(name: string) => boolean} */
 export function resembles(title) {
   /** @param {string} name @returns {string} */

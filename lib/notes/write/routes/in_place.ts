@@ -12,7 +12,8 @@ export async function appendInPlace(
 ): Promise<Partial<Situation> | void> {
   const found = await findInApp(context, target.note, target.conditions);
   const held = found.content.document;
-  const { markdown, document, text, warnings } = toShortcutMarkdown(addition, held);
+  const makeable = (await context.shortcut()).makeable(addition);
+  const { markdown, document, text, warnings } = toShortcutMarkdown(makeable.document, held);
   try {
     await changeInPlace(context, found, { operation: "append", markdown }, {
       text,
@@ -23,5 +24,5 @@ export async function appendInPlace(
     if (error instanceof NotSingledOut && !target.needsShortcut) return { whyNoAppend: error.message };
     throw error;
   }
-  context.warn(...warnings);
+  context.warn(...makeable.warnings, ...warnings);
 }

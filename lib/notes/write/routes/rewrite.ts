@@ -1,6 +1,8 @@
 import { asToolError, outcomeUnknown } from "../../../common/errors.ts";
 import { RESULTS } from "../../app/protocol.ts";
 import type { WriteContext } from "../../context.ts";
+import type { Block } from "../../document/model.ts";
+import { isBlank, spanGroups } from "../../document/spans.ts";
 import { toWritable } from "../../document/writable.ts";
 import { bodyOf, contentOf, warningsFor } from "../create.ts";
 import { guardFor, type Target } from "../guards.ts";
@@ -10,13 +12,18 @@ import type { Rewrite } from "../route.ts";
 export async function rewrite(
   context: WriteContext,
   target: Target,
-  { written, isReplace }: Pick<Rewrite, "written" | "isReplace">,
+  { written, isReplace, copied, isProbe, oldLines }: Rewrite,
 ): Promise<void> {
   const { library, journal } = context;
   const { note, content: held } = target;
   const guard = guardFor(library, target);
-  const old = isReplace ? toWritable(held.document) : undefined;
-  const request = { op: "rewrite", ...guard, body: bodyOf(written), keepCopy: old && bodyOf(old) } as const;
+  const old = copied && toWritable(copied);
+  const request = {
+    op: "rewrite",
+    ...guard,
+    body: bodyOf(written),
+    keepCopy: old && { ...bodyOf(old), keepsSize: isProbe && lacksSize(old.document.blocks) },
+  } as const;
   const result = await context.app.write(request, RESULTS.rewrite, context.call).catch((failure) => {
     const error = asToolError(failure);
     if (!old || error.code !== "outcome_unknown") throw error;
@@ -51,12 +58,27 @@ export async function rewrite(
   const after = result.note;
   journal.saw(note, after);
   await journal.did({
-    kind: old ? "replace" : "rewrite",
+    kind: isReplace ? "replace" : "rewrite",
     note,
     before,
     after,
     held,
     content: contentOf(written, after),
+    oldLines,
+    isResized: isResized(result, held.document.blocks),
   });
   context.warn(...warningsFor(written, after));
+}
+
+/** Where Notes' default text size has been changed, it writes that size into all text that has none. */
+export function isResized({ addsSize }: { addsSize: boolean }, blocks: Block[]): boolean {
+  return addsSize && lacksSize(blocks);
+}
+
+function lacksSize(blocks: Block[]): boolean {
+  return blocks.some((block, at) => {
+    const isSized = block.kind === "paragraph" &&
+      (block.headingSize || (at === 0 && block.style === "title"));
+    return !isSized && spanGroups(block).flat().some((span) => !span.size && !isBlank(span));
+  });
 }

@@ -1,0 +1,101 @@
+import assert from "node:assert/strict";
+import { openNotes } from "../../support/notes.ts";
+import { openSetUp } from "./in_place/library.ts";
+
+const red = (text) => ({ color: "#ff0000", text });
+const patched = async (lines, ...patch) => {
+  await using notes = await openNotes({ notes: [["Plan", ...lines]] });
+  await notes.update("Plan", { patch });
+  return {
+    body: (await notes.body("Plan")).replace(/^.*\n/, ""),
+    lines: notes.mac.note("Plan").paragraphs.slice(1),
+  };
+};
+const reds = (lines) =>
+  lines.map(({ spans }) => spans.filter(({ color }) => color).map(({ text }) => text).join("|"));
+
+Deno.test("a patch changes one of two equal cells, adds a row, and replaces everywhere", async () => {
+  const table = { table: [["Item", "Cost"], ["Rent", red("900")], ["Car", "900"]] };
+  const { body, lines } = await patched([table, "cat and cat"], {
+    old: "| Car | 900 |",
+    new: "| Car | 300 |\n| Food | 1 |",
+  }, { old: "cat", new: "dog", all: true });
+  assert.equal(
+    body,
+    "| Item | Cost |\n| --- | --- |\n| Rent | 900 |\n| Car | 300 |\n| Food | 1 |\ndog and dog",
+  );
+  assert.deepEqual(reds(lines[0].spans[0].attachment.table.flat(2)), ["", "", "", "900", "", "", "", ""]);
+});
+
+Deno.test("what a patch does not touch keeps the styles that Markdown does not show", async () => {
+  const cases = [
+    [["milk", "x", red("milk")], { old: "milk\nx\n", new: "" }, ["milk"]],
+    [[red("milk"), "x", "milk"], { old: "milk\nx\n", new: "" }, [""]],
+    [[["one ", red("two"), " three four"]], { old: "one two three four", new: "1 two 3 4" }, ["two"]],
+    [[["a ", red("typo"), " b"]], { old: "typo", new: "word" }, ["word"]],
+    [[red("a"), "b"], { old: "a\nb", new: "b\na" }, ["", "a"]],
+    [[red("milk")], { old: "milk", new: "tea\noat milk" }, ["", "oat milk"]],
+  ];
+  for (const [lines, patch, expected] of cases) {
+    assert.deepEqual(reds((await patched(lines, patch)).lines), expected);
+  }
+  const { lines } = await patched([{ align: "center", text: "top" }, { style: "dash", text: "a" }], {
+    old: "top\n- a",
+    new: "head\n- a\n- b",
+  });
+  assert.deepEqual(lines.map(({ align, style }) => align ?? style), ["center", "dash", "dash"]);
+});
+
+Deno.test("a numbered list counts on around a patch, and code stays code", async () => {
+  const items = ["a", "b", "c"].map((text) => ({ style: "numbered", text }));
+  assert.equal(
+    (await patched(items, { old: "1. a\n", new: "" }, { old: "2. b", new: "2. bb\n9. x" })).body,
+    "1. bb\n2. x\n3. c",
+  );
+  const code = ["x = *a*", "y"].map((text) => ({ style: "monospaced", text }));
+  assert.equal(
+    (await patched(code, { old: "*a*\r\ny", new: "*b*\r\nz\r\ny" })).body,
+    "```\nx = *b*\nz\ny\n```",
+  );
+});
+
+Deno.test("each bad patch has its own error, and changes nothing", async () => {
+  await using notes = await openNotes({
+    notes: [["Plan", "buy cheddar cheese", "aaa", { image: "beach.png" }]],
+  });
+  const picture = (await notes.body("Plan")).split("\n").at(-1);
+  const cases = [
+    [
+      [{ old: "buy", new: "get" }, { old: "chedar chese", new: "" }],
+      "not_found",
+      /patch\[1\].*nearest is "get cheddar cheese"/,
+    ],
+    [[{ old: "aa", new: "b" }], "ambiguous", /2 times/],
+    [[{ old: picture, new: "" }], "invalid_argument", /attachment "beach.png"/],
+    [[{ old: "Plan\n", new: "" }], "invalid_argument", /title/],
+    [[{ old: "Plan", new: "" }], "invalid_argument", /title/],
+    [[{ old: "a", new: "x".repeat(400_000), all: true }], "invalid_argument", /limit/],
+    [[{ old: "", new: "x" }], "invalid_argument", /old/],
+  ];
+  for (const [patch, ...error] of cases) {
+    await notes.refuses("notes_update", { identifier: "Plan", patch }, ...error);
+  }
+});
+
+Deno.test("whatever only adds at the end is made in place, however it is asked", async () => {
+  await using notes = await openSetUp({
+    notes: [["Trip", { image: "beach.png" }, { done: false, text: "hat" }]],
+  });
+  await notes.update("Trip", { patch: [{ old: "hat", new: "hat\n- [ ] map" }] });
+  await notes.update("Trip", { body: `${await notes.body("Trip")}\n- [ ] tent` });
+  await notes.update("Trip", { find: "tent", replace_with: "tent\nrope" });
+  assert.match(await notes.body("Trip"), /beach.png.*\n- \[ \] hat\n- \[ \] map\n- \[ \] tent\n.*rope$/);
+  assert.deepEqual(notes.mac.changes(), []);
+});
+
+Deno.test("without setup, a checklist that was written as text can be ticked", async () => {
+  await using notes = await openNotes({});
+  await notes.call("notes_create", { name: "Jobs", body: "- [ ] sweep\n- [x] dust" });
+  await notes.update("Jobs", { check: ["sweep"], uncheck: ["dust"] });
+  assert.equal(notes.mac.note("Jobs").text, "Jobs\n☑ sweep\n☐ dust");
+});
