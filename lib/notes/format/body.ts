@@ -14,6 +14,7 @@ const MARGIN_CHARS = 1_000;
 // Attachments, tags and names are bounded too, so that a reply always has room for some of the body.
 const ROOM_FOR_WARNINGS = 2_000;
 const LOCKED = "This note is locked, so its text is encrypted. It can only be read in Notes.";
+const NOT_GIVEN = "Notes.app has not given this note's text.";
 const UNDECODABLE = "This note's stored body could not be decoded.";
 
 export interface BodyWindow {
@@ -73,7 +74,9 @@ function withBody(
     warnings.push(`${counted(all.length - warnings.length, "more warning")} did not fit.`);
   }
   if (content.state === "locked") return { ...shown, locked: true, warnings: [...warnings, LOCKED] };
-  if (content.state === "undecodable") return { ...shown, warnings: [UNDECODABLE, ...warnings] };
+  if (content.state === "undecodable") {
+    return { ...shown, warnings: [shown.partial ? NOT_GIVEN : UNDECODABLE, ...warnings] };
+  }
   const markdown = toMarkdown(content.document);
   const { offset = 0, max_chars = Infinity, find, withOutline } = window;
   if (offset > markdown.length) {

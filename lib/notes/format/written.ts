@@ -36,15 +36,15 @@ function formatNoteWritten(
   });
   if (current) {
     if (madeIn && library.isShared(current)) warn("Its folder is shared, so other people can read it.");
-    return { ...formatNote({ library, call }, current), ...fields };
+    return { ...formatNote({ library, call, warn }, current), ...fields };
   }
   if (after instanceof ToolError) {
-    warn(`The note was written, but notes cannot be read yet. ${after.message}`);
+    warn(`The note was written, but cannot be changed or undone without the store. ${after.message}`);
   } else if (after.hidden?.notes.some(({ id }) => id === note.id)) {
     warn("The note is now hidden by --exclude-folder, so other tools will not find it.");
   } else if (madeIn) {
     warn(
-      "The note is in an account that is not in the Notes store, such as Gmail, so other tools will not find it.",
+      "The note is in a mail account, such as Gmail, so other tools can read it but not change it.",
     );
   }
   return { id: note.id, name: note.name, ...madeIn, ...formatDates(note, call.now.timeZoneId), ...fields };

@@ -161,6 +161,17 @@ export const NOTES_WRITES = {
     const may = (item) => item.key === key ? { name: becomes(name) } : undefined;
     return { tool: "notes_rename_folder", args: { identifier: id, new_name: name }, may };
   },
+  "move a folder"(model) {
+    const folder = ownFolder(model);
+    const destination_folder = model.oneIn(3) ? undefined : folderFor(model, folder).id;
+    return {
+      tool: "notes_move_folder",
+      args: { identifier: folder.id, destination_folder },
+      selects: (item, state) => isIn(folder, item, state),
+      may: ({ kind }) => kind === "folder" ? { vanish: true } : { folder: ANY },
+      makes: Infinity,
+    };
+  },
   "delete a folder"(model) {
     const folder = ownFolder(model);
     return {
