@@ -37,7 +37,9 @@ for (const [macOS, lagging] of [[26, false], [27, true]]) {
     const first = await shown(notes);
     for (const [tool, args] of REVERSIBLE) {
       const about = JSON.stringify(args);
-      const { change, irreversible } = await notes.call(tool, args);
+      // What a pin was is not known while the store lags.
+      const kept = Object.entries(args).filter(([name]) => !lagging || !name.endsWith("pinned"));
+      const { change, irreversible } = await notes.call(tool, Object.fromEntries(kept));
       const { matched, done, failed } = await notes.call("undo", { change });
       assert.deepEqual([irreversible, done, failed], [undefined, matched, undefined], about);
       notes.mac.flush();

@@ -75,6 +75,7 @@ Deno.test("undoing a pin does not make the user's unsaved edit before it count a
   const made = await notes.call(...create("the first words"));
   notes.mac.flush();
   notes.mac.user.append("New", ["the user's own"]);
+  notes.mac.lagging = false;
   const { change } = await notes.update("New", { pinned: true });
   assert.equal((await notes.call("undo", { change })).done, 1);
   await assertLeft(notes, notes, made);

@@ -117,21 +117,16 @@ Deno.test("neither a note nor its previous version is touched if the other is go
   for (const { reason } of await notes.all("history")) assert.match(reason, /erased or locked/);
 });
 
-Deno.test("old text is held only by the server that made the change, and not under call", async () => {
+Deno.test("a text edit that was made under call is undone by a server, with no text on disk", async () => {
   await using notes = await openNotes(LIBRARY);
-  const [appended, replaced] = [
-    await notes.append("Plan", "more"),
-    await notes.update("Memo", { body: "new", force: true }),
-  ];
+  const before = await notes.body("Memo");
+  const args = JSON.stringify({ identifier: "Memo", mode: "append", body: "zqadded" });
+  const appended = JSON.parse((await runMain([...notes.mac.args, "call", "notes_update", args])).stdout);
+  const patched = await notes.update("Memo", { patch: [{ old: "zqadded", new: "zqother" }] });
   await using other = await notes.newServer();
-  await other.fails("undo", { change: appended.change }, "unsupported", /server that made/);
-  assert.deepEqual((await other.all("history")).map(({ undoable }) => undoable), [true, undefined]);
-  assert.equal((await undo(other, replaced)).done, 1);
-  const args = JSON.stringify({ identifier: "Memo", mode: "append", body: "x" });
-  assert.equal(
-    JSON.parse((await runMain([...notes.mac.args, "call", "notes_update", args])).stdout).irreversible,
-    true,
-  );
+  for (const change of [patched, appended]) assert.equal((await undo(other, change)).done, 1);
+  assert.equal((await other.call("notes_get", { identifier: "Memo" })).body, before);
+  assert.doesNotMatch(Deno.readTextFileSync(`${notes.mac.dataDir}/history.jsonl`), /zq[ao][dt]/);
 });
 
 Deno.test("history names items as they are now, and lists a write whose end is not known", async () => {

@@ -36,7 +36,7 @@ function formatNoteWritten(
   });
   if (current) {
     if (madeIn && library.isShared(current)) warn("Its folder is shared, so other people can read it.");
-    return { ...formatNote({ library, call, warn }, current), ...fields };
+    return { ...formatNote({ library, call }, current), ...fields };
   }
   if (after instanceof ToolError) {
     warn(`The note was written, but cannot be changed or undone without the store. ${after.message}`);

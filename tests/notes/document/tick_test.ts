@@ -26,7 +26,7 @@ Deno.test("a text that fits no item, or several, is refused with the reason", ()
     }],
     [{ check: ["Jam"] }, { code: "not_found", message: /No checklist item reads "Jam"/ }],
     [{ check: ["MILK"] }, { code: "ambiguous", message: /2 checklist items.*exactly/ }],
-    [{ check: ["Tea"] }, { code: "ambiguous", message: /ask the user/ }],
+    [{ check: ["Tea"] }, { code: "ambiguous", message: /use patch/ }],
     [{ check: ["milk"], uncheck: ["milk"] }, { code: "invalid_argument", message: /both/ }],
     [{ check: [" "] }, { code: "invalid_argument", message: /blank/ }],
   ];

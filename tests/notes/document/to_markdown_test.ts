@@ -129,14 +129,13 @@ Deno.test("text that would be misread is escaped", () => {
 
 Deno.test("like spans merge, and Notes' imitations are read as the styles they stand for", () => {
   const big = (text, size) => ({ ...bold(text), size });
+  const stored = (size) => ({ storedAs: "large bold", ...![24, 18].includes(size) && { headingSize: size } });
   const examples = [
     [[bold("a"), { text: "" }, bold("b"), embed("divider", "")], line([bold("ab"), embed("divider", "")])],
     [[{ text: "a", link: "x:y", underline: true }], line({ text: "a", link: "x:y" })],
     [[{ text: "a", code: true }], item("mono", "a")],
-    ...[29, 24, 21].map((
-      size,
-    ) => [[big("a", size), " "], item("title", "a ", 0, { storedAs: "large bold" })]),
-    ...[22, 18, 15].map((size) => [[big("a", size)], item("heading", "a", 0, { storedAs: "large bold" })]),
+    ...[29, 24, 21].map((size) => [[big("a", size), " "], item("title", "a ", 0, stored(size))]),
+    ...[22, 18, 15].map((size) => [[big("a", size)], item("heading", "a", 0, stored(size))]),
   ];
   for (const [content, expected] of examples) assert.deepEqual(recogniseStyles(doc(content)), doc(expected));
   const others = doc([big("a", 16)], [big("a", 24), "b"], item("bullet", big("a", 24)), [{

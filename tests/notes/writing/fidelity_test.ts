@@ -47,10 +47,9 @@ Deno.test("a spaced list, and code that opens on an item's line, are written as 
   assert.equal(code.body, "T\na\n-\n```\na *b* c\n```\n- next");
 });
 
-Deno.test("a numbered list that starts again at 1 stays a list", async () => {
-  const lines = [numbered("a"), numbered("b"), { ...numbered("c"), start: 1 }];
-  const { body, warning } = await updated(lines, { mode: "append", body: "x" });
-  assert.equal(body, "T\n1. a\n2. b\n\n1. c\nx");
+Deno.test("a new numbered list that starts again at 1 stays a list", async () => {
+  const { body, warning } = await updated(["x"], { mode: "append", body: "1. a\n2. b\n1. c" });
+  assert.equal(body, "T\nx\n1. a\n2. b\n\n1. c");
   assert.match(warning, /blank line/);
 });
 

@@ -102,7 +102,9 @@ class World {
     const [id, note] = this.someLive();
     if (!id) return;
     const [args, lines] = change(note.lines, this.word());
-    await this.notes.update(id, args);
+    const { previousVersion } = await this.notes.update(id, args);
+    assert.equal(previousVersion === undefined, "mode" in args);
+    if (previousVersion) this.model.set(previousVersion, { lines: note.lines, folder: TRASH });
     this.unseen.delete(id);
     note.lines = lines;
   }

@@ -195,11 +195,10 @@ Deno.test("no script jams a note that the shortcut has just changed, whichever s
   const made = await notes.call("notes_create", { name: "Jobs", body: "- [ ] sweep", folder: "Work" });
   const ticked = await notes.update(made.id, { check: ["sweep"], force: true });
   await other.call("notes_delete", { identifier: ticked.id });
-  assert.deepEqual(notes.mac.notes().map(({ folder }) => folder), [
-    "Work",
-    "Recently Deleted",
-    "Recently Deleted",
-  ]);
+  assert.deepEqual(
+    notes.mac.notes().filter(({ trashed }) => !trashed).map(({ name, folder }) => [name, folder]),
+    [["Scheme", "Work"]],
+  );
 });
 
 Deno.test("a bulk delete that breaks off, and an undo that does, are recorded as far as they came", async () => {

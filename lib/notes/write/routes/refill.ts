@@ -208,7 +208,16 @@ async function makeCopy(job: Job, landing: Folder): Promise<string | undefined> 
       address,
       pauses: SEARCH_PAUSES_MS,
     };
-    await context.coolDown.after(() => runOn(context, found, { operation: "addTags", tags }), copy.id);
+    const error = await context.coolDown.after(
+      () => runOn(context, found, { operation: "addTags", tags }),
+      copy.id,
+    )
+      .catch(asToolError);
+    if (error instanceof NotSingledOut) {
+      await tell(await trashCopy(context, copy, record.trashId), wanted.document);
+      return "Shortcuts did not find the copy that it had just made, which is now in the trash. Try again in a moment.";
+    }
+    if (error) throw error;
     copy = await readBack(
       context,
       async () => [await check()].find((it) => it && marksIn(it.plaintext) >= marks),

@@ -20,23 +20,27 @@ testBoth("an append keeps the id and all that the note held, and ignores force",
   assert.deepEqual(notes.mac.changes(), []);
 });
 
-testBoth("an append shows at once, and the note is not rewritten until the store has it", async (notes) => {
-  const { revision } = await notes.append("Plain", "More words");
-  const second = await notes.append("Plain", "**A heading**", { if_revision: revision });
-  assert.equal(second.warnings, undefined);
-  assert.match(await notes.body("Plain"), /More words\n\*\*A heading\*\*$/);
-  assert.deepEqual(await notes.found("heading"), ["Plain"]);
-  await notes.refuses(
-    "notes_update",
-    { identifier: "Plain", name: "New" },
-    "conflict",
-    /until Notes has saved/,
-  );
-  await using other = await notes.newServer();
-  await other.fails("notes_update", { identifier: "Plain", name: "New" }, "conflict");
-  notes.mac.flush();
-  await notes.update("Plain", { name: "New", if_revision: second.revision });
-}, { lagging: true });
+testBoth(
+  "an append shows at once, and without a trial of the refill the note is not rewritten until the store has it",
+  async (notes) => {
+    const { revision } = await notes.append("Plain", "More words");
+    const second = await notes.append("Plain", "**A heading**", { if_revision: revision });
+    assert.equal(second.warnings, undefined);
+    assert.match(await notes.body("Plain"), /More words\n\*\*A heading\*\*$/);
+    assert.deepEqual(await notes.found("heading"), ["Plain"]);
+    await notes.refuses(
+      "notes_update",
+      { identifier: "Plain", name: "New" },
+      "conflict",
+      /until Notes has saved/,
+    );
+    await using other = await notes.newServer();
+    await other.fails("notes_update", { identifier: "Plain", name: "New" }, "conflict");
+    notes.mac.flush();
+    await notes.update("Plain", { name: "New", if_revision: second.revision });
+  },
+  { lagging: true, shortcuts: { recordVersion: 1 } },
+);
 
 testBoth(
   "an append goes on top of an edit that is not saved yet, unless if_revision forbids it",
@@ -70,7 +74,7 @@ testBoth("an append with a rename takes both routes, or neither", async (notes) 
   await notes.append("Plain", "- [ ] milk", { name: "Shop" });
   assert.deepEqual(itemsOf(notes.mac.note("Shop")), ["o milk"]);
   const args = { identifier: "Groceries", mode: "append", body: "tea" };
-  await notes.refuses("notes_update", { ...args, name: "Food" }, "would_lose_content");
+  await notes.refuses("notes_update", { ...args, identifier: "Trip", name: "Food" }, "would_lose_content");
   await notes.call("notes_update", { ...args, name: "Groceries", folder: "iCloud/Notes" });
   assert.equal(notes.mac.note("Groceries").folder, "Notes");
 });
@@ -86,7 +90,7 @@ testBoth("a row joins a final table where a rewrite is allowed, and is otherwise
 
 testBoth("notes_get says which edits are possible", async (notes) => {
   const edits = async (name) => (await notes.get(name)).edits;
-  assert.deepEqual([await edits("Plain"), await edits("Groceries"), await edits("Secret")], [
+  assert.deepEqual([await edits("Plain"), await edits("Trip"), await edits("Secret")], [
     "any",
     "append",
     "none",

@@ -1,6 +1,15 @@
 import assert from "node:assert/strict";
 import { hasJsc } from "../../../simulated_mac/mac.ts";
-import { GROCERIES, itemsOf, LIBRARY, openSetUp, said, tagsOf, testBoth } from "./library.ts";
+import * as setUp from "./library.ts";
+import { GROCERIES, itemsOf, LIBRARY, said, tagsOf } from "./library.ts";
+
+// A setup of the first release tried no refill, which would otherwise go before `force`.
+const withoutRefill = (options = {}) => ({
+  ...options,
+  shortcuts: { recordVersion: 1, ...options.shortcuts },
+});
+const openSetUp = (library?, options?) => setUp.openSetUp(library, withoutRefill(options));
+const testBoth = (name, test, options?) => setUp.testBoth(name, test, withoutRefill(options));
 
 const LIST = { name: "Packing *list*", body: "## Clothes\n- [x] socks\n- [ ] hat\n\n---" };
 const live = (notes, name) => notes.mac.notes().filter((note) => note.name === name && !note.trashed);
