@@ -10,6 +10,7 @@ export const identifier = shortText.describe("Id or name");
 const priority = z.int().min(0).max(9).optional();
 // Checked, not advertised: bounds that no sensible call meets would only cost tokens.
 const count = (most: number) => z.int().refine((n) => n >= 1 && n <= most, `must be 1 to ${most}`);
+const priorityBound = z.int().refine((n) => n >= 0 && n <= 9, "must be 0 to 9").optional();
 const degrees = (most: number) =>
   withRole(z.number().refine((n) => Math.abs(n) <= most, `must be -${most} to ${most}`), {
     isMeant: () => true,
@@ -36,8 +37,28 @@ const recurrence = z.preprocess(
 )
   .optional();
 
+const place = z.object({
+  latitude: degrees(90).optional(),
+  longitude: degrees(180).optional(),
+  radius: z.number().refine((n) => n >= 1, "must be at least 1").optional(),
+  proximity: z.enum(["arrive", "leave"]).optional(),
+  title: text,
+}).refine(
+  ({ latitude, longitude, title }) =>
+    latitude === undefined ? longitude === undefined && title !== undefined : longitude !== undefined,
+  "needs both latitude and longitude, or only the title of a place that a reminder already has",
+);
+
 export const tags = z.array(shortText).min(1).max(100).optional();
-export const sort = z.enum(["modified_desc", "modified_asc", "due_asc", "due_desc", "name_asc", "name_desc"]);
+export const sort = z.enum([
+  "modified_desc",
+  "modified_asc",
+  "due_asc",
+  "due_desc",
+  "name_asc",
+  "name_desc",
+  "manual",
+]);
 
 /** What a template holds. */
 export const templateFields = {
@@ -50,19 +71,16 @@ export const templateFields = {
   flagged: flag,
   recurrence,
   early_reminders: z.array(count(MINUTES_IN_TEN_YEARS)).max(20).optional(),
-  location_alarm: withRole(
-    z.object({
-      latitude: degrees(90),
-      longitude: degrees(180),
-      radius: z.number().min(1).optional(),
-      proximity: z.enum(["arrive", "leave"]).optional(),
-      title: text,
-    }),
-    { isZero: ({ latitude, longitude, title }) => !latitude && !longitude && !title },
-  ).optional(),
+  location_alarm: withRole(place, {
+    isZero: ({ latitude, longitude, title }) => !latitude && !longitude && !title,
+  })
+    .optional(),
 };
 
-export const fields = { ...templateFields, section: text, parent: text };
+export const fields = { ...templateFields, section: text, parent: text, urgent: flag };
+
+/** All that a new reminder can be given. */
+export const newFields = { ...fields, name: shortText, tags, subtasks: z.array(shortText).optional() };
 
 export const describedFields = described({ ...fields, name: shortText, tags }, {
   list: "Name, Account/Name or id; else the default list",
@@ -74,8 +92,8 @@ export const describedFields = described({ ...fields, name: shortText, tags }, {
   tags: "One word each",
   section: "A section of the list; made if missing",
   parent: "Id or name of the reminder to make it a subtask of",
-  early_reminders: "Extra alarms, in minutes before due_date",
-  location_alarm: "Alarm at a place; radius in metres",
+  early_reminders: "Minutes before due_date",
+  location_alarm: 'Radius in metres. A title alone ("Home") reuses a known place; never guess coordinates',
 });
 
 export const changes = {
@@ -96,6 +114,7 @@ export const bulkChanges = z.object({
     .optional().describe("Move each due date by this many days; negative is earlier"),
   priority,
   flagged: fields.flagged,
+  urgent: fields.urgent,
   add_tags: tags,
   remove_tags: tags,
   section: fields.section,
@@ -109,16 +128,21 @@ export const filter = conditions({
   due_before: text,
   due_after: text,
   priority,
-  priority_at_most: priority,
-  priority_at_least: priority,
+  priority_at_most: priorityBound,
+  priority_at_least: priorityBound,
   has_due_date: flag,
   flagged: flag,
   tag: text,
+  section: text,
+  completed_before: text,
   completed_after: text,
+  completed_since: text,
+  modified_before: text,
+  modified_since: text,
   ids: ids.optional(),
 });
 
-export const query = described({ ...filter, section: text, completed_since: text, modified_since: text }, {
+export const query = described(filter, {
   completed: "Leave out for both open and completed",
   search: "One phrase, in the name or body",
   due_before: "ISO 8601 or words. A day without a time is itself excluded",
@@ -126,21 +150,18 @@ export const query = described({ ...filter, section: text, completed_since: text
   priority: "0 none, 1 high, 5 medium, 9 low",
   priority_at_most: "1 is highest, so 5 selects high and medium. Never matches 0",
   priority_at_least: "5 selects medium and low. Never matches 0",
-  completed_after: "A day without a time is itself excluded",
-  completed_since: "Includes that day: today means since midnight",
-  modified_since: "Includes that day",
+  completed_since: "Unlike before and after, since includes that day",
 });
 
 type Args<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
 
 /** A reminder's fields as the tools take them. */
 export type Fields = Args<typeof changes & { tags: typeof tags }>;
-export type NewFields = Fields & { name: string };
+export type NewFields = Fields & { name: string; subtasks?: string[] };
 export type Recurrence = z.output<typeof rule>;
 export type BulkChanges = z.output<typeof bulkChanges>;
 export type Filter = Args<typeof filter>;
-/** A filter with the conditions that only `reminders_query_where` takes. */
-export type Query = Args<typeof query>;
+export type Query = Filter;
 
 function described<Shape extends Record<string, z.ZodType>>(
   shape: Shape,

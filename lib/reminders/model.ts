@@ -152,6 +152,24 @@ export function isDueAlarm({ offset, at }: Alarm, due: Due | undefined): boolean
   return typeof due === "number" && (offset === 0 || at === due);
 }
 
+export const MINUTES_IN = { weeks: 10_080, days: 1_440, hours: 60, minutes: 1 } as const;
+
+/** How long before the due date each comes. Without one, none rings. */
+export function earlyMinutes(
+  early: EarlyReminder[] | undefined,
+  due: Due | undefined,
+  timeZone: string,
+): number[] {
+  if (!early || due === undefined) return [];
+  return early.map(({ unit, count }) => {
+    if (unit !== "months") return -count * MINUTES_IN[unit];
+    const day = typeof due === "string"
+      ? Temporal.PlainDate.from(due)
+      : Temporal.Instant.fromEpochMilliseconds(due).toZonedDateTimeISO(timeZone).toPlainDate();
+    return day.add({ months: count }).until(day).days * MINUTES_IN.days;
+  });
+}
+
 /** When due dates begin, in Unix milliseconds. Many reminders share a day, so each is worked out once. */
 export function dueStarts(timeZone: string): (due: Due) => number {
   const days = new Map<string, number>();

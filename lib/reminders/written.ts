@@ -22,10 +22,10 @@ export interface BulkWritten extends Bulk<Reminder, unknown> {
 
 /** What the reply to a write shows. What it changed is in the journal. */
 export type Written =
-  | { kind: "reminder"; reminder: Reminder }
+  | { kind: "reminder"; reminder: Reminder; subtasks?: Reminder[] }
   | { kind: "occurrence"; reminder: Reminder; completedDue?: Due }
   | { kind: "deleted"; reminder: Reminder; subtasks: Reminder[] }
   | { kind: "batch"; reminders: Reminder[]; subtasks: Reminder[] }
-  | { kind: "list"; list: List }
+  | { kind: "list"; list: List & ListExtras }
   | { kind: "entry"; entry: Entry }
   | BulkWritten;

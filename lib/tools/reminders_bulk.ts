@@ -12,7 +12,7 @@ export const remindersBulkTools: Tool<WriteContext, Written>[] = [
     description: "Delete the completed reminders of one list, or of all.",
     effect: "delete",
     idempotent: true,
-    input: { list: filter.list, ...confirmation },
+    input: { list: filter.list, completed_before: filter.completed_before, ...confirmation },
     operation: async () => (await import("../reminders/write/delete.ts")).deleteCompleted,
   }),
   defineTool({

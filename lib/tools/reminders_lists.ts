@@ -1,7 +1,7 @@
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { WriteContext } from "../reminders/context.ts";
 import type { Written } from "../reminders/written.ts";
-import { confirmation, shortText } from "../common/fields.ts";
+import { confirmation, flag, shortText } from "../common/fields.ts";
 
 export const remindersListTools: Tool<WriteContext, Written>[] = [
   defineTool({
@@ -21,6 +21,14 @@ export const remindersListTools: Tool<WriteContext, Written>[] = [
     idempotent: true,
     input: { name: shortText, new_name: shortText },
     operation: async () => (await import("../reminders/write/lists.ts")).renameList,
+  }),
+  defineTool({
+    name: "reminders_update_section",
+    title: "Update a section",
+    description: "Rename or delete a section. Its reminders stay.",
+    effect: "modify",
+    input: { list: shortText, section: shortText, new_name: shortText.optional(), delete: flag },
+    operation: async () => (await import("../reminders/write/sections.ts")).updateSection,
   }),
   defineTool({
     name: "reminders_delete_list",

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { ReadContext } from "../reminders/context.ts";
-import { flag, searchText, shortText } from "../common/fields.ts";
+import { flag, related, searchText, shortText } from "../common/fields.ts";
 import { identifier, query, sort, text } from "../reminders/arguments.ts";
 
 export const remindersReadTools: Tool<ReadContext>[] = [
   defineTool({
     name: "reminders_list_lists",
     title: "List reminder lists",
-    description: "List the reminder lists of all accounts, with their sections.",
+    description: "List the reminder lists with their sections, and smart lists (read-only).",
     effect: "read",
     pageSize: 50,
     input: {},
@@ -33,7 +33,11 @@ export const remindersReadTools: Tool<ReadContext>[] = [
     description:
       "Get a reminder with its subtasks. If it is truncated, pass nextOffset as offset for the rest.",
     effect: "read",
-    input: { identifier, offset: z.int().min(0).optional() },
+    input: {
+      identifier,
+      offset: z.int().min(0).optional(),
+      picture: text.describe("Id of a picture to show"),
+    },
     operation: async () => (await import("../reminders/read/queries.ts")).getReminder,
   }),
   defineTool({
@@ -43,7 +47,7 @@ export const remindersReadTools: Tool<ReadContext>[] = [
       "Plain words or a question will do: with few results, similar adds near matches.",
     effect: "read",
     pageSize: 20,
-    input: { query: searchText },
+    input: { query: searchText, related },
     operation: async () => (await import("../reminders/read/search.ts")).searchReminders,
   }),
   defineTool({

@@ -4,17 +4,8 @@ import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { WriteContext } from "../reminders/context.ts";
 import type { Written } from "../reminders/written.ts";
 import { flag, force, setting, shortText } from "../common/fields.ts";
-import {
-  changes,
-  describedFields,
-  fields,
-  identifier,
-  tags,
-  templateFields,
-} from "../reminders/arguments.ts";
+import { changes, describedFields, identifier, newFields, text } from "../reminders/arguments.ts";
 
-const { body, due_date, priority, url, flagged, section } = fields;
-const subtasks = z.array(shortText).optional().describe("Names");
 const completed = z.boolean().default(true).describe("false reopens");
 
 export const remindersWriteTools: Tool<WriteContext, Written>[] = [
@@ -29,13 +20,11 @@ export const remindersWriteTools: Tool<WriteContext, Written>[] = [
   defineTool({
     name: "reminders_create_batch",
     title: "Create many reminders",
-    description: "Create reminders in one list, all or none. Fields are as in reminders_create.",
+    description: "Create reminders, all or none. Fields are as in reminders_create; subtasks are names.",
     effect: "add",
     input: {
       list: shortText,
-      items: z.array(
-        z.object({ name: shortText, body, due_date, priority, url, flagged, tags, section, subtasks }),
-      ).min(1).max(LIMITS.batch),
+      items: z.array(z.object(newFields)).min(1).max(LIMITS.batch),
     },
     operation: async () => (await import("../reminders/write/create.ts")).createBatch,
   }),
@@ -44,7 +33,7 @@ export const remindersWriteTools: Tool<WriteContext, Written>[] = [
     title: "Create from a template",
     description: "Create a reminder from a template; given fields (see reminders_create) override it.",
     effect: "add",
-    input: { template_name: shortText, ...templateFields },
+    input: { template_name: shortText, ...newFields, name: text },
     operation: async () => (await import("../reminders/write/saved.ts")).createFromTemplate,
   }),
   defineTool({
@@ -52,7 +41,7 @@ export const remindersWriteTools: Tool<WriteContext, Written>[] = [
     title: "Update a reminder",
     description:
       "Change the given fields (see reminders_create); the rest stay. list moves it with its subtasks. A due_date without a time " +
-      'keeps the old time. early_reminders are added to the old ones. "none" clears due_date (with recurrence), url, recurrence or parent.',
+      'keeps the old time. early_reminders are added to the old ones. "none" clears due_date (with recurrence), url, recurrence, section or parent.',
     effect: "modify",
     idempotent: true,
     input: {

@@ -93,7 +93,10 @@ for (
     ["ALTER TABLE ZREMCDREMINDER DROP COLUMN ZFLAGGED", /^Not shown: flags\. .*ZREMCDREMINDER.ZFLAGGED/],
     ["ALTER TABLE ZREMCDOBJECT DROP COLUMN ZHASHTAGLABEL", /^Not shown: tags\./],
     ["UPDATE ZREMCDBASELIST SET ZMEMBERSHIPSOFREMINDERSINSECTIONSASDATA = x'00ff'", /^Not shown: sections\./],
-    ["DROP TABLE ZREMCDREMINDER", /^Not shown: flags, subtasks, sections, tags\./],
+    [
+      "DROP TABLE ZREMCDREMINDER",
+      /^Not shown: flags, subtasks, sections, tags, pictures, .*Early Reminders\./,
+    ],
     ["DELETE FROM ZREMCDREMINDER", /does not hold these reminders/],
   ]
 ) {

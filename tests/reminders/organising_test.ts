@@ -65,7 +65,8 @@ testOnBoth(
     assert.deepEqual([made.list, made.parentId, made.tags], ["Other", s.world.reminder("Away").id, ["a"]]);
     const freed = await update(s, "New", { parent: "None", add_tags: ["b", "A"], section: " Later " });
     assert.deepEqual([freed.parentId, freed.tags, freed.section], [undefined, ["a", "b"], "Later"]);
-    assert.deepEqual(await get(s, "New"), unrecorded(freed));
+    const { link: _, ...read } = await get(s, "New");
+    assert.deepEqual(read, unrecorded(freed));
     await update(s, "New", { list: "Home", parent: "Trip", remove_tags: ["#A"], section: "soon" });
     const { id, parentId, tags, section } = s.world.reminder("New");
     assert.deepEqual([id, parentId, tags, section], [made.id, s.world.reminder("Trip").id, ["b"], "Soon"]);
@@ -105,7 +106,6 @@ for (const database of ["readable", "missing"]) {
             ["Trip", { parent: "Plain" }, "invalid_argument", /one level/],
             ["Plain", { parent: "Away" }, "invalid_argument", /"Away" is in "Other"/],
             ["Plain", { parent: "Nobody" }, "not_found", /Nobody/],
-            ["Trip", { section: "none" }, "unsupported", /out of its section/],
             ["Trip", { list: "Shared" }, "unsupported", /shared list/],
             ["Locked", { add_tags: ["a"] }, "unsupported", /read-only/],
           ]

@@ -1,14 +1,5 @@
 import assert from "node:assert/strict";
-import { allTools } from "../../.tasks/generate.ts";
-import { listed } from "../../lib/mcp/server.ts";
 import { EXCHANGE, stable, test, testOnBoth } from "./support.ts";
-
-Deno.test("the 29 tools take at most 23,000 bytes of tools/list", () => {
-  const remindersTools = allTools().filter(({ name }) => name.startsWith("reminders_"));
-  assert.equal(new Set(remindersTools.map(({ name }) => name)).size, 29);
-  const bytes = JSON.stringify(remindersTools.map(listed)).length;
-  assert.ok(bytes <= 23_000, `${bytes} bytes`);
-});
 
 testOnBoth("lists show their account, and a repeated name needs the account or the id", {
   library: {

@@ -110,7 +110,8 @@ for (const database of ["readable", "missing"]) {
   });
 }
 
-test("what no reply shows does not go along with another change", {
+test("what no reply shows, or no undo brings back, does not go along with another change", {
+  withoutReminderKit: true,
   library: {
     reminders: [
       { title: "Places", alarms: [place("Home"), place("Work")] },

@@ -26,9 +26,13 @@ testOnBoth("an update keeps every field, alarm and rule that it does not name", 
       [{ body: "Other notes" }, { notes: "Other notes" }],
       [{ priority: 0 }, { priority: 0 }],
       [{ flagged: false }, { flagged: false }],
-      [{ early_reminders: [10] }, { alarms: [...RICH.alarms, { offset: -600 }] }],
+      [{ early_reminders: [10] }, { earlyReminders: [{ unit: 0, count: -10 }] }],
+      [{ early_reminders: [20] }, { alarms: [...RICH.alarms, { offset: -1200 }] }],
       [{ recurrence: "Daily" }, { rule: { frequency: "daily", interval: 1 } }],
-      [{ clear_alarms: true, early_reminders: [5] }, { alarms: [{ offset: 0 }, { offset: -300 }] }],
+      [{ clear_alarms: true, early_reminders: [5] }, {
+        alarms: [{ offset: 0 }],
+        earlyReminders: [{ unit: 0, count: -5 }],
+      }],
     ]
   ) {
     const [before] = world.state().reminders;

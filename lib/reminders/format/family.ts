@@ -18,9 +18,15 @@ const ENVELOPE = 200;
 export function formatFamily(
   family: Reminder[],
   timeZone: string,
-  { offset = 0, warnings, advice }: { offset?: number; warnings: readonly string[]; advice: string },
+  { offset = 0, warnings, advice, link }: {
+    offset?: number;
+    link?: string;
+    warnings: readonly string[];
+    advice: string;
+  },
 ): Reply & { subtasks?: Reply[] } {
-  const [shown = {}, ...subtasks] = family.map((one) => formatReminder(one, timeZone));
+  const [own, ...subtasks] = family.map((one) => formatReminder(one, timeZone));
+  const shown: Reply = { ...own, ...withoutEmpty({ link }) };
   const whole = { ...shown, ...withoutEmpty({ subtasks, warnings }) };
   if (offset === 0 && sizeOf(whole) < LIMITS.replyChars - ENVELOPE) return whole;
   const body = family[0]?.notes ?? "";

@@ -2,7 +2,7 @@ import { formatWhen } from "../../common/dates/dates.ts";
 import { type Reply, withoutEmpty } from "../../common/replies.ts";
 import type { FilterDates } from "../library/selection.ts";
 import { formatDate, formatRule } from "../library/wording.ts";
-import { type Alarm, isDueAlarm, type List, type ListExtras, type Reminder } from "../model.ts";
+import { type Alarm, earlyMinutes, isDueAlarm, type List, type ListExtras, type Reminder } from "../model.ts";
 
 export function formatList(list: List & ListExtras): Reply {
   const { id, name, account, isDefault, readOnly, group, sections, shared } = list;
@@ -14,6 +14,10 @@ export function formatReminder(reminder: Reminder, timeZone: string): Reply {
   const isHourly = extras.hourly && rule?.frequency === "daily";
   const instant = (ms: number | undefined): string | undefined => formatDate(ms, timeZone);
   const ownAlarms = alarms.filter((alarm) => !isDueAlarm(alarm, reminder.due));
+  const early = [
+    ...ownAlarms.flatMap(({ offset }) => offset ? [-offset / 60] : []),
+    ...earlyMinutes(extras.earlyReminders, reminder.due, timeZone),
+  ];
   return {
     id: reminder.id,
     name: reminder.title,
@@ -25,13 +29,18 @@ export function formatReminder(reminder: Reminder, timeZone: string): Reply {
       priority: reminder.priority || undefined,
       url: reminder.url ?? extras.links?.at(-1),
       flagged: extras.flagged,
+      urgent: extras.urgent,
       recurrence: rule && { ...formatRule(rule, timeZone), ...isHourly && { frequency: "hourly" } },
-      earlyReminders: ownAlarms.flatMap(({ offset }) => offset ? [-offset / 60] : []).sort((a, b) => a - b),
+      earlyReminders: [...new Set(early)].sort((a, b) => a - b),
       alarmDates: ownAlarms.flatMap(({ at }) => instant(at) ?? []),
       locationAlarm: formatPlace(alarms.find(({ place }) => place)?.place),
       parentId: extras.parentId,
       section: extras.section,
       tags: extras.tags,
+      assignee: extras.assignee,
+      pictures: extras.pictures?.filter(({ id }) => id).map(({ id, filename }) =>
+        withoutEmpty({ id, filename })
+      ),
       modificationDate: instant(reminder.modifiedAt),
     }),
   };

@@ -17,7 +17,10 @@ export function formatWritten(written: Written, zone: string, allWarnings: reado
   const warnings = fewWarnings(allWarnings);
   switch (written.kind) {
     case "reminder":
-      return withWarnings(formatReminder(written.reminder, zone), warnings);
+      return withWarnings({
+        ...formatReminder(written.reminder, zone),
+        ...withoutEmpty({ subtasks: written.subtasks?.map(named) }),
+      }, warnings);
     case "occurrence":
       return withWarnings({
         ...formatReminder(written.reminder, zone),
@@ -63,6 +66,10 @@ export function formatWritten(written: Written, zone: string, allWarnings: reado
   }
 }
 
+function named({ id, title }: Reminder): Reply {
+  return { id, name: title };
+}
+
 function formatBatch(reminders: Reminder[], subtasks: Reminder[], zone: string, warnings: string[]): Reply {
   const ids = reminders.map(({ id }) => id);
   const byParent = Map.groupBy(subtasks, ({ extras }) => extras.parentId);
@@ -74,7 +81,7 @@ function formatBatch(reminders: Reminder[], subtasks: Reminder[], zone: string, 
       flagged,
       tags,
       section,
-      subtasks: byParent.get(idKey(id))?.map(({ id, title }) => ({ id, name: title })),
+      subtasks: byParent.get(idKey(id))?.map(named),
     })
   );
   const results = firstToFit(all, LIMITS.replyChars - ENVELOPE - JSON.stringify([ids, warnings]).length);

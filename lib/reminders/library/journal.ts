@@ -3,11 +3,11 @@ import { OUTCOME_UNKNOWN } from "../../history/history.ts";
 import type { Journal } from "../../history/journal.ts";
 import type { UndoMemory } from "../../history/memory.ts";
 import { type List, mayBeHourly, type Reminder } from "../model.ts";
-import type { Baseline } from "./library.ts";
+import type { Baseline, KnownList } from "./library.ts";
 import {
   differences,
   hashOf,
-  type ListItem,
+  type RecordedItem,
   type ReminderItem,
   stampOf,
   type State,
@@ -24,6 +24,8 @@ export const REASONS = {
   repeating: "completing a repeating reminder moves its series on. Set its due_date instead.",
   copied: "the move replaced the reminder with a copy. Move the copy back instead.",
   not_known: "its flag, section or parent could not be read before the change. Run doctor to see why.",
+  not_last_section: "a section can only be made again as the last of its list, which this one was not.",
+  members_not_known: "it could not be read which reminders the section held. Run doctor to see why.",
   not_writable: "it had an alarm, a recurrence or a completion that only Reminders can make.",
 };
 export type Reason = keyof typeof REASONS | typeof OUTCOME_UNKNOWN;
@@ -45,6 +47,15 @@ export interface ListChange {
   irreversible?: Reason;
 }
 
+/** Without `newName` it was deleted. */
+export interface SectionChange {
+  list: KnownList;
+  oldName: string;
+  newName?: string;
+  members?: string[];
+  irreversible?: Reason;
+}
+
 /** What a preview says of the undo. */
 export interface Outlook {
   irreversible: boolean;
@@ -53,7 +64,7 @@ export interface Outlook {
 
 const LONGEST_STEP_MS = 60_000;
 
-type Changes = readonly (Change | ListChange)[];
+type Changes = readonly (Change | ListChange | SectionChange)[];
 
 /** Turns the steps of one write into the items of its history entry. */
 export class RemindersJournal {
@@ -95,8 +106,20 @@ function itemsOf(
   changes: Changes,
   keep: (text: State) => Pick<ReminderItem, "memory" | "irreversible">,
   doneBy = Date.now(),
-): (ReminderItem | ListItem)[] {
-  return changes.flatMap((change: Change & ListChange): ReminderItem | ListItem | [] => {
+): RecordedItem[] {
+  return changes.flatMap((given): RecordedItem | [] => {
+    if ("oldName" in given) {
+      const { list: { id, shared }, oldName, newName, members, irreversible } = given;
+      const way = irreversible ? { irreversible } : { members, ...keep({ title: oldName }) };
+      return {
+        kind: "section",
+        id,
+        section: newName && hashOf(id, newName),
+        wasShared: shared || undefined,
+        ...way,
+      };
+    }
+    const change: Change & ListChange = given;
     const { before, after, oldList, newList, madeSection } = change;
     const [list, reminder] = [newList ?? oldList, after ?? before];
     if (list) {
@@ -156,7 +179,8 @@ function reasonAgainst({ after, list }: Change, before: Reminder, was: State): R
   if (!can && (was.listId || was.parentId || was.section)) return "no_reminder_kit";
   const isBeyondEventKit = was.places?.some(({ place }) => place?.latitude === undefined) ||
     (was.rule && (was.rule.frequency === "other" || before.hasRicherRule || mayBeHourly(before))) ||
-    (was.due && after?.due === undefined && before.extras.earlyReminders?.length) ||
+    (was.due && after?.due === undefined && !was.earlyReminders && before.extras.earlyReminders?.length) ||
+    (was.earlyReminders?.length && before.due === undefined) ||
     (was.completed && before.completedAt === undefined);
   return isBeyondEventKit ? "not_writable" : undefined;
 }

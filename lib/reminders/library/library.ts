@@ -127,6 +127,11 @@ export class Library {
     };
   }
 
+  /** Why nothing can be read from the database. */
+  get databaseProblem(): ToolError | undefined {
+    return this.store.isEmpty ? this.store.problem : undefined;
+  }
+
   /** A topic is still readable if the database only lacks a few reminders so far. */
   whyUnreadable(topic: Topic): ToolError | undefined {
     const unknown = this.#unknown(topic);
@@ -145,7 +150,10 @@ export class Library {
     const unreadable = topics.filter((topic) => this.whyUnreadable(topic));
     const problem = unreadable[0] && this.whyUnreadable(unreadable[0]);
     if (problem) {
-      return [`Not shown: ${unreadable.map((topic) => TOPICS[topic]).join(", ")}. ${problem.message}`];
+      const more = this.databaseProblem ? ["pictures, assignees, urgent, the app's Early Reminders"] : [];
+      return [
+        `Not shown: ${[...unreadable.map((topic) => TOPICS[topic]), ...more].join(", ")}. ${problem.message}`,
+      ];
     }
     if (this.store.stale) {
       return ["The Reminders database is busy; flags, subtasks and tags may be out of date."];

@@ -1,6 +1,7 @@
 import { invalid, ToolError } from "../../common/errors.ts";
-import { namedAlike, type Naming, oneNamed } from "../../common/names.ts";
+import { allNamed, namedAlike, type Naming, oneNamed } from "../../common/names.ts";
 import { idKey, type List, type Reminder } from "../model.ts";
+import type { SmartList } from "../store/smart_lists.ts";
 import { formatBriefly } from "./wording.ts";
 import type { Library } from "./library.ts";
 import type { LibrarySource } from "./source.ts";
@@ -17,11 +18,43 @@ const LIST_NAMING: Naming<List> = {
   noun: "list",
   names: ({ name, account }) => [name, `${account}/${name}`],
   candidate: ({ id, name, account }) => ({ id, name, account }),
-  advice: "reminders_list_lists shows them all. A group or a smart list cannot be used as a list.",
+  advice: "reminders_list_lists shows them all. A group cannot be used as a list.",
 };
 
 export function findList(lists: List[], name: string): List {
   return lists.find(({ id }) => idKey(id) === idKey(name)) ?? oneNamed(lists, name, LIST_NAMING);
+}
+
+/** A smart list only if none of `lists` fits the name as well as it does. */
+export async function findAnyList(
+  source: LibrarySource,
+  lists: List[],
+  name: string,
+): Promise<List | SmartList> {
+  const hasId = ({ id }: List | SmartList): boolean => idKey(id) === idKey(name);
+  if (lists.some((list) => hasId(list) || list.name === name)) return findList(lists, name);
+  const { smartLists, problem } = await source.smartLists();
+  const names = (list: List | SmartList): string[] => "rules" in list ? [list.name] : LIST_NAMING.names(list);
+  const named = allNamed([...lists, ...smartLists], name, names);
+  const byId = smartLists.find(hasId);
+  if (!byId && named.some((list) => !("rules" in list))) return findList(lists, name);
+  return byId ?? oneNamed([...lists, ...smartLists], name, {
+    noun: "list",
+    names,
+    candidate: (list) =>
+      "rules" in list ? { id: list.id, name: list.name, isSmart: true } : LIST_NAMING.candidate(list),
+    advice: LIST_NAMING.advice + (problem ? ` Smart lists cannot be read: ${problem.message}` : ""),
+  });
+}
+
+/** The list that a write names. */
+export async function findListToChange(source: LibrarySource, lists: List[], name: string): Promise<List> {
+  const list = await findAnyList(source, lists, name);
+  if (!("rules" in list)) return list;
+  throw new ToolError(
+    "unsupported",
+    `"${list.name}" is a smart list, which can only be read. Give an ordinary list, or the ids of its reminders.`,
+  );
 }
 
 /** Whether any of the lists has this name or id. */
@@ -44,12 +77,6 @@ export function findWritableList(lists: List[], name: string | undefined): List 
     throw new ToolError("unsupported", `The list "${list.name}" is read-only. Use another list.`);
   }
   return list;
-}
-
-/** The reminders of the list with this name or id, or of all lists. */
-export async function fetchList(source: LibrarySource, name?: string, openOnly = false): Promise<Library> {
-  const listId = name === undefined ? undefined : findList(await source.lists(), name).id;
-  return source.fetch({ listId, openOnly });
 }
 
 export async function findReminder(source: LibrarySource, name: string, prefer: Preference): Promise<Found> {

@@ -1,12 +1,22 @@
 import { type Extras, idKey, type Reminder } from "../model.ts";
 import type { StoredExtras } from "../store/rows.ts";
+import { isSame } from "./recorded.ts";
 
 const KEPT_MS = 5 * 60_000;
 /** The database counts in fractions of a second, and the daemon in whole milliseconds. */
 export const ROUNDING_MS = 2;
 
 /** The extras that a write can change. */
-const WRITABLE = ["flagged", "parentId", "section", "tags", "links", "hourly"] as const;
+const WRITABLE = [
+  "flagged",
+  "parentId",
+  "section",
+  "tags",
+  "links",
+  "hourly",
+  "urgent",
+  "earlyReminders",
+] as const;
 
 /** What a write knew of the reminder, as `Library` uses these words. */
 interface Knowledge {
@@ -26,7 +36,7 @@ interface Write extends Knowledge {
 /** Extras that were just written, remembered until the database has caught up. */
 export class PendingWrites {
   readonly #writes = new Map<string, Write>();
-  #sections: { listKey: string; name: string; isRemoved: boolean; at: number }[] = [];
+  #sections: { listKey: string; name: string; isRemoved: boolean; at: number; storedName?: string }[] = [];
   #lastPosition = 0;
 
   remember(
@@ -59,7 +69,17 @@ export class PendingWrites {
   /** The extras of a reminder that has just been made, which comes after all others. */
   blank(parentId: string | null = null): Extras {
     const position = this.#lastPosition = Math.max(Date.now(), this.#lastPosition + 1);
-    return { flagged: false, parentId, section: null, tags: [], links: [], hourly: false, position };
+    return {
+      flagged: false,
+      urgent: false,
+      earlyReminders: [],
+      parentId,
+      section: null,
+      tags: [],
+      links: [],
+      hourly: false,
+      position,
+    };
   }
 
   /** This server's last write to the reminder, unless something else has changed it since. */
@@ -76,14 +96,28 @@ export class PendingWrites {
     else this.#sections.push({ listKey, name, isRemoved, at: Date.now() });
   }
 
+  /** The new name keeps the place of the old one. */
+  rememberRenaming(listId: string, oldName: string, newName: string): void {
+    const named = (name: string) =>
+      this.#sections.find((one) => one.listKey === idKey(listId) && one.name === name);
+    const storedName = named(oldName)?.storedName ?? oldName;
+    this.rememberSection(listId, oldName, "removed");
+    this.rememberSection(listId, newName);
+    Object.assign(named(newName) ?? {}, { storedName });
+  }
+
   /** The list's stored sections that are still there, and then those that the database does not show yet. */
   overSections(listKey: string, stored: string[] = []): string[] {
     this.#sections = this.#sections.filter((one) =>
       Date.now() - one.at < KEPT_MS &&
       !(one.listKey === listKey && stored.includes(one.name) !== one.isRemoved)
     );
-    const behind = new Set(this.#sections.filter((one) => one.listKey === listKey).map(({ name }) => name));
-    return [...stored.filter((name) => !behind.has(name)), ...behind.difference(new Set(stored))];
+    const behind = this.#sections.filter((one) => one.listKey === listKey);
+    const made = behind.filter(({ isRemoved }) => !isRemoved);
+    const kept = stored.flatMap((name) =>
+      behind.some((one) => one.name === name) ? made.find((one) => one.storedName === name)?.name ?? [] : name
+    );
+    return [...new Set([...kept, ...made.map(({ name }) => name)])];
   }
 
   /** The stored extras with what is pending laid over them. A later edit in Reminders wins. */
@@ -108,8 +142,5 @@ export function sectionKey(listId = "", section: Extras["section"]): Extras["sec
 }
 
 function shows(stored: Extras, written: Extras): boolean {
-  const plain = (value: unknown): unknown => Array.isArray(value) ? value.toSorted().join("\n") : value;
-  return WRITABLE.every((field) =>
-    written[field] === undefined || plain(written[field]) === plain(stored[field])
-  );
+  return WRITABLE.every((field) => written[field] === undefined || isSame(written[field], stored[field]));
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { shortHash } from "../../common/hash.ts";
 import type { Item } from "../../history/file.ts";
-import { type Field, idKey, recordSchema, type Reminder } from "../model.ts";
+import { earlyReminderSchema, type Field, idKey, recordSchema, type Reminder } from "../model.ts";
 
 /** What the history holds of reminders and lists. docs/history.md describes this stored format. */
 
@@ -20,6 +20,8 @@ const state = z.object({
   times: alarms.unwrap(),
   rule: rule.unwrap().nullable(),
   flagged: z.boolean(),
+  urgent: z.boolean(),
+  earlyReminders: z.array(earlyReminderSchema),
   parentId: z.string().nullable(),
   /** A hash, by which it is found again among the list's sections. */
   section: z.string().nullable(),
@@ -37,7 +39,7 @@ export type State = z.infer<typeof state>;
 export const TEXT_FIELDS: readonly string[] = ["title", "notes", "url", "places", "tags", "links"];
 
 /** Tells whether a reminder is still the same. `fields` hashes what EventKit has. What is absent was not known. */
-const stamp = state.pick({ flagged: true, parentId: true, section: true })
+const stamp = state.pick({ flagged: true, urgent: true, earlyReminders: true, parentId: true, section: true })
   .extend({ fields: z.string(), tags: z.string().optional(), links: z.string().optional() });
 export type Stamp = z.infer<typeof stamp>;
 
@@ -78,15 +80,31 @@ const listItem = z.object({
 });
 export type ListItem = z.infer<typeof listItem>;
 
-const recordedItem = z.discriminatedUnion("kind", [reminderItem, listItem]);
+const sectionItem = z.object({
+  kind: z.literal("section"),
+  /** Of its list. */
+  id: z.string(),
+  /** A hash of its new name. Absent for a section that was deleted. */
+  section: z.string().optional(),
+  /** The key of its old name, which is kept as a `title`. */
+  memory: z.string().optional(),
+  /** The reminders that a deleted section held. */
+  members: z.array(z.string()).optional(),
+  wasShared: z.boolean().optional(),
+  irreversible: z.string().optional(),
+});
+export type SectionItem = z.infer<typeof sectionItem>;
 
-export function parseItem(item: Item): ReminderItem | ListItem | undefined {
+const recordedItem = z.discriminatedUnion("kind", [reminderItem, listItem, sectionItem]);
+export type RecordedItem = z.infer<typeof recordedItem>;
+
+export function parseItem(item: Item): RecordedItem | undefined {
   return recordedItem.safeParse(item).data;
 }
 
 /** The lists that an item is, is in, or came from. */
-export function listIdsOf(item: ReminderItem | ListItem): string[] {
-  return item.kind === "list" ? [item.id] : [item.list, item.was?.listId ?? item.list];
+export function listIdsOf(item: RecordedItem): string[] {
+  return item.kind !== "reminder" ? [item.id] : [item.list, item.was?.listId ?? item.list];
 }
 
 /** A new field is either named here as one that no write sets, or `stateOf` does not compile without it. */
@@ -99,8 +117,6 @@ type WritableField = Exclude<
   | "hourly"
   | "pictures"
   | "assignee"
-  | "earlyReminders"
-  | "urgent"
   | "position"
 >;
 
@@ -108,23 +124,31 @@ type WritableField = Exclude<
 export function stateOf(reminder: Reminder): State {
   const { id, listId, title, notes = "", url = "", priority, completed, completedAt = null } = reminder;
   const { due = null, dueZone = null, start = null, rule = null, alarms = [], extras } = reminder;
-  const { flagged, parentId, section, tags, links } = extras;
+  const { flagged, urgent, earlyReminders, parentId, section, tags, links } = extras;
   return {
     ...{ listId, title, notes, url, priority, completed, completedAt, due, dueZone, start, rule },
     times: alarms.filter(({ place }) => !place),
     places: alarms.filter(({ place }) => place),
-    ...{ flagged, parentId, section: section && hashOf(id, section), tags, links },
+    ...{ flagged, urgent, earlyReminders, parentId, section: section && hashOf(id, section), tags, links },
   } satisfies Record<WritableField | "times" | "places", unknown>;
 }
 
 export function stampOf(reminder: Reminder): Stamp {
-  const { flagged, parentId, section, tags, links, ...all } = stateOf(reminder);
+  const { flagged, urgent, earlyReminders, parentId, section, tags, links, ...all } = stateOf(reminder);
   const hash = (value: unknown): string => hashOf(reminder.id, value);
   // Stored stamps must go on matching, so a new field needs a part of its own.
   const { title, notes, url, priority, completed, completedAt, due, rule, times, places } = all;
   return {
     fields: hash({ title, notes, url, priority, completed, completedAt, due, rule, times, places }),
-    ...{ flagged, parentId, section, tags: tags && hash(tags), links: links && hash(links) },
+    ...{
+      flagged,
+      urgent,
+      earlyReminders,
+      parentId,
+      section,
+      tags: tags && hash(tags),
+      links: links && hash(links),
+    },
   };
 }
 

@@ -2,16 +2,17 @@ import { boundOf, formatWhen, parseFilterDate, parsePastDate, type When } from "
 import { asToolError, counted, invalid, ToolError } from "../../common/errors.ts";
 import { fold, phraseTerm } from "../../common/fold.ts";
 import { namedAlike, nameKey, tagMatcher } from "../../common/names.ts";
-import { dueStarts, type Filter, idKey, type Query, type Reminder } from "../model.ts";
+import { dueStarts, type Filter, idKey, type Reminder } from "../model.ts";
+import { smartFilter } from "../smart/rules.ts";
 import type { Library, Topic } from "./library.ts";
-import { fetchList } from "./lookup.ts";
+import { findAnyList, findListToChange } from "./lookup.ts";
 import type { LibrarySource } from "./source.ts";
 
 type Test = (reminder: Reminder) => boolean;
 
 /** A filter's dates as they were understood, by their names in a reply. */
 export type FilterDates = Partial<
-  Record<"dueBefore" | "dueAfter" | "completedAfter" | "completedSince" | "modifiedSince", When>
+  Record<`${"due" | "completed" | "modified"}${"Before" | "After" | "Since"}`, When>
 >;
 
 export interface Selection {
@@ -33,7 +34,7 @@ interface OnExtras {
 
 /** One for each condition, or nothing where the fetch answers it. It throws for any that is not understood. */
 export function compileFilter(
-  filter: Query,
+  filter: Filter,
   now: Temporal.ZonedDateTime,
 ): { tests: Test[]; onExtras: OnExtras[]; dates: FilterDates } {
   const dates: FilterDates = {};
@@ -52,9 +53,10 @@ export function compileFilter(
   const dueAt = ({ due }: Reminder) => due === undefined ? undefined : startOf(due);
   type DateOf = (reminder: Reminder) => number | undefined;
   const from = (start: number, dateOf: DateOf): Test => (one) => (dateOf(one) ?? -Infinity) >= start;
+  const upTo = (end: number, dateOf: DateOf): Test => (one) => (dateOf(one) ?? Infinity) < end;
 
   const conditions: {
-    [Name in keyof Required<Query>]: (value: Required<Query>[Name]) => Test | OnExtras | undefined;
+    [Name in keyof Required<Filter>]: (value: Required<Filter>[Name]) => Test | OnExtras | undefined;
   } = {
     list: () => undefined,
     ids(ids) {
@@ -66,15 +68,16 @@ export function compileFilter(
     priority_at_most: (most) => ({ priority }) => priority !== 0 && priority <= most,
     priority_at_least: (least) => ({ priority }) => priority !== 0 && priority >= least,
     has_due_date: (wanted) => ({ due }) => (due !== undefined) === wanted,
-    due_before(text) {
-      const end = bound(text, "due_before", "dueBefore", "before");
-      return (one) => (dueAt(one) ?? Infinity) < end;
-    },
+    due_before: (text) => upTo(bound(text, "due_before", "dueBefore", "before"), dueAt),
     due_after: (text) => from(bound(text, "due_after", "dueAfter", "after"), dueAt),
+    completed_before: (text) =>
+      upTo(bound(text, "completed_before", "completedBefore", "before"), (one) => one.completedAt),
     completed_after: (text) =>
       from(bound(text, "completed_after", "completedAfter", "after"), (one) => one.completedAt),
     completed_since: (text) =>
       from(bound(text, "completed_since", "completedSince", "since"), (one) => one.completedAt),
+    modified_before: (text) =>
+      upTo(bound(text, "modified_before", "modifiedBefore", "before"), (one) => one.modifiedAt),
     modified_since: (text) =>
       from(bound(text, "modified_since", "modifiedSince", "since"), (one) => one.modifiedAt),
     search(text) {
@@ -106,11 +109,11 @@ export function compileFilter(
       among: () => ({ extras }) => extras.flagged === wanted,
     }),
   };
-  const compile = <Name extends keyof Query>(name: Name) => {
-    const value = (filter as Required<Query>)[name];
+  const compile = <Name extends keyof Filter>(name: Name) => {
+    const value = (filter as Required<Filter>)[name];
     return value === undefined ? undefined : conditions[name](value);
   };
-  const all = (Object.keys(conditions) as (keyof Query)[]).map(compile);
+  const all = (Object.keys(conditions) as (keyof Filter)[]).map(compile);
   return {
     tests: all.filter((one) => typeof one === "function"),
     onExtras: all.filter((one) => typeof one === "object"),
@@ -121,27 +124,43 @@ export function compileFilter(
 /** Finds the reminders that a filter selects. For a `write`, the library holds the whole list. */
 export async function select(
   source: LibrarySource,
-  filter: Query,
+  filter: Filter,
   purpose: "read" | "write" = "read",
 ): Promise<Selection> {
   // A bad condition is refused before the app is asked.
   compileFilter(filter, source.call.now);
   const openOnly = purpose === "read" && filter.completed === false && !filter.ids;
-  return selectIn(source, await fetchList(source, filter.list, openOnly), filter, purpose);
+  const find = purpose === "read" ? findAnyList : findListToChange;
+  const list = filter.list === undefined ? undefined : await find(source, await source.lists(), filter.list);
+  if (!list || !("rules" in list)) {
+    return selectIn(source, await source.fetch({ listId: list?.id, openOnly }), filter, purpose);
+  }
+  const { needs, test } = smartFilter(list, source.call.now);
+  const readable = needs.map((topic) => ({
+    topic,
+    noun: topic === "tags" ? "tag" : "flag",
+    among: () => () => true,
+  }));
+  const selection = await selectIn(source, await source.fetch({ openOnly }), filter, purpose, readable);
+  return { ...selection, matches: selection.matches.filter(test) };
 }
 
 /** A condition that cannot be read fails; it is never dropped. A `write` trusts nothing that may be out of date. */
 export async function selectIn(
   source: LibrarySource,
   stored: Library,
-  filter: Query,
+  filter: Filter,
   purpose: "read" | "write",
+  more: OnExtras[] = [],
 ): Promise<Selection> {
   const { tests, onExtras, dates } = compileFilter(filter, source.call.now);
+  onExtras.push(...more);
   let matches = stored.reminders.filter((reminder) => tests.every((test) => test(reminder)));
   const unchecked = [...unknownIds(filter, stored), ...futureBound(dates, source.call.now)];
   const mustBeCurrent = purpose === "write" && onExtras.length > 0;
-  const library = mustBeCurrent ? await source.inspectOutdated(stored, matches) : stored;
+  // A new section leaves no modification date, so any of them may be out of date.
+  const doubtful = mustBeCurrent ? matches.filter((one) => filter.section || !stored.isCurrent(one)) : [];
+  const library = await source.inspect(stored, doubtful.map(({ id }) => id));
   if (library !== stored) matches = library.versionsOf(matches);
   const scripted: Topic[] = [];
   for (const { topic, noun, among } of onExtras) {
@@ -175,7 +194,7 @@ function futureBound({ completedAfter }: FilterDates, now: Temporal.ZonedDateTim
   if (boundOf(completedAfter, "after", now.timeZoneId).epochMilliseconds <= now.epochMilliseconds) return [];
   return [
     `completed_after means after ${formatWhen(completedAfter)} is over, which is in the future. ` +
-    "To include a day, give the day before, or use completed_since in reminders_query_where.",
+    "To include a day, give the day before, or use completed_since.",
   ];
 }
 

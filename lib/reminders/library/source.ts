@@ -3,6 +3,8 @@ import type { ToolError } from "../../common/errors.ts";
 import type { RemindersApp } from "../app/app.ts";
 import type { Scope } from "../app/protocol.ts";
 import { idKey, inList, type List, type ListExtras, type Reminder } from "../model.ts";
+import { visibleSmartLists } from "../smart/rules.ts";
+import type { SmartList } from "../store/smart_lists.ts";
 import type { StoredExtras } from "../store/rows.ts";
 import type { Stores } from "../store/stores.ts";
 import type { HiddenLists } from "./hiding.ts";
@@ -48,6 +50,23 @@ export class LibrarySource {
       return { ...list, ...extras, sections: this.pending.overSections(key, extras?.sections) };
     });
     return { lists, problem: plain.some(({ id }) => store.list(idKey(id))) ? undefined : store.problem };
+  }
+
+  /** Only after another read, which tells what is hidden. `problem` says why none can be known. */
+  async smartLists(): Promise<{ smartLists: SmartList[]; problem?: ToolError }> {
+    const { smartLists, problem, isEmpty } = await this.stores.view();
+    return { smartLists: visibleSmartLists(smartLists, this.hidden), problem: isEmpty ? problem : undefined };
+  }
+
+  /** The path of a picture of a reminder that this source gave. */
+  pictureFile({ id }: Reminder, pictureId: string): Promise<string> {
+    return this.stores.pictureFile(idKey(id), pictureId);
+  }
+
+  /** By `idKey`, the places in these lists' manual orders, as far as ReminderKit tells them. It does not lag. */
+  async positions(listIds: string[]): Promise<Map<string, number>> {
+    const told = await this.app.kit.inspectIfPossible({ listIds, withOrder: true }, this.call);
+    return new Map(told?.lists.flatMap(({ order = [] }) => order.map((id, at) => [id, at] as const)));
   }
 
   /** All lists, and the reminders in `scope`. */

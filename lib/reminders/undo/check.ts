@@ -5,6 +5,7 @@ import type { Library } from "../library/library.ts";
 import {
   differences,
   hashOf,
+  isSame,
   type ReminderItem,
   type Stamp,
   stampOf,
@@ -29,7 +30,9 @@ interface Now {
   goesAhead(id: string): boolean;
 }
 
-const EXTRAS = ["flagged", "parentId", "tags", "links", "section"] as const;
+const EXTRAS = ["flagged", "parentId", "tags", "links", "section", "urgent", "earlyReminders"] as const;
+/** Not every macOS tells these, and not every record has them. */
+const OFTEN_UNKNOWN: readonly string[] = ["section", "urgent", "earlyReminders"];
 
 /** Gives an error to each job that would undo later work, or would not be exact. A family's jobs must come together. */
 export function checkJobs(library: Library, records: ItemRecords, jobs: Job[]): void {
@@ -59,7 +62,10 @@ function ownConflict({ library, records }: Now, { item, was }: Job): ToolError |
   }
   const { before: reminder, list } = library.baseline(found);
   const { pictures = [], earlyReminders = [], assignee } = found.extras;
-  if (!was && (pictures.length > 0 || earlyReminders.length > 0 || assignee)) {
+  if (
+    !was &&
+    (pictures.length > 0 || earlyReminders.length > (item.left?.earlyReminders?.length ?? 0) || assignee)
+  ) {
     return changedSince("The reminder", "has got a picture, an assignee or an Early Reminder");
   }
   // A restored reminder has neither parent nor section.
@@ -75,8 +81,8 @@ function ownConflict({ library, records }: Now, { item, was }: Job): ToolError |
   const parts = (["fields", ...EXTRAS] as const).filter((part) => !back.has(part));
   const canCompare = (part: keyof Stamp): boolean => left[part] !== undefined && now[part] !== undefined;
   const isCertain = !item.left || (was && Object.keys(open).length === 0) ||
-    parts.every((part) => part === "section" || canCompare(part));
-  const isEdited = parts.some((part) => canCompare(part) && left[part] !== now[part]) ||
+    parts.every((part) => OFTEN_UNKNOWN.includes(part) || canCompare(part));
+  const isEdited = parts.some((part) => canCompare(part) && !isSame(left[part], now[part])) ||
     (!isCertain && !isUntouched(records, item, reminder));
   return isEdited ? changedSince("The reminder", "has been edited") : undefined;
 }
@@ -105,11 +111,11 @@ function listConflict({ library }: Now, { item, was }: Job): ToolError | undefin
 
 function sectionConflict({ library }: Now, { item, was }: Job): ToolError | undefined {
   const list = library.list(was?.listId ?? item.list);
-  if (!was?.section && !(was && item.previousId !== undefined)) return undefined;
+  if (!was || !(was.section || was.earlyReminders || item.previousId !== undefined)) return undefined;
   if (!list?.can) {
     return new ToolError(
       "unavailable",
-      "ReminderKit does not answer, so the reminder could not go back to its place, and was left as it is. Try again, or run doctor.",
+      "ReminderKit does not answer, so the reminder could not be put back whole, and was left as it is. Try again, or run doctor.",
     );
   }
   return !was.section || list.sections?.some((name) => hashOf(item.id, name) === was.section)

@@ -31,16 +31,21 @@ export async function presentIn(
     tookEffect(raw) {
       const [item, reminder] = [parseItem(raw), library.get(raw.id)];
       if (item?.kind === "list") return nameOf(raw.id) === item.name;
+      if (item?.kind === "section") return true;
       if (!item?.left || !reminder) return !reminder;
       return reminder.modifiedAt !== item.modifiedBefore ||
         Object.keys(differences(item.was ?? {}, stateOf(reminder))).length > 0;
     },
     obstacle(raw) {
       const item = parseItem(raw);
-      const isGone = item && (item.kind === "list" || item.left) && nameOf(item.id) === undefined;
+      const isGone = item && (item.kind !== "reminder" || item.left) && nameOf(item.id) === undefined;
       const isHomeless = item?.kind === "reminder" && !library.list(item.was?.listId ?? item.list);
       return obstacleTo(raw, memory) ??
-        (isGone ? deletedSince(item.kind) : isHomeless ? listIsGone() : undefined);
+        (isGone
+          ? deletedSince(item.kind === "reminder" ? "reminder" : "list")
+          : isHomeless
+          ? listIsGone()
+          : undefined);
     },
     warnings: [],
   };
@@ -81,6 +86,7 @@ export async function hiddenItems(
     const isThere = ids.visible.has(idKey(raw.id));
     if (!item) return !isThere;
     if (item.kind === "list") return isHiddenList(item.id) || fits(item.name, item.nameBefore);
+    if (item.kind === "section") return isHiddenList(item.id);
     const last = isThere ? item : lastOf(item.id) ?? item;
     return ids.hidden.has(idKey(item.id)) || [item, last].flatMap(listIdsOf).some(isHiddenList);
   };

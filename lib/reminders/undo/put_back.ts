@@ -25,7 +25,7 @@ export async function putBack(context: AppContext, stored: Library, jobs: Job[])
       }]];
     }),
   );
-  await applyEdits(context, [...edits.values()], { isAfterSave: true, keepsBodies: true });
+  await applyEdits(context, [...edits.values()], { isAfterSave: true, isExact: true });
   for (const [job, { failures, after, isSaved }] of edits) {
     const [failure] = failures.values();
     // Not every macOS reads a section back.
@@ -70,7 +70,20 @@ function planBack(library: Library, was: State, reminder: Reminder): Plan {
     was,
     reminder,
   );
-  const { due, dueZone, start, times, places, flagged, tags, addedTags, links, ...rest } = more;
+  const {
+    due,
+    dueZone,
+    start,
+    times,
+    places,
+    flagged,
+    urgent,
+    earlyReminders,
+    tags,
+    addedTags,
+    links,
+    ...rest
+  } = more;
   // A move changes these two, so they are set whatever they are now. A new field must be put back too.
   rest satisfies
     & Pick<State, "parentId" | "section">
@@ -102,6 +115,8 @@ function planBack(library: Library, was: State, reminder: Reminder): Plan {
     },
     details: {
       flagged,
+      urgent,
+      earlyReminders,
       section: setsSection
         ? list?.sections?.find((name) => hashOf(id, name) === was.section) ?? ""
         : undefined,

@@ -13,6 +13,7 @@ import { setListName } from "../write/lists.ts";
 import { checkJobs, type Job } from "./check.ts";
 import { deletedSince, obstacleTo } from "./present.ts";
 import { putBack } from "./put_back.ts";
+import { undoSection } from "./section.ts";
 
 // Each step reads the app anew, and then takes one request for each kind of write.
 const FAMILIES_IN_A_STEP = 200;
@@ -30,9 +31,16 @@ export async function undoItems(
   const jobs: (Job & { raw: Item })[] = [];
   for (const raw of items) {
     const item = parseItem(raw);
-    const error = obstacleTo(raw, memory) ??
-      (item?.kind === "list" ? await undoList(context, item) : undefined);
+    let error = obstacleTo(raw, memory);
+    if (item?.kind === "list") error ??= await undoList(context, item);
+    if (item?.kind === "section") {
+      error ??= await undoSection(context, item, memory.get(item.memory)?.title).then(
+        () => undefined,
+        asToolError,
+      );
+    }
     if (error || !item) failed.push({ id: raw.id, error: error ?? unknownRecord() });
+    else if (item.kind === "section") done.push({ item: raw });
     else if (item.kind === "list") {
       done.push({ item: raw, did: [{ ...item, name: item.nameBefore, nameBefore: item.name }] });
     } else jobs.push({ raw, item, was: item.was && { ...item.was, ...memory.get(item.memory) } });

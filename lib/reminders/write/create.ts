@@ -3,46 +3,97 @@ import { LIMITS } from "../../common/limits.ts";
 import { only } from "../app/app.ts";
 import type { WriteContext } from "../context.ts";
 import type { Change } from "../library/journal.ts";
-import { findList, findParent, findReminder, findWritableList, requireTopLevel } from "../library/lookup.ts";
-import { idKey, inList, isNone, type List, type NewFields, type Reminder } from "../model.ts";
+import type { KnownList } from "../library/library.ts";
+import {
+  findListToChange,
+  findParent,
+  findReminder,
+  findWritableList,
+  requireTopLevel,
+} from "../library/lookup.ts";
+import { idKey, inList, isNone, type NewFields, type Reminder } from "../model.ts";
 import type { Written } from "../written.ts";
 import { applyEdits, type Edit, editOf, isUnknown, warnOfFailures, watchFiling } from "./edit.ts";
+import { withPlaces } from "./places.ts";
 import { type FieldPlan, planFields, surprises } from "./plan.ts";
 
 /** Nothing about a reminder that has just been made is out of date. */
 const FRESH = { isCurrent: true, isStored: true };
 
+/** A reminder that is ready to be made. */
+interface Planned extends FieldPlan {
+  list: KnownList;
+  parent?: Reminder;
+}
+
 export async function createReminder(context: WriteContext, fields: NewFields): Promise<Written> {
-  const { call, source } = context;
-  const plan = planFields(fields, {}, call.now);
-  const { lists } = await source.listsWithExtras();
-  const listId = fields.list === undefined ? undefined : findList(lists, fields.list).id;
-  const parent = fields.parent === undefined || isNone(fields.parent)
-    ? undefined
-    : await findParent(source, fields.parent, listId);
-  const edits = await create(context, findWritableList(lists, parent?.listId ?? listId), [plan], parent);
-  warnOfFailures(context, edits);
-  return { kind: "reminder", reminder: only(edits).after };
+  const { reminders, subtasks } = await createAll(context, [fields], () => "");
+  return { kind: "reminder", reminder: only(reminders), subtasks };
 }
 
 export async function createBatch(
   context: WriteContext,
-  { list, items }: { list: string; items: (NewFields & { subtasks?: string[] })[] },
+  { list, items }: { list: string; items: NewFields[] },
 ): Promise<Written> {
-  const plans = items.map((item, index) => planFields(item, {}, context.call.now, `items[${index}].`));
+  const listed = items.map((item) => ({ ...item, list: item.list ?? list }));
+  return { kind: "batch", ...await createAll(context, listed, (index) => `items[${index}].`) };
+}
+
+async function createAll(
+  context: WriteContext,
+  items: NewFields[],
+  prefixOf: (index: number) => string,
+): Promise<{ reminders: Reminder[]; subtasks: Reminder[] }> {
   const count = items.reduce((sum, { subtasks = [] }) => sum + subtasks.length, 0);
   if (count > LIMITS.batch) {
-    throw invalid(`The items have ${count} subtasks in all; the limit is ${LIMITS.batch}. Split them up.`);
+    throw invalid(`That is ${count} subtasks in all; the limit is ${LIMITS.batch}. Split them up.`);
   }
-  const { lists } = await context.source.listsWithExtras();
-  const edits = await create(context, findWritableList(lists, list), plans);
+  const edits = await create(context, await planAll(context, items, prefixOf));
   const wanted = edits.flatMap((parent, index) =>
     items[index]?.subtasks?.map((title) => ({ parent, title })) ?? []
   );
   const subtasks = await addSubtasks(context, wanted);
   if (wanted.length > 0) await context.journal.did(edits.map(creation));
   warnOfFailures(context, edits);
-  return { kind: "batch", reminders: edits.map(({ after }) => after), subtasks };
+  return { reminders: edits.map(({ after }) => after), subtasks };
+}
+
+async function planAll(
+  { call, source }: WriteContext,
+  given: NewFields[],
+  prefixOf: (index: number) => string,
+): Promise<Planned[]> {
+  const hasParent = ({ parent }: NewFields): boolean => parent !== undefined && !isNone(parent);
+  // Bad input is refused before the app is asked.
+  given.forEach((fields, index) => {
+    const prefix = prefixOf(index);
+    planFields(fields, {}, call.now, { prefix });
+    if (!hasParent(fields) || !fields.subtasks?.length) return;
+    throw invalid(`${prefix}parent and subtasks exclude each other: Reminders has only one level.`);
+  });
+  const stored = await source.fetch({ ids: [] });
+  const parents = new Map<string, Promise<Reminder>>();
+  const placed = [];
+  for (const fields of await withPlaces(source, given)) {
+    const { list: name, parent: parentName = "" } = fields;
+    const listId = name === undefined ? undefined : (await findListToChange(source, stored.lists, name)).id;
+    const parent = hasParent(fields)
+      ? await parents.getOrInsertComputed(
+        `${listId}/${parentName}`,
+        () => findParent(source, parentName, listId),
+      )
+      : undefined;
+    placed.push({ fields, parent, list: findWritableList(stored.lists, parent?.listId ?? listId) });
+  }
+  const toAsk = placed.filter(({ fields }) => fields.urgent || fields.early_reminders).map(({ list }) =>
+    list.id
+  );
+  const library = await source.inspect(stored, [], [...new Set(toAsk)]);
+  return placed.map(({ fields, parent, list: plain }, index) => {
+    const list = library.list(plain.id) ?? plain;
+    const setting = { list, problem: library.databaseProblem, prefix: prefixOf(index) };
+    return { ...planFields(fields, {}, call.now, setting), list, parent };
+  });
 }
 
 export async function addSubtask(
@@ -60,16 +111,14 @@ export async function addSubtask(
 /** What EventKit knows of them is made all or none. The rest follows, and can fail. */
 async function create(
   context: WriteContext,
-  list: List,
-  plans: FieldPlan[],
-  parent?: Reminder,
+  plans: Planned[],
 ): Promise<Edit[]> {
   const { call, app, pending, shown, journal, warn } = context;
-  const changes = plans.map(({ patch }) => ({ ...patch, listId: list.id }));
-  const noteFiling = await watchFiling(context, [list]);
+  const changes = plans.map(({ patch, list }) => ({ ...patch, listId: list.id }));
+  const noteFiling = await watchFiling(context, plans.map(({ list }) => list));
   const { reminders } = await app.eventKit.write({ op: "create", changes }, call);
   const edits = reminders.map((saved, index) => {
-    const { patch = {}, details, warnings = [] } = plans[index] ?? {};
+    const { patch = {}, details, warnings = [], list, parent } = plans[index] ?? {};
     warn(...warnings, ...surprises({ ...patch, alarms: patch.addAlarms }, saved));
     const before = inList(saved, list, pending.blank());
     pending.remember(before, FRESH);

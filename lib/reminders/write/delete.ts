@@ -5,7 +5,7 @@ import type { WriteContext } from "../context.ts";
 import type { Change } from "../library/journal.ts";
 import type { Library } from "../library/library.ts";
 import { findFamily } from "../library/lookup.ts";
-import type { Reminder } from "../model.ts";
+import type { Filter, Reminder } from "../model.ts";
 import type { Written } from "../written.ts";
 import { type BulkArgs, findMatches, type Matches, writeMatches } from "./bulk.ts";
 
@@ -54,9 +54,10 @@ export async function deleteWhere(context: WriteContext, args: BulkArgs): Promis
 
 export async function deleteCompleted(
   context: WriteContext,
-  args: Confirmation & { list?: string },
+  args: Confirmation & Pick<Filter, "list" | "completed_before">,
 ): Promise<Written> {
-  const found = await findMatches(context, { list: args.list, completed: true }, {
+  const { list, completed_before } = args;
+  const found = await findMatches(context, { list, completed_before, completed: true }, {
     takesSubtasks: true,
     applies: (reminder, library) =>
       [library.subtasksOf([reminder]), library.possibleSubtasksOf(reminder)]

@@ -9,12 +9,23 @@ import { extrasOf, withDetails } from "../library/details.ts";
 import type { Change, Reason } from "../library/journal.ts";
 import type { Baseline, KnownList } from "../library/library.ts";
 import { sectionKey } from "../library/pending.ts";
-import { idKey, inList, type List, type Reminder } from "../model.ts";
+import { earlyMinutes, idKey, inList, type List, type Reminder } from "../model.ts";
+import { EARLY_AS_ALARM, earlyAlarm } from "./alarms.ts";
 import { withLinkLine } from "./link.ts";
 import { hasValues, patched, surprises } from "./plan.ts";
 
 /** Each part of an edit can fail alone. If the list or the fields fail, the rest is not tried. */
-type Part = "list" | "fields" | "parent" | "flag" | "tags" | "section" | "link" | "subtasks";
+type Part =
+  | "list"
+  | "fields"
+  | "parent"
+  | "flag"
+  | "urgent mark"
+  | "Early Reminder"
+  | "tags"
+  | "section"
+  | "link"
+  | "subtasks";
 
 /** What to do to a reminder. Whatever is absent stays. */
 export interface Plan {
@@ -118,7 +129,7 @@ export function foreseen(edits: Edit[]): Change[] {
   const moving = movingById(edits);
   return edits.filter(({ refusal }) => !refusal).map((edit) => {
     const { before, target, patch = {}, parentId, details = {} } = edit;
-    const { flagged, section, addTags, removeTags = [], link } = details;
+    const { flagged, urgent, earlyReminders, section, addTags, removeTags = [], link } = details;
     const moved = target ? arrived(before, target, moving.has(before.extras.parentId)) : before;
     const lacks = (tags: string[]) => (tag: string) =>
       !tags.some((own) => own.toLowerCase() === tag.toLowerCase());
@@ -128,6 +139,8 @@ export function foreseen(edits: Edit[]): Change[] {
       ...parentId !== undefined && { parentId },
       // Whatever sets a flag tells what it was.
       ...flagged !== undefined && moved.extras.flagged !== undefined && { flagged },
+      ...urgent !== undefined && { urgent },
+      ...earlyReminders && { earlyReminders },
       ...section !== undefined && { section: section || null },
       ...(addTags || removeTags.length > 0) &&
         { tags: [...old?.filter(lacks(removeTags)) ?? [], ...addTags?.filter(lacks(old ?? [])) ?? []] },
@@ -140,12 +153,12 @@ export function foreseen(edits: Edit[]): Change[] {
 
 /**
  * The move goes first: it is the part most likely to be refused, and then nothing has changed. It throws only while
- * nothing is saved, so never if `isAfterSave`. With `keepsBodies`, a link that fails does not go into the body.
+ * nothing is saved, so never if `isAfterSave`. With `isExact`, nothing stands in for a link or an Early Reminder that fails.
  */
 export async function applyEdits(
   context: AppContext,
   edits: Edit[],
-  { isAfterSave = false, keepsBodies = false } = {},
+  { isAfterSave = false, isExact = false } = {},
 ): Promise<void> {
   const open = (): Edit[] => edits.filter(({ failures }) => !failures.has("list") && !failures.has("fields"));
   const viaEventKit: ViaEventKit = async (part, some, patchOf) => {
@@ -169,7 +182,10 @@ export async function applyEdits(
   await viaEventKit("fields", open().filter(({ patch = {} }) => hasValues(patch)), ({ patch = {} }) => patch);
   await nest(context, open());
   await setDetails(context, open());
-  if (!keepsBodies) await putLinksInBodies(context, open(), viaEventKit);
+  if (!isExact) {
+    await putLinksInBodies(context, open(), viaEventKit);
+    await ringEarlyByAlarm(context, open(), viaEventKit);
+  }
   await flagByScript(context, open());
 
   const saved = edits.filter(({ isSaved }) => isSaved);
@@ -279,12 +295,15 @@ async function nest({ app, call }: AppContext, all: Edit[]): Promise<void> {
   (await app.kit.nest(nestings, call)).forEach((result, index) => take(edits[index], "parent", result));
 }
 
-/** Sets flags, tags, sections and links in one request. */
+/** Sets all that takes ReminderKit in one request. */
 async function setDetails({ app, call, pending }: AppContext, edits: Edit[]): Promise<void> {
   const parts = edits.flatMap((edit) => {
-    const { flagged, addTags, removeTags, section, link, ownLink } = edit.details ?? {};
+    const { flagged, urgent, earlyReminders, addTags, removeTags, section, link, ownLink } = edit.details ??
+      {};
     const all: [Part, Omit<DetailsEdit, "id">][] = [
       ["flag", { flagged }],
+      ["urgent mark", { urgent }],
+      ["Early Reminder", { earlyReminders }],
       ["tags", { addTags, removeTags }],
       ["section", { section }],
       ["link", { link, ownLink }],
@@ -359,6 +378,25 @@ async function putLinksInBodies({ warn }: AppContext, all: Edit[], viaEventKit: 
   if (edits.some(({ after }) => notesFor(after) === after.notes)) {
     warn("The link is also in the body, since Reminders could not be made to show it.");
   }
+}
+
+/** An alarm rings at the same time as the Early Reminder that the app would not take. */
+async function ringEarlyByAlarm(
+  { call, warn }: AppContext,
+  all: Edit[],
+  viaEventKit: ViaEventKit,
+): Promise<void> {
+  const edits = all.filter(({ failures, details }) =>
+    details?.earlyReminders?.length &&
+    (failures.get("Early Reminder")?.code ?? "outcome_unknown") !== "outcome_unknown"
+  );
+  for (const { failures } of edits) {
+    warn(`${EARLY_AS_ALARM} ${failures.get("Early Reminder")?.message}`);
+    failures.delete("Early Reminder");
+  }
+  await viaEventKit("Early Reminder", edits, ({ after, details }) => ({
+    addAlarms: earlyMinutes(details?.earlyReminders, after.due, call.now.timeZoneId).map(earlyAlarm),
+  }));
 }
 
 /** To set a flag twice does no harm, so this also follows a save of unknown outcome. */

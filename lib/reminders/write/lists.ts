@@ -3,7 +3,8 @@ import { counted, ToolError } from "../../common/errors.ts";
 import { nameKey } from "../../common/names.ts";
 import { only } from "../app/app.ts";
 import type { AppContext, WriteContext } from "../context.ts";
-import { findList } from "../library/lookup.ts";
+import { findListToChange } from "../library/lookup.ts";
+import type { LibrarySource } from "../library/source.ts";
 import type { List } from "../model.ts";
 import type { Written } from "../written.ts";
 
@@ -29,7 +30,7 @@ export async function renameList(
   { name, new_name }: { name: string; new_name: string },
 ): Promise<Written> {
   const lists = await context.source.lists();
-  const oldList = findChangeableList(lists, name);
+  const oldList = await findChangeableList(context.source, lists, name);
   const irreversible = namesake(lists.filter((other) => other !== oldList), oldList.name, oldList) &&
     "namesake";
   await context.journal.expect([{ oldList, newList: { ...oldList, name: new_name.trim() }, irreversible }]);
@@ -55,7 +56,7 @@ export async function deleteList(
   { call, source, app, journal, warn }: WriteContext,
   { name, ...confirmation }: Confirmation & { name: string },
 ): Promise<Written> {
-  const found = findChangeableList(await source.lists(), name);
+  const found = await findChangeableList(source, await source.lists(), name);
   const library = await source.inspect(await source.fetch({ listId: found.id }), [], [found.id]);
   const [list = found, { reminders }] = [library.list(found.id), library];
   const { sections = [], shared = false } = library.list(found.id) ?? {};
@@ -74,8 +75,8 @@ export async function deleteList(
   return { kind: "bulk", ...bulk, list, outlook: journal.outlook(changes) };
 }
 
-function findChangeableList(lists: List[], name: string): List {
-  const list = findList(lists, name);
+async function findChangeableList(source: LibrarySource, lists: List[], name: string): Promise<List> {
+  const list = await findListToChange(source, lists, name);
   if (!list.immutable) return list;
   throw new ToolError("unsupported", `The account does not let "${list.name}" be renamed or deleted.`);
 }

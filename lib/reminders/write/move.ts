@@ -1,7 +1,7 @@
 import { counted } from "../../common/errors.ts";
 import type { WriteContext } from "../context.ts";
 import type { Library } from "../library/library.ts";
-import { findWritableList } from "../library/lookup.ts";
+import { findListToChange, findWritableList } from "../library/lookup.ts";
 import { type Extras, idKey, type List, mayBeHourly, type Reminder, userLinks } from "../model.ts";
 import type { Written } from "../written.ts";
 import { type BulkArgs, findMatches, sendEdits, writeMatches } from "./bulk.ts";
@@ -12,7 +12,11 @@ export async function moveWhere(
   context: WriteContext,
   args: BulkArgs & { destination_list: string; force?: boolean },
 ): Promise<Written> {
-  const target = findWritableList(await context.source.lists(), args.destination_list);
+  const lists = await context.source.lists();
+  const target = findWritableList(
+    lists,
+    (await findListToChange(context.source, lists, args.destination_list)).id,
+  );
   const found = await findMatches(context, args, {
     takesSubtasks: true,
     applies: ({ listId }) => listId !== target.id,

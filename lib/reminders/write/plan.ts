@@ -3,6 +3,7 @@ import { counted, invalid, ToolError } from "../../common/errors.ts";
 import { cut } from "../../common/replies.ts";
 import { type DetailsEdit, signsLostFromTag } from "../app/kit_protocol.ts";
 import type { Patch } from "../app/protocol.ts";
+import type { KnownList } from "../library/library.ts";
 import { isSame } from "../library/recorded.ts";
 import {
   type Due,
@@ -13,9 +14,11 @@ import {
   type Reminder,
   type ReminderRecord,
 } from "../model.ts";
-import { planAlarms } from "./alarms.ts";
+import { EARLY_AS_ALARM, planAlarms, planEarly } from "./alarms.ts";
 import { planLink } from "./link.ts";
 import { ruleOf, ruleWarnings } from "./recurrence.ts";
+
+const NO_REMINDER_KIT = "ReminderKit does not answer; run doctor to see why.";
 
 export interface FieldPlan {
   /** For EventKit. */
@@ -32,20 +35,34 @@ export interface Loss {
   safeWay: string;
 }
 
+/** Where the fields go. */
+export interface Setting {
+  /** The list that the reminder will be in. Without it, the fields are only checked. */
+  list?: KnownList;
+  /** Why the database cannot be read. */
+  problem?: ToolError;
+  /** Goes before a field's name in errors. */
+  prefix?: string;
+}
+
 /**
  * Turns fields into the smallest patch that gives them to `old`, which is empty for a new reminder.
- * `prefix` goes before a field's name in errors.
  */
 export function planFields(
   fields: Fields,
   old: Partial<Reminder>,
   now: Temporal.ZonedDateTime,
-  prefix = "",
+  { list, problem, prefix = "" }: Setting = {},
 ): FieldPlan {
   const warnings: string[] = [];
   const due = planDue(fields, old.due, now, `${prefix}due_date`, warnings);
   const losesDue = due === undefined && old.due !== undefined;
   const rule = fields.recurrence && ruleOf(fields.recurrence, due, now, warnings);
+  const canWriteEarly = list?.can?.earlyReminders === true;
+  // Without the database, no list of reminders could show one of the app's own.
+  const isShown = !problem || fields.early_reminders === undefined ||
+    Boolean(old.extras?.earlyReminders?.length);
+  const early = planEarly(fields, old, due, canWriteEarly && isShown, now.timeZoneId);
   const patch: Patch = {
     title: fields.name,
     priority: fields.priority,
@@ -53,15 +70,30 @@ export function planFields(
     ...(due !== old.due &&
       (losesDue ? { clearDue: true } : { due, dueZone: keptZone(old, due, now.timeZoneId) })),
     ...(rule ? { rule } : (fields.recurrence || losesDue) && { clearRule: true }),
-    ...planAlarms(fields, old, due, warnings),
+    ...planAlarms({ ...fields, early_reminders: early.alarms }, old, due, warnings),
   };
+  if (list?.accountKind === "icloud" && fields.early_reminders?.length === 1 && early.alarms.length === 1) {
+    const lack = list.can ? problem?.message : NO_REMINDER_KIT;
+    if (lack) warnings.push(`${EARLY_AS_ALARM} ${lack}`);
+  }
+  if (losesDue && early.own) warnings.push("Alarms that count from the due date were removed along with it.");
+  if (fields.clear_alarms && !early.own && old.extras?.earlyReminders?.length) {
+    warnings.push(
+      "The app's Early Reminder stays, since ReminderKit cannot change it here. Remove it in Reminders.",
+    );
+  }
   // The warning would call an hourly rule daily.
   if (!old.extras?.hourly || !rule) warnings.push(...ruleWarnings(old.rule, patch, now.timeZoneId));
   if (fields.all_day === false && typeof due === "string") {
     warnings.push("It is all-day, since due_date has no time.");
   }
-  const details = planDetails(fields, old, patch.url, prefix);
-  return { patch, details, warnings: [...new Set(warnings)], losses: lossesOf(fields, old, patch) };
+  const details = { ...planDetails(fields, old, patch.url, { list, prefix }), earlyReminders: early.own };
+  return {
+    patch,
+    details,
+    warnings: [...new Set(warnings)],
+    losses: lossesOf(fields, old, patch, early.own !== undefined),
+  };
 }
 
 /** The refusal of a write that has these losses, unless they are accepted. */
@@ -110,13 +142,14 @@ function lossesOf(
   fields: Fields,
   old: Partial<Reminder>,
   { rule, clearDue, removeAlarms = [] }: Patch,
+  removesEarly: boolean,
 ): Loss[] {
   const places = fields.clear_alarms ? 0 : removeAlarms.filter(({ place }) => place).length;
   const endsRule = clearDue && !fields.recurrence;
   return [
     mayBeHourly(old) && (endsRule || rule?.frequency === "daily") && hourlyRule(old),
     old.hasRicherRule && (endsRule || rule) && "the parts of its recurrence that only Reminders shows",
-    clearDue && old.extras?.earlyReminders?.length && "its Early Reminder",
+    clearDue && !removesEarly && old.extras?.earlyReminders?.length && "its Early Reminder",
     places > 1 && `its ${places} location alarms, of which only the first is shown`,
   ].flatMap((what) => what ? { what, safeWay: "Make this change in Reminders instead." } : []);
 }
@@ -148,7 +181,7 @@ function planDetails(
   fields: Fields,
   old: Partial<Reminder>,
   url: string | undefined,
-  prefix: string,
+  { list, prefix = "" }: Setting,
 ): FieldPlan["details"] {
   const isNew = old.id === undefined;
   const tagsOf = (field: "tags" | "add_tags" | "remove_tags") =>
@@ -157,13 +190,24 @@ function planDetails(
   const removeTags = tagsOf("remove_tags");
   const both = addTags?.find((tag) => removeTags?.some((other) => other.toLowerCase() === tag.toLowerCase()));
   if (both) throw invalid(`"${both}" is in both add_tags and remove_tags. Leave it out of one.`);
-  if (isNone(fields.section) && !isNew) throw cannotLeaveSection();
+  if (fields.urgent && list && !list.can?.urgent) {
+    const why = list.can ? "it takes macOS 26 or later, and a list in iCloud." : NO_REMINDER_KIT;
+    throw new ToolError(
+      "unsupported",
+      `${prefix}urgent cannot be set: ${why} Use flagged or priority instead.`,
+    );
+  }
+  const mayBeUrgent = !isNew && old.extras?.urgent !== false && list?.can?.urgent !== false;
+  const mayBeInSection = list?.sortsItself || (!isNew && !(list?.can && !list.sections?.length));
   const hasLink = url !== undefined && Boolean(url || old.url);
   return {
     flagged: isNew ? fields.flagged || undefined : fields.flagged,
+    urgent: fields.urgent || (mayBeUrgent ? fields.urgent : undefined),
     addTags,
     removeTags,
-    section: isNone(fields.section) ? undefined : fields.section?.trim().replace(/\s+/g, " ").normalize(),
+    section: isNone(fields.section)
+      ? (mayBeInSection ? "" : undefined)
+      : fields.section && sectionName(fields.section),
     ...(hasLink && { link: url, ownLink: old.url }),
   };
 }
@@ -180,11 +224,14 @@ function parseTag(text: string, field: string, isNew: boolean): string {
   return tag;
 }
 
-function cannotLeaveSection(): ToolError {
-  return new ToolError(
-    "unsupported",
-    "A reminder cannot be taken out of its section here. Give another section, or drag it in Reminders.",
-  );
+export function sectionName(text: string): string {
+  return text.trim().replace(/\s+/g, " ").normalize();
+}
+
+/** Whether the plan for these fields depends on what ReminderKit tells of the list. */
+export function asksKit({ urgent, early_reminders, clear_alarms, due_date, section }: Fields): boolean {
+  return urgent !== undefined || early_reminders !== undefined || Boolean(clear_alarms) || isNone(due_date) ||
+    section !== undefined;
 }
 
 /** The due date that the reminder will have. */

@@ -4,34 +4,46 @@ import type { Steps } from "../../common/steps.ts";
 import type { BulkChanges } from "../arguments.ts";
 import type { WriteContext } from "../context.ts";
 import type { Library } from "../library/library.ts";
-import { findFamily, findList, findParent, findReminder, findWritableList } from "../library/lookup.ts";
+import {
+  findFamily,
+  findListToChange,
+  findParent,
+  findReminder,
+  findWritableList,
+} from "../library/lookup.ts";
 import { type Due, type Fields, idKey, isNone, type Reminder, userLinks } from "../model.ts";
 import type { Written } from "../written.ts";
 import { type BulkArgs, findMatches, sendEdits, writeMatches } from "./bulk.ts";
 import { type Edit, editOf, foreseen, saveEdit } from "./edit.ts";
 import { planMove } from "./move.ts";
-import { hasValues, planFields, refusalOf } from "./plan.ts";
+import { withPlaces } from "./places.ts";
+import { asksKit, hasValues, planFields, refusalOf } from "./plan.ts";
 
 // A step costs several requests, and EventKit saves this many in a few seconds.
 const STEP_SIZE = 250;
 
 export async function updateReminder(
   context: WriteContext,
-  { identifier, force, ...fields }: Fields & { identifier: string; force?: boolean },
+  { identifier, force, ...given }: Fields & { identifier: string; force?: boolean },
 ): Promise<Written> {
-  if (!hasValues(fields)) throw invalid("There is nothing to change. Give a field, such as due_date.");
+  if (!hasValues(given)) throw invalid("There is nothing to change. Give a field, such as due_date.");
   const { call, source, shown, warn } = context;
-  const { list, parent: parentName, section } = fields;
+  const [fields = given] = await withPlaces(source, [given]);
+  const { list, parent: parentName } = fields;
   const find = list === undefined ? findReminder : findFamily;
   const { reminder: found, library: stored } = await find(source, identifier, "open");
-  const target = list === undefined ? undefined : findList(stored.lists, list);
-  const library =
-    await (list ?? parentName ?? section
+  const target = list === undefined ? undefined : await findListToChange(source, stored.lists, list);
+  const told =
+    await ((list ?? parentName) || asksKit(fields)
       ? source.inspectFamilies(stored, [found])
       : source.inspectOutdated(stored, [found]));
+  const library = target && asksKit(fields) ? await source.inspect(told, [], [target.id]) : told;
   const old = library.get(found.id) ?? found;
   const baseline = library.baseline(old);
-  const { patch, details, warnings, losses } = planFields(fields, baseline.before, call.now);
+  const { patch, details, warnings, losses } = planFields(fields, baseline.before, call.now, {
+    list: library.list(target?.id ?? old.listId),
+    problem: stored.databaseProblem,
+  });
   if (fields.body !== undefined) shown.requireReplaceable(old, fields.body, force);
   if (hasValues(details) || parentName !== undefined) findWritableList(library.lists, old.listId);
   const parent = parentName === undefined || isNone(parentName)
@@ -69,10 +81,10 @@ export async function updateWhere(
     throw invalid("set takes either due_date or shift_days, but not both.");
   }
   // Whatever is wrong with it is refused even if nothing matches.
-  planFields(fields, { id: "" }, call.now, "set.");
+  planFields(fields, { id: "" }, call.now, { prefix: "set." });
 
   const found = await findMatches(context, args, {
-    needsKit: fields.section !== undefined,
+    needsKit: asksKit(fields),
     applies: ({ due }) => due !== undefined || hasValues(fields),
   });
   const editsOf = (library: Library, reminders: Reminder[]): (Edit & { warnings: string[] })[] =>
@@ -86,7 +98,7 @@ export async function updateWhere(
         { ...fields, due_date, priority },
         baseline.before,
         call.now,
-        "set.",
+        { list: baseline.list, prefix: "set." },
       );
       const refusal = baseline.list?.readOnly
         ? new ToolError("unsupported", "The list is read-only.")

@@ -74,6 +74,7 @@ export function openRemindersApp({ seed, pick, below, oneIn, word }) {
     });
   };
   const reminders = [...IN_ICLOUD, ...IN_ICLOUD, ...ELSEWHERE].map((list) => anyReminder(list));
+  reminders.push({ title: word(), list: "Other", alarms: [{ place: PLACE }] });
   for (const { list, title } of [0, 0, 0, 3, 3].map((at) => reminders[at])) {
     reminders.push(anyReminder(list, title));
   }
@@ -105,6 +106,7 @@ export function openRemindersApp({ seed, pick, below, oneIn, word }) {
       "adds a picture": inICloud(({ id, pictures = [] }) =>
         user.edit(id, { pictures: [...pictures, `${word()}.png`] })
       ),
+      "marks as urgent": inICloud(({ id }) => options.generation >= 26 && user.edit(id, { urgent: true })),
       "adds a subtask": inICloud(({ id, parent }) => parent || user.addSubtask(id, word())),
       "picks a section": inICloud(({ id, parent }) => hasSections && !parent && user.section(id, "Later")),
     },
@@ -141,6 +143,7 @@ function stateOf(world, keys) {
       // A grocery list makes this section by itself, and keeps it. Which reminders are in it is still compared.
       ...sections.filter((name) => name !== sectionOnArrival(list)).map((name) => ({
         ...{ kind: "section", isSection: true, key: `${keys.of(list.id)}/${name}`, list: keys.of(list.id) },
+        name,
         members: keysWhere(({ listId, section }) => listId === list.id && section === name).sort(),
       })),
     ]),

@@ -30,6 +30,8 @@ const DETAILS = {
   tag: ({ word }) => [{ add_tags: [word()] }, { tags: ADDS }],
   untag: () => [{ remove_tags: ["errand"] }, { tags: removes((tag) => tag === "errand") }],
   section: ({ pick, word }) => sets("section", pick(["Soon", word()])),
+  "no section": () => [{ section: "none" }, { section: becomes(undefined) }],
+  urgent: ({ oneIn }) => sets("urgent", !oneIn(3)),
 };
 const FIELDS = {
   ...DETAILS,
@@ -60,6 +62,10 @@ const FIELDS = {
   }],
   place: ({ word }) => [
     { location_alarm: { latitude: 48.1, longitude: 11.5, title: word() } },
+    { alarms: removes((alarm) => alarm.includes("place")) },
+  ],
+  "known place": () => [
+    { location_alarm: { title: "market", proximity: "leave" } },
     { alarms: removes((alarm) => alarm.includes("place")) },
   ],
   parent: (model, { list }) => {
@@ -111,6 +117,7 @@ const FILTERS = [
   () => [{ tag: "errand" }, ({ tags }) => tags?.includes("errand")],
   () => [{ flagged: true }, ({ flagged }) => flagged],
   () => [{ priority: 5 }, ({ priority }) => priority === 5],
+  () => [{ completed_before: "2025-06-01" }, ({ completedAt }) => completedAt < Date.parse("2025-06-01")],
 ];
 
 /** `change(model)` gives the arguments, and `may(item, isMatch)`: a subtask that does not match may only follow. */
@@ -128,6 +135,25 @@ const setMany = (field) =>
     const [set, may] = (field ?? model.pick(Object.values(DETAILS)))(model);
     return [{ set }, (_, isMatch) => isMatch ? may : undefined];
   });
+
+/** Gives a section a new name or, without one, deletes it. */
+const changeSection = (isRenamed) => (model) => {
+  const { key, list, name = "Soon" } = model.some("section");
+  const newName = isRenamed ? model.word() : undefined;
+  return {
+    tool: "reminders_update_section",
+    args: {
+      ...{ list: model.app.state()[list]?.id ?? anyList(model).id, section: name },
+      ...newName ? { new_name: newName } : { delete: true },
+    },
+    may: (item) =>
+      item.key === key
+        ? VANISH
+        : item.list === list && item.section === name
+        ? { section: becomes(newName) }
+        : undefined,
+  };
+};
 
 export const REMINDERS_WRITES = {
   ...Object.fromEntries(Object.entries(FIELDS).map(([name, field]) => [`set ${name}`, update(field)])),
@@ -162,6 +188,8 @@ export const REMINDERS_WRITES = {
       items: [{ name: model.word(), subtasks: [model.word(), model.word()] }, {
         name: model.word(),
         section: "Soon",
+        due_date: "2031-06-11T17:30",
+        early_reminders: [60],
       }],
     },
     makes: 4,
@@ -188,6 +216,9 @@ export const REMINDERS_WRITES = {
     const { id, key } = model.app.state()[any(model, ({ completed }) => completed).list];
     return [{ list: id }, ({ list, completed }) => list === key && completed];
   }),
+
+  "rename a section": changeSection(true),
+  "delete a section": changeSection(false),
 
   "make a list": ({ word }) => ({ tool: "reminders_create_list", args: { name: word() }, makes: 1 }),
   "rename a list"(model) {
