@@ -88,11 +88,17 @@ test("that a grocery list files a reminder is no edit, but a picture is", {
 test("a section that a grocery list made for a reminder goes with the undo, unless it is used or older", {
   library: {
     lists: [{ title: "Shop", grocery: true }, "Other"],
-    reminders: [{ title: "Tea", list: "Other" }],
+    reminders: [{ title: "Tea", list: "Other" }, "Salt"],
   },
 }, async (s) => {
   const before = truth(s);
-  for (const write of [["reminders_create", { name: "Milk" }], update("Tea", { list: "Shop" })]) {
+  for (
+    const write of [
+      ["reminders_create", { name: "Milk" }],
+      update("Tea", { list: "Shop" }),
+      update("Salt", { list: "Other" }),
+    ]
+  ) {
     await undo(s, await s.call(...write));
     assert.deepEqual(truth(s), before);
   }
@@ -104,13 +110,13 @@ test("a section that a grocery list made for a reminder goes with the undo, unle
 
 test("a move is not undone once the user has picked a section, even one named as the old one was", {
   library: {
-    lists: ["Home", "Other"],
-    reminders: [{ title: "One", section: "Soon" }, { title: "Two", section: "Soon" }, "Three"],
+    lists: ["Home", "Other", { title: "Shop", grocery: true }],
+    reminders: [{ title: "One", section: "Soon" }, "Two", "Three"],
   },
 }, async (s) => {
-  for (const [title, section] of [["One", "Soon"], ["Two", "Later"], ["Three", "Soon"]]) {
-    const reply = await s.call(...update(title, { list: "Other" }));
-    s.world.user.section(title, section);
+  for (const [title, list] of [["One", "Other"], ["Two", "Other"], ["Three", "Shop"]]) {
+    const reply = await s.call(...update(title, { list }));
+    s.world.user.section(title, "Soon");
     assert.equal((await s.unchanged(() => undo(s, reply))).failed[0].code, "conflict");
   }
 });

@@ -7,13 +7,16 @@ import type { UndoMemory } from "../../history/memory.ts";
 import { changedSince, unknownRecord } from "../../history/obstacles.ts";
 import type { AppContext } from "../context.ts";
 import type { Library } from "../library/library.ts";
-import { hashOf, type ListItem, parseItem, type State } from "../library/recorded.ts";
+import { hashOf, type ListItem, parseItem, type ReminderItem, type State } from "../library/recorded.ts";
 import { idKey } from "../model.ts";
+import { watchFiling } from "../write/edit.ts";
 import { setListName } from "../write/lists.ts";
 import { checkJobs, type Job } from "./check.ts";
 import { deletedSince, obstacleTo } from "./present.ts";
 import { putBack } from "./put_back.ts";
 import { undoSection } from "./section.ts";
+
+type Filed = Pick<ReminderItem, "id" | "list" | "left" | "madeSection" | "listMade">;
 
 // Each step reads the app anew, and then takes one request for each kind of write.
 const FAMILIES_IN_A_STEP = 200;
@@ -52,6 +55,7 @@ export async function undoItems(
   );
   const idsOf = (family: string): string[] => families.get(family)?.map(({ item }) => item.id) ?? [];
   const undone: Job[] = [];
+  const filed: Filed[] = [];
   const sent = await inSteps(call, [...families.keys()].map((id) => ({ id })), async (step) => {
     const own = step.flatMap(({ id }) => families.get(id) ?? []);
     // ReminderKit is asked, since the database can lag behind what the user did last.
@@ -61,7 +65,14 @@ export async function undoItems(
       [...new Set(own.map(({ item, was }) => was?.listId ?? item.list))],
     );
     checkJobs(library, records, own);
+    const returnsTo = own.filter(({ item, was, error }) => !error && (was?.listId || !item.left))
+      .flatMap(({ item, was }) => library.list(was?.listId ?? item.list) ?? []);
+    const noteFiling = await watchFiling(context, returnsTo);
     const edits = await putBack(context, library, own);
+    await noteFiling([...edits.values()]);
+    for (const { after: { id, listId }, listMade } of edits.values()) {
+      filed.push({ id, list: listId, listMade: listMade?.map((name) => hashOf(id, name)) });
+    }
     const ready = own.filter(({ error }) => !error);
     await reorder(context, ready, [...undone, ...ready]);
     undone.push(...ready.filter(({ error }) => !error));
@@ -81,7 +92,7 @@ export async function undoItems(
     await record(ended);
     return step;
   }, { size: FAMILIES_IN_A_STEP });
-  await removeMadeSections(context, undone);
+  await removeMadeSections(context, [...undone.map(({ item }) => item), ...filed]);
   return {
     done,
     failed: [...failed, ...sent.failed.flatMap(({ id, error }) => idsOf(id).map((id) => ({ id, error })))],
@@ -123,9 +134,9 @@ async function reorder({ app, call }: AppContext, step: Job[], all: Job[]): Prom
 /** Removes the sections that were made for these reminders, unless they hold others. */
 async function removeMadeSections(
   { call, app, source, pending, warn }: AppContext,
-  undone: Job[],
+  all: Filed[],
 ): Promise<void> {
-  const made = undone.map(({ item }) => item).filter(({ madeSection, listMade }) => madeSection || listMade);
+  const made = all.filter(({ madeSection, listMade }) => madeSection || listMade);
   for (const [listId, items] of Map.groupBy(made, ({ list }) => list)) {
     try {
       const stored = await source.fetch({ listId });

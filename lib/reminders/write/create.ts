@@ -127,7 +127,9 @@ async function create(
   await journal.did(edits.map(creation));
   await applyEdits(context, edits, { isAfterSave: true });
   await noteFiling(edits);
-  await journal.did(edits.filter((edit) => edit.isSaved || edit.listMade || isUnknown(edit)).map(creation));
+  await journal.did(
+    edits.filter((edit) => edit.after !== edit.before || edit.listMade || isUnknown(edit)).map(creation),
+  );
   for (const { after } of edits) shown.add(after);
   return edits;
 }
