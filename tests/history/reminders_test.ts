@@ -24,6 +24,7 @@ const WITHOUT_TEXT = [
   update("Voyage", { list: "Other", section: "Shortly" }),
   update("Voyage", { add_tags: ["sea"] }),
   update("Rubbish", { due_date: "none" }),
+  update("Dentist", { section: "none", urgent: true, early_reminders: [60] }),
   update("Laundry", { body: "whites", add_tags: ["chore"], url: "example.org", parent: "Voyage" }),
   update("Luggage", { parent: "none" }),
   update("Luggage", { list: "Other", parent: "Faraway" }),
@@ -53,7 +54,7 @@ for (const lagging of isLong ? [false, true] : [true]) {
     { library, lagging },
     async (s) => {
       const before = [truth(s), await shown(s)];
-      for (const [tool, args] of [...WITHOUT_TEXT, ...WITH_TEXT]) {
+      for (const [tool, args] of sample([...WITHOUT_TEXT, ...WITH_TEXT])) {
         const label = `${tool} ${JSON.stringify(args)}`;
         const reply = await s.call(tool, args);
         assert.notDeepEqual(truth(s), before[0], label);
@@ -81,7 +82,7 @@ test(
     const [tool, args] = WITH_TEXT.at(-1);
     assert.equal((await once(s, tool, { ...args, confirm: false })).irreversible, true);
     assert.equal((await s.call(tool, { ...args, confirm: false })).irreversible, undefined);
-    for (const write of WITH_TEXT) {
+    for (const write of sample(WITH_TEXT)) {
       const { change, irreversible } = await once(s, ...write);
       assert.equal(irreversible, true);
       await s.unchanged(() => s.fails("undo", { change }, "unsupported", /never saved to disk/));
