@@ -33,7 +33,8 @@ testOnBoth("create saves every field, and the next read shows the same", {}, asy
     earlyReminders: [15, 60],
     locationAlarm: { latitude: 0, longitude: 4.9, radius: 100, proximity: "arrive", title: "0, 4.9" },
   });
-  assert.deepEqual(stable(await call("reminders_get", { identifier: made.id })), stable(made));
+  const { link: _, ...read } = await call("reminders_get", { identifier: made.id });
+  assert.deepEqual(stable(read), stable(made));
   assert.deepEqual(world.reminder("Choir").alarms.slice(0, 3), [{ offset: 0 }, { offset: -3600 }, {
     offset: -900,
   }]);

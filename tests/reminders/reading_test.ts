@@ -21,7 +21,10 @@ testOnBoth("lists show their account, and a repeated name needs the account or t
 });
 
 testOnBoth("reminders_get shows every field, and the subtasks", {}, async ({ call }) => {
-  const get = async (identifier) => stable(await call("reminders_get", { identifier }));
+  const get = async (identifier) => {
+    const { link: _, ...reminder } = await call("reminders_get", { identifier });
+    return stable(reminder);
+  };
   assert.deepEqual(await get(" renew the PASSPORT "), {
     name: "Renew the passport",
     body: "Bring two photos and the old passport.",

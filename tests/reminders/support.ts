@@ -111,6 +111,6 @@ export function unrecorded({ change, irreversible: _irreversible, ...rest }) {
 }
 
 /** A reply without the fields that differ from run to run. */
-export function stable({ id: _id, link: _link, modificationDate: _date, change: _change, ...rest }) {
+export function stable({ id: _id, modificationDate: _date, change: _change, ...rest }) {
   return rest;
 }

@@ -132,8 +132,13 @@ export function openRemindersApp({ seed, pick, below, oneIn, word }) {
 
 function stateOf(world, keys) {
   const { lists, reminders, order = [] } = world.state();
-  // A move to another account gives a new id, so a reminder is known by the first word of its name.
-  keys.update([...lists, ...reminders].map(({ id, title }) => [id, wordsIn(title)[0] ?? title]));
+  // A move to another account gives a new id, so a reminder is known by the first word of its name. The copies
+  // that a series leaves behind differ in when they were completed.
+  keys.update(
+    [...lists, ...reminders].map((
+      { id, title, completedAt = "" },
+    ) => [id, (wordsIn(title)[0] ?? title) + completedAt]),
+  );
   const place = ({ id }) => order.indexOf(id) + 1 || Infinity;
   const keysWhere = (test) =>
     reminders.filter(test).sort((a, b) => place(a) - place(b)).map(({ id }) => keys.of(id));
