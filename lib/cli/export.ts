@@ -19,6 +19,7 @@ export async function runExport(app: App, dir: string, interrupted: AbortSignal)
   const stop = (): void => giveUp("The export was stopped.");
   interrupted.addEventListener("abort", stop);
   using call = startCall({
+    tool: "export",
     now: app.toolbox.now(),
     limitMs: NO_LIMIT_MS,
     cancelled: interrupted,

@@ -1,6 +1,7 @@
 import type { Document } from "./document/model.ts";
 
 export interface Account {
+  /** Negative for a mail account. */
   key: number;
   /** Names its folder on disk. */
   identifier: string;
@@ -79,6 +80,11 @@ export function parseScriptId(id: string): { store: string; entity: string; key:
   const [, store, entity, key] = SCRIPT_ID.exec(id.trim()) ?? [];
   if (store === undefined || entity === undefined) return undefined;
   return { store: store.toUpperCase(), entity: entity.toLowerCase(), key: Number(key) };
+}
+
+/** Whether an id that Notes.app gave is from a mail account, whose entities have other names, such as IMAPNote. */
+export function isMailId(id: string): boolean {
+  return id.startsWith("x-coredata://") && !SCRIPT_ID.test(id);
 }
 
 const NOTE_LINK = /^(?:apple|mobile)?notes:.*?(?:[?&]identifier=|note\/)([\w-]+)/i;

@@ -15,10 +15,11 @@ import { Shortcut } from "./app/shortcut/shortcut.ts";
 import type { ShortcutsApp } from "./app/shortcut/shortcuts_app.ts";
 import type { ReadContext, WriteContext } from "./context.ts";
 import { formatWritten } from "./format/written.ts";
-import { Libraries, USUAL_STORE_DIR } from "./library/libraries.ts";
+import { Libraries, type Opened, USUAL_STORE_DIR } from "./library/libraries.ts";
 import type { Library } from "./library/library.ts";
 import { noteWithId } from "./library/lookup.ts";
 import { Revisions } from "./library/revisions.ts";
+import { isMailId } from "./model.ts";
 import { checkNotes } from "./read/checks.ts";
 import { FileTexts } from "./search/files.ts";
 import { presentIn } from "./undo/present.ts";
@@ -68,8 +69,13 @@ export class Notes implements RecordedApp {
   }
 
   async read<Result>(call: Call, work: (context: ReadContext) => Promise<Result>): Promise<Result> {
-    const { library, isStale } = await this.#open(call);
-    const context = { ...this.#context(call, library), library };
+    // An export must be whole, so it takes nothing from Notes.app.
+    const isExport = call.tool === "export";
+    const { library, isStale, warnings, unaskedMail } = await this.#libraries
+      [isExport ? "openStored" : "openAny"](call);
+    const context = { ...this.#context(call, library), library, unaskedMail };
+    context.warn(...warnings);
+    if (library.withMail) context.warn("The notes of mail accounts, such as Gmail, are left out.");
     if (isStale) context.warn(`${BUSY}, so this shows it as it was a little earlier.`);
     return work(context);
   }
@@ -79,8 +85,10 @@ export class Notes implements RecordedApp {
     this.#app.requireInUse();
     return this.#lock.run(call, (lockDir) =>
       this.settings.history.write(call, "notes", async (journal) => {
-        const before = await this.#open(call).then(currentOnly).catch((error) => this.#doWithout(error));
+        const opening = this.#libraries.openStored(call);
+        const before = await opening.then(currentOnly).catch((error) => this.#doWithout(error));
         const context = await this.#writeContext(call, before, lockDir, journal);
+        if (!(before instanceof ToolError)) context.warn(...(await opening).warnings);
         const written = await work(context);
         const unknown = unknownItems(written.kind === "bulk" ? written.steps : undefined);
         if (unknown.length > 0) {
@@ -92,8 +100,9 @@ export class Notes implements RecordedApp {
             ),
           );
         }
+        if (written.kind === "note" && isMailId(written.note.id)) this.#libraries.askAgain();
         // The write has been made by now, so a store that has just become unreadable is no failure.
-        const after = await this.#open(call, placedIn(context.journal.changes)).then(
+        const after = await this.#libraries.openStored(call, placedIn(context.journal.changes)).then(
           ({ library }) => library,
           (error) => before instanceof ToolError ? asToolError(error) : context.libraryWithWrites(),
         );
@@ -103,15 +112,18 @@ export class Notes implements RecordedApp {
   }
 
   async present(call: Call): Promise<Present> {
-    const library = await this.#open(call).then(({ library }) => library, (error) => this.#doWithout(error));
-    return presentIn(library, await this.settings.history.records(), this.#memory);
+    const opened = await this.#libraries.open(call).catch((error) => this.#doWithout(error));
+    const { library, warnings } = opened instanceof ToolError ? { library: opened, warnings: [] } : opened;
+    const present = presentIn(library, await this.settings.history.records(), this.#memory);
+    return { ...present, warnings: [...present.warnings, ...warnings] };
   }
 
   undoing<T>(call: Call, work: (undoer: Undoer) => Promise<T>): Promise<T> {
     this.#app.requireInUse();
     return this.#lock.run(call, async (lockDir) => {
       const { undoItems } = await import("./undo/undo.ts");
-      const open = async () => this.#writeContext(call, currentOnly(await this.#open(call)), lockDir);
+      const open = async () =>
+        this.#writeContext(call, currentOnly(await this.#libraries.openStored(call)), lockDir);
       const [records, memory] = [await this.settings.history.records(), this.#memory];
       const { isHidden } = presentIn((await open()).library, records, memory);
       return work({
@@ -122,17 +134,12 @@ export class Notes implements RecordedApp {
   }
 
   check(call: Call): Promise<Check[]> {
-    return checkNotes(this.#open(call).then(({ library }) => library), this.#app, this.settings, call);
+    return checkNotes(this.#libraries, this.#app, this.settings, call);
   }
 
   close(): void {
     this.#files.close();
     this.#libraries.close();
-  }
-
-  #open(call: Call, justTrashed?: string[]): Promise<{ library: Library; isStale: boolean }> {
-    this.#libraries.pending.expire(call.now.epochMilliseconds);
-    return this.#libraries.open(call, justTrashed);
   }
 
   /** Some work needs no library, but only a library tells what is hidden. */
@@ -181,7 +188,7 @@ export class Notes implements RecordedApp {
         libraries.pending,
         journal && { journal, memory: this.#memory },
       ),
-      reopen: async () => (await this.#open(call)).library,
+      reopen: async () => (await this.#libraries.openStored(call)).library,
       coolDown,
       sharedDir,
       dataDir,
@@ -198,7 +205,7 @@ export class Notes implements RecordedApp {
   }
 }
 
-function currentOnly({ library, isStale }: { library: Library; isStale: boolean }): Library {
+function currentOnly({ library, isStale }: Opened): Library {
   if (isStale) throw new ToolError("unavailable", `${BUSY}. Try again in a moment.`);
   return library;
 }

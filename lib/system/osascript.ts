@@ -19,6 +19,8 @@ export const SAFE_PACE: Pace = { runs: 30, perMs: 10_000 };
 export interface Script {
   app: "Notes" | "Reminders";
   source: string;
+  /** Its answer then does not show that the app may be controlled. */
+  maySendNothing?: boolean;
 }
 
 /** Runs JavaScript for Automation, until it ends or `kill` aborts. */
@@ -89,7 +91,7 @@ export class Osascript {
         `${envelope}\n${script.source}\nfunction run() { return respond(handle, ${message}); }\n`;
       const exit = await this.launch(source, kill);
       const ending = endingOf(exit, result, kill.aborted);
-      if ("result" in ending) this.#allowed.add(script.app);
+      if ("result" in ending && !script.maySendNothing) this.#allowed.add(script.app);
       return ending;
     };
     return this.#queue.run(call, () => this.#pacers[script.app].run(call, inTurn));

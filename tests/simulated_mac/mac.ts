@@ -58,6 +58,16 @@ const DEFAULTS = {
   /** Not established either way: whether scripts see an empty trash, and whether a written body ends in a newline. */
   hidesEmptyTrash: false,
   finalNewline: false,
+  /** Whether Notes is open at first. Any event starts it, and `quitNotes()` ends it. */
+  running: true,
+  /** Scripts take as long as others have measured: see osascript/osascript.ts. */
+  measuredCosts: false,
+  /** Not established either way: whether an edit reorders the notes in a column, and whether a smart folder lists
+   * any (here, all of its account). */
+  newestFirst: false,
+  smartFoldersList: false,
+  /** As after the user has typed the password: locked notes give their text. */
+  locksOpen: false,
   /** Gives the Mac Shortcuts, as `mac.shortcuts`: `{macOS: 26, setUp: true}`. See shortcuts/options.ts. */
   shortcuts: undefined,
   now: () => Date.now(),
@@ -97,7 +107,12 @@ export function createMac(given = {}) {
     return name === "Notes" ? notesWidget() : unlisted(`Application("${name}")`);
   }
 
-  const osascript = new Osascript({ ...options, open, afterRun: saveInTime });
+  const osascript = new Osascript({
+    ...options,
+    open,
+    afterRun: saveInTime,
+    startNotes: () => app.isRunning = true,
+  });
   const launch = (source, kill = closed.signal) =>
     osascript.launch(source, AbortSignal.any([kill, closed.signal]));
   const relay = openRelay(({ program, args, stdin }, kill) => {
@@ -108,6 +123,7 @@ export function createMac(given = {}) {
   const executable = join(home, "osascript");
   Deno.writeTextFileSync(executable, `#!/bin/sh\n${relay.exec}`, { mode: 0o755 });
   function afterWrite(noteId) {
+    app.isRunning = true;
     osascript.shortcutWrote(noteId);
     saveInTime();
   }
@@ -140,6 +156,8 @@ export function createMac(given = {}) {
     checkpoint: () => store.checkpoint(),
     library,
     user: userOf(app, saveInTime),
+    /** Selects these notes in Notes' window. */
+    select: (...refs) => void (app.selection = refs.map((ref) => library.note(ref))),
 
     /** The app's true state, as copies. What is gone for good is there too, with `erased` or `deleted`. */
     notes: () => library.notes.map((note) => noteView(library, note)),
@@ -148,7 +166,7 @@ export function createMac(given = {}) {
     folder: (ref, account) => folderView(library, library.folder(ref, account)),
     state: () => ({ notes: mac.notes(), folders: mac.folders() }),
 
-    /** Each run: `{source, commands}`. A command is `{app, name, target, changes}`. */
+    /** Each run: `{source, commands}`. A command is `{app, name, target, changes}`, with `column` if it reads one. */
     runs: osascript.runs,
     /** The commands sent to change something, whether or not they did. */
     changes: () => osascript.runs.flatMap(({ commands }) => commands.filter(({ changes }) => changes)),
@@ -167,6 +185,12 @@ export function createMac(given = {}) {
     clearFaults: () => void osascript.faults.splice(0),
     slow: (msPerCommand) => void (osascript.msPerCommand = msPerCommand),
     setTextSize: (step) => void (app.textSize = step),
+    isNotesRunning: () => app.isRunning,
+    openNotes: () => void (app.isRunning = true),
+    quitNotes() {
+      mac.restartNotes();
+      app.isRunning = false;
+    },
     restartNotes() {
       app.restart();
       osascript.restartNotes();
@@ -200,6 +224,8 @@ const FAULT = {
   app: undefined,
   /** The id of the note or folder; for "make", of where it is made. */
   target: undefined,
+  /** True for only those that read a column. With `meanwhile`, the library changes between two columns. */
+  column: undefined,
   /** How many matching commands pass first, and how many it then strikes. */
   skip: 0,
   times: 1,

@@ -16,10 +16,11 @@ const ROOM_FOR_TAGS = 6_000;
 
 /** A note as every tool shows it. */
 export function formatNote(
-  { library, call }: Pick<ReadContext, "library" | "call">,
+  { library, call, warn }: Pick<ReadContext, "library" | "call"> & Partial<Pick<ReadContext, "warn">>,
   note: Note,
   snippet: string = excerpt(library.snippetOf(note)),
 ): Reply {
+  if (warn) warnOfMail({ library, warn }, [note]);
   const folder = library.folderOf(note);
   const allTags = [...new Set(library.digestOf(note).tags.map(({ name }) => name))];
   const tags = firstToFit(allTags, ROOM_FOR_TAGS);
@@ -36,6 +37,7 @@ export function formatNote(
       pinned: note.pinned,
       locked: note.locked,
       shared: library.isShared(note),
+      partial: note.partial,
       trashed: folder.isTrash,
       truncated: shortName(note.name) !== note.name,
     }),
@@ -50,13 +52,24 @@ export function formatDates({ createdAt, modifiedAt }: Note, timeZone: string): 
 
 /** `onSent` is given the page that a reply holds. */
 export function formatNotes(
-  { warnings }: ReadContext,
+  context: ReadContext,
   notes: Note[],
   format: (note: Note) => Reply,
-  dates?: FilterDates,
+  fields?: Reply,
   onSent?: (sent: Reply[]) => void,
 ): Listing {
-  return Listing.of(notes, format, { ...dates, warnings }, onSent);
+  // A page is formatted only once its warnings are settled.
+  warnOfMail(context, notes);
+  return Listing.of(notes, format, { ...fields, warnings: context.warnings }, onSent);
+}
+
+/** Without the store, every reply says the like of all notes. */
+function warnOfMail({ library, warn }: Pick<ReadContext, "library" | "warn">, notes: Note[]): void {
+  if (!library.database || !notes.some(({ partial }) => partial)) return;
+  warn(
+    "A partial note is in a mail account, and comes from Notes.app. It shows no ticks, tags, pins, link targets, " +
+      "attachments or recognised text, and cannot be changed. To get all that, drag it to iCloud in Notes.",
+  );
 }
 
 export function formatCount({ warnings }: ReadContext, notes: Note[], dates: FilterDates): Reply {

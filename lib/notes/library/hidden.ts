@@ -4,16 +4,21 @@ import { nameKey } from "../../common/names.ts";
 import type { Item } from "../../history/file.ts";
 import type { ItemRecords } from "../../history/history.ts";
 import type { HiddenFolders } from "../app/protocol.ts";
-import type { Account, Folder, Note } from "../model.ts";
+import { type Account, type Folder, isMailId, type Note } from "../model.ts";
 import type { Catalog, NoteSource } from "../source.ts";
 import { copiesOf } from "./copies.ts";
 import { FolderTree } from "./folder_tree.ts";
 import { type FolderItem, lastMoves, parseItem, type RecordedMove } from "./recorded.ts";
+import type { Unsaved } from "./unsaved.ts";
 
-/** What tells where a trashed note came from, which Notes does not record. */
+/** What is known beside the catalog. */
 export interface Seen {
+  /** With `justTrashed`, it tells where a trashed note came from, which Notes does not record. */
   records: ItemRecords;
   justTrashed: readonly string[];
+  unsaved: Unsaved;
+  /** Notes.app could have been asked for the folders of mail accounts, but was closed or silent. */
+  lacksMail: boolean;
 }
 
 /** What --exclude-folder takes out of one catalog. */
@@ -42,8 +47,9 @@ export class Hidden {
       ({ id, identifier, isDefault, isTrash }) =>
         identifier && !isDefault && !isTrash ? [id, identifier] : [id],
       (folder) => tree.lineageOf(folder),
+      (id) => seen.lacksMail && isMailId(id),
     );
-    this.folders = folders.filter(({ id }) => exclusions.has(id));
+    this.folders = folders.filter(({ id }) => this.#hides(id));
     const selected = selectedBy(this.folders, notes.map((note) => this.#beforeTrashing(note)));
     this.#noteIds = new Set(
       [...notes.filter((note) => this.#isInHiddenFolder(note)), ...selected].map(({ id }) => id),
@@ -52,7 +58,7 @@ export class Hidden {
     this.notes = notes.filter(({ id }) => this.#noteIds.has(id));
     this.visible = {
       accounts,
-      folders: folders.filter(({ id }) => !exclusions.has(id)),
+      folders: folders.filter(({ id }) => !this.#hides(id)),
       notes: notes.filter(({ id }) => !this.#noteIds.has(id)),
     };
   }
@@ -79,16 +85,7 @@ export class Hidden {
 
   /** For the script, which finds what has become hidden in Notes.app since the store was saved. */
   forScript(): HiddenFolders {
-    const names = this.exclusions.names.flatMap((
-      name,
-    ) => [name, name.replace(/^.*\/(?=.*[^/\s])|[/\s]+$/g, "")]);
-    const keys = new Set(names.map(nameKey));
-    return {
-      ids: this.folders.map(({ id }) => id),
-      names: [...new Set(names)],
-      smartIds: this.#tree.all.filter(({ smartQuery }) => smartQuery !== undefined).map(({ id }) => id),
-      except: this.visible.folders.filter(({ name }) => keys.has(nameKey(name))).map(({ id }) => id),
-    };
+    return foldersForScript(this.exclusions, this.#tree.all);
   }
 
   /** For what is to be done to a visible folder. Only a new name leaves its notes where they are. */
@@ -119,6 +116,14 @@ export class Hidden {
     }
   }
 
+  #hides(id: string): boolean {
+    return this.exclusions.has(id) || this.seen.unsaved.hidden.has(id);
+  }
+
+  #passedTrash(move: RecordedMove | undefined): boolean {
+    return [move?.from, move?.to].some((id) => this.#tree.withId(id)?.isTrash);
+  }
+
   #nameTaken(): ToolError {
     return this.exclusions.refusal("Folders of that name are", "Choose another name.");
   }
@@ -131,8 +136,10 @@ export class Hidden {
   #isInHiddenFolder(note: Note): boolean {
     const folder = this.#tree.withId(note.folderId);
     if (!folder) return false;
-    if (this.exclusions.has(folder.id)) return true;
+    if (this.#hides(folder.id) || this.#hides(note.id)) return true;
     const move = this.#lastMoveOf(note);
+    // Notes.app has it in the trash, and only history can tell by which way.
+    if (this.seen.unsaved.trashed.has(note.id) && !folder.isTrash && !this.#passedTrash(move)) return true;
     if (folder.isTrash && !this.seen.justTrashed.includes(note.id)) {
       return move?.to !== folder.id || this.#hasFolder(move.from);
     }
@@ -163,7 +170,7 @@ export class Hidden {
 
   /** The names from the top down. Nothing for a folder that is, or may be, hidden. */
   #visiblePath(id: string, below: Set<string>): string[] | undefined {
-    if (this.exclusions.has(id) || below.has(id)) return undefined;
+    if (this.#hides(id) || below.has(id)) return undefined;
     const folder = this.#tree.withId(id);
     if (folder) return this.#tree.lineageOf(folder).map(({ name }) => name).reverse();
     const last = this.seen.records.get(id)?.map(parseItem).at(-1);
@@ -186,4 +193,20 @@ export class Hidden {
     const paths = [name, nameBefore].flatMap((each) => above && each !== undefined ? [[...above, each]] : []);
     return paths.some((path) => this.#fits(owner, path)) ? undefined : paths[0];
   }
+}
+
+/** For a script to tell what is hidden. The exclusions must have been applied to `folders`. */
+export function foldersForScript(
+  exclusions: Exclusions,
+  folders: Folder[],
+): HiddenFolders {
+  const names = exclusions.names.flatMap((name) => [name, name.replace(/^.*\/(?=.*[^/\s])|[/\s]+$/g, "")]);
+  const keys = new Set(names.map(nameKey));
+  const idsOf = (test: (folder: Folder) => boolean): string[] => folders.filter(test).map(({ id }) => id);
+  return {
+    ids: idsOf(({ id }) => exclusions.has(id)),
+    names: [...new Set(names)],
+    smartIds: idsOf(({ smartQuery }) => smartQuery !== undefined),
+    except: idsOf(({ id, name }) => !exclusions.has(id) && keys.has(nameKey(name))),
+  };
 }

@@ -1,38 +1,65 @@
 import type { Call } from "../../common/call.ts";
-import { ToolError } from "../../common/errors.ts";
+import { asToolError, ToolError } from "../../common/errors.ts";
 import { Exclusions, UnmetExclusion } from "../../common/exclusions.ts";
 import type { History, ItemRecords } from "../../history/history.ts";
 import { HiddenIdFile } from "../../system/hidden_ids.ts";
 import { IdleWork } from "../../system/idle_work.ts";
+import type { Osascript } from "../../system/osascript.ts";
+import { fullDiskAccessAdvice } from "../../system/permissions.ts";
 import type { Snapshots } from "../../system/snapshot.ts";
+import type { AppReader } from "../app/reading/reader.ts";
 import type { Folder, Note } from "../model.ts";
 import type { Catalog, NoteSource } from "../source.ts";
 import { storeSnapshots } from "../store/store.ts";
 import { withoutOrphanedCopies } from "./copies.ts";
 import { Digests } from "./digests.ts";
-import { Hidden } from "./hidden.ts";
+import { foldersForScript, Hidden, type Seen } from "./hidden.ts";
 import { Library } from "./library.ts";
+import { besideStore, withMail, withoutMail } from "./mail.ts";
 import { PendingWrites } from "./pending.ts";
 import { compileSmartFolder } from "./smart_folder.ts";
+import { ALL_SAVED, type Believed, RunningNotes, withLocks } from "./unsaved.ts";
 
 export { USUAL_STORE_DIR } from "../store/store.ts";
 
 const NO_RECORDS: ItemRecords = new Map();
 const NONE_TRASHED: readonly string[] = [];
+const COMPARED = ["source", "mail", "records", "justTrashed", "unsaved", "lacksMail"] as const;
+
+const SILENT = "Notes.app did not answer in time, so a note that was just moved into a hidden folder may " +
+  "still be shown, until Notes has saved that.";
+const UNASKED_MAIL =
+  "The notes of mail accounts, such as Gmail, may be missing: they can be read only while " +
+  "Notes is open and answers. Open Notes, and try again.";
+const FROM_APP =
+  "Without Full Disk Access, notes come from Notes.app. It shows no ticks, tags, pins, link targets, " +
+  "attachments or recognised text; only notes_get shows tables and styles; and a smart folder looks empty. " +
+  "notes_create is the only change that works.";
 
 export interface LibrarySettings {
   storeDir?: string;
   dataDir: string;
   history: History;
+  /** Absent when the store is not this Mac's own. */
+  osascript?: Osascript;
   excludeFolders?: string[];
 }
 
+export interface Opened {
+  library: Library;
+  /** The store has changed since, but was too busy to copy. */
+  isStale: boolean;
+  /** What every reply from it should say. */
+  warnings: string[];
+  /** Why it may lack the notes of a mail account that is known to exist. */
+  unaskedMail?: string;
+}
+
 /** All that a library is built from, but for the pending writes. */
-interface Inputs {
+interface Inputs extends Seen {
+  /** The store or, if that may not be read, Notes.app. */
   source: NoteSource;
-  records: ItemRecords;
-  /** The notes that the running write has trashed, which history may not know yet. */
-  justTrashed: readonly string[];
+  mail?: NoteSource;
   now: Temporal.ZonedDateTime;
 }
 
@@ -43,7 +70,11 @@ export class Libraries {
   readonly #exclusions: Exclusions;
   readonly #digests = new Digests();
   readonly #idle = new IdleWork();
-  readonly #inputs = new WeakMap<Library, Inputs>();
+  readonly #running?: RunningNotes;
+  /** The calls that have asked it. A write looks at the store several times, and asks once. */
+  readonly #asked = new WeakSet<Call>();
+  #appReader?: AppReader;
+  readonly #built = new WeakMap<Library, Inputs & { visible: Catalog; stored?: Library }>();
   /** The hidden ones, by id. One that is deleted goes on hiding what its rules select. */
   readonly #smartFolders = new Map<string, Folder>();
   #latest?: Inputs & { library: Library; pendingVersion: number };
@@ -53,6 +84,7 @@ export class Libraries {
     private readonly onBuilt: (library: Library) => void,
   ) {
     this.#snapshots = storeSnapshots(settings.storeDir);
+    this.#running = settings.osascript && new RunningNotes(settings.osascript);
     this.#exclusions = new Exclusions("folder", settings.excludeFolders, new HiddenIdFile(settings.dataDir));
   }
 
@@ -61,48 +93,130 @@ export class Libraries {
     return this.#exclusions.isOn;
   }
 
-  /** `isStale`: the store has changed since, but was too busy to copy. */
-  async open(call: Call, justTrashed = NONE_TRASHED): Promise<{ library: Library; isStale: boolean }> {
+  /**
+   * The store, as a running Notes.app corrects it, and the notes of mail accounts. `justTrashed` are the notes that
+   * the running write has trashed, which history may not know yet.
+   */
+  async open(call: Call, justTrashed = NONE_TRASHED): Promise<Opened> {
     call.keep(this.#idle.hold());
+    this.pending.expire(call.now.epochMilliseconds);
     const { value: source, stale } = call.keep(await this.#snapshots.open());
     const latest = this.#latest;
     // Unless folders are hidden, history only matters once a note is found to be locked or erased.
-    const records =
-      !this.hidesFolders && latest?.source === source && latest.pendingVersion === this.pending.version
-        ? latest.records
-        : await this.settings.history.records().catch(() => NO_RECORDS);
-    const inputs = {
-      source,
-      records,
-      justTrashed: this.hidesFolders ? justTrashed : NONE_TRASHED,
-      now: call.now,
+    const isSame = !this.hidesFolders && latest?.source === source &&
+      latest.pendingVersion === this.pending.version;
+    const readRecords = (): Promise<ItemRecords> => this.settings.history.records().catch(() => NO_RECORDS);
+    let records = isSame ? latest.records : await readRecords();
+    const running = this.#running;
+    const inputs = (): Inputs => {
+      // A mail note that is shown from an earlier answer may be in a hidden folder by now.
+      const mail = running?.isMailCurrent || !this.hidesFolders ? running?.mail : undefined;
+      return {
+        source,
+        mail,
+        records,
+        justTrashed: this.hidesFolders ? justTrashed : NONE_TRASHED,
+        unsaved: running?.unsavedIn(source) ?? ALL_SAVED,
+        lacksMail: this.hidesFolders && running?.isMailCurrent === false,
+        now: call.now,
+      };
     };
-    return { library: this.#libraryOf(inputs), isStale: stale };
+    if (running && !this.#asked.has(call)) {
+      this.#asked.add(call);
+      await running.ask(call, () => this.#believed(inputs()));
+      if (running.unsavedIn(source).locked.size > 0) records = await readRecords();
+    }
+    return {
+      library: this.#libraryOf(inputs()),
+      isStale: stale,
+      warnings: this.hidesFolders && running?.hasAnswered === false ? [SILENT] : [],
+      unaskedMail: running?.hasMail && !running.isMailCurrent ? UNASKED_MAIL : undefined,
+    };
   }
 
-  /** With the writes made since. The call that opened `library` must still be running. */
+  /** `open`, without the notes of mail accounts. */
+  async openStored(call: Call, justTrashed?: readonly string[]): Promise<Opened> {
+    const opened = await this.open(call, justTrashed);
+    this.#running?.stop();
+    return { ...opened, library: this.#stored(opened.library) };
+  }
+
+  /** `open` or, if the store may not be read, all that Notes.app shows. Only the store tells what is hidden. */
+  async openAny(call: Call): Promise<Opened> {
+    const opened = await this.open(call).catch(asToolError);
+    if (!(opened instanceof ToolError)) return opened;
+    const { osascript, history } = this.settings;
+    if (opened.code !== "permission_denied" || !osascript || this.hidesFolders) throw opened;
+    const { AppReader } = await import("../app/reading/reader.ts");
+    const source = await (this.#appReader ??= new AppReader(osascript, false)).read(call).catch((error) => {
+      throw asToolError(error).adding(
+        `Notes.app is asked only for lack of Full Disk Access. ${opened.message}`,
+      );
+    });
+    const records = await history.records().catch(() => NO_RECORDS);
+    const seen = { records, justTrashed: NONE_TRASHED, unsaved: ALL_SAVED, lacksMail: false };
+    return {
+      library: this.#libraryOf({ source, ...seen, now: call.now }),
+      isStale: false,
+      warnings: [
+        FROM_APP,
+        `To get the rest: ${fullDiskAccessAdvice()}`,
+        ...source.unread ? [source.unread.message] : [],
+      ],
+    };
+  }
+
+  /** For a write that made a note which only Notes.app can show. */
+  askAgain(): void {
+    this.#running?.expire();
+  }
+
+  /** A library of `openStored`, with the writes made since. The call that opened it must still be running. */
   withWrites(library: Library): Library {
-    const inputs = this.#inputs.get(library);
-    if (!inputs) throw new Error("This library was not opened here");
-    return this.#libraryOf(inputs);
+    const built = this.#built.get(library.withMail ?? library);
+    if (!built) throw new Error("This library was not opened here");
+    return this.#stored(this.#libraryOf(built));
   }
 
   close(): void {
+    this.#running?.stop();
     this.#idle.close();
     this.#snapshots.close();
   }
 
+  #believed(inputs: Inputs): Believed {
+    const catalog = this.pending.over(inputs.source);
+    if (!this.hidesFolders) return { store: inputs.source, catalog };
+    try {
+      this.#libraryOf(inputs);
+    } catch (error) {
+      // A name may fit a mail folder, which only the answer will bring. If not, this is thrown again.
+      if (!(error instanceof UnmetExclusion)) throw error;
+    }
+    return { store: inputs.source, catalog, hidden: foldersForScript(this.#exclusions, catalog.folders) };
+  }
+
+  #stored(library: Library): Library {
+    const built = this.#built.get(library);
+    if (!built?.mail) return library;
+    const { source, visible } = built;
+    return built.stored ??= new Library(source, withoutMail(visible), this.#digests, library.hidden, library);
+  }
+
   #libraryOf(inputs: Inputs): Library {
-    const { source, records, justTrashed, now } = inputs;
+    const { mail, records, unsaved, now } = inputs;
     const latest = this.#latest;
-    const isCurrent = latest?.source === source && latest.records === records &&
-      latest.justTrashed === justTrashed && latest.pendingVersion === this.pending.version &&
+    const isCurrent = latest?.pendingVersion === this.pending.version &&
+      COMPARED.every((input) => latest[input] === inputs[input]) &&
       // A rule such as "edited yesterday" selects other notes as time passes.
       (this.#smartFolders.size === 0 || minuteOf(latest.now) === minuteOf(now));
     if (isCurrent) return latest.library;
 
     const pendingVersion = this.pending.version;
-    const all = this.pending.over(source);
+    // Notes.app has no writes to catch up with.
+    const written = inputs.source.database ? this.pending.over(inputs.source) : inputs.source.catalog;
+    const all = withLocks(mail ? withMail(written, mail.catalog) : written, unsaved);
+    const source = mail ? besideStore(inputs.source, mail) : inputs.source;
     const hidden = this.hidesFolders
       ? new Hidden(
         this.#exclusions,
@@ -112,15 +226,11 @@ export class Libraries {
         (folders, notes) => this.#selectedBy(folders, source, { ...all, notes }, now),
       )
       : undefined;
-    const library = new Library(
-      source,
-      withoutOrphanedCopies(hidden?.visible ?? all, records),
-      this.#digests,
-      hidden,
-    );
+    const visible = withoutOrphanedCopies(hidden?.visible ?? all, records);
+    const library = new Library(source, visible, this.#digests, hidden);
     if (hidden) source.hideLinksTo(hidden.notes);
     this.#latest = { ...inputs, library, pendingVersion };
-    this.#inputs.set(library, inputs);
+    this.#built.set(library, { ...inputs, visible, stored: undefined });
     this.#digests.keepOnly((key) => library.noteWithKey(key));
     this.onBuilt(library);
     this.#idle.replace(this.#digests.prepare(source, library.live));

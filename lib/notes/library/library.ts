@@ -33,6 +33,8 @@ export class Library {
     readonly digests: Digests,
     /** What it lacks because of --exclude-folder. Only for guards: nothing of it may reach a reply. */
     readonly hidden?: Hidden,
+    /** Of a write's library, which lacks the notes of mail accounts: the one that has them. */
+    readonly withMail?: Library,
   ) {
     this.accounts = accounts;
     this.folders = new FolderTree(folders);
@@ -103,6 +105,7 @@ export class Library {
 
   /** Any id that a caller gives. An attachment outlives its removal from a note, so a body must still name it. */
   async findAttachment(id: string, call: Call): Promise<{ note: Note; attachment: Attachment } | undefined> {
+    requireStore(this, "attachments");
     const attachment = this.source.attachment(id.trim().replace(/^attachment:/i, ""));
     if (!attachment) return undefined;
     const wanted = attachment.id.toUpperCase();
@@ -146,15 +149,18 @@ export interface Scope {
   warn(...warnings: string[]): void;
 }
 
+export function requireStore({ database }: Library, what: string): void {
+  if (database) return;
+  throw new ToolError(
+    "permission_denied",
+    `Notes.app does not show ${what}, and the Notes store may not be read. ${fullDiskAccessAdvice()}`,
+  );
+}
+
 /** Those of `notes` that `what` can be checked for, which Notes.app does not show. It fails if that is none. */
 export function checkable({ library, warn }: Scope, notes: Note[], what: string): Note[] {
   const whole = notes.filter((note) => !note.partial);
-  if (!library.database) {
-    throw new ToolError(
-      "permission_denied",
-      `Notes.app does not show ${what}, and the Notes store may not be read. ${fullDiskAccessAdvice()}`,
-    );
-  }
+  requireStore(library, what);
   if (whole.length === notes.length) return notes;
   const cause = `Notes.app does not show ${what} for the notes of a mail account`;
   if (whole.length === 0) throw new ToolError("unsupported", `${cause}. Look for them with notes_search.`);

@@ -20,6 +20,16 @@ export function noteWithId(library: Library, id: string): Note | undefined {
 
 /** A note by id, or by name in the first of `groups` that has one of that name. */
 export function findNote(library: Library, wanted: string, groups: Note[][] = [library.live]): Note {
+  const { withMail } = library;
+  if (withMail) {
+    const note = findNote(
+      withMail,
+      wanted,
+      groups.map((group) => group === library.live ? withMail.live : group),
+    );
+    if (note.partial) throw inMailAccount(note);
+    return note;
+  }
   const byId = noteWithId(library, wanted);
   if (byId) return byId;
   explainFreshId(library, wanted);
@@ -42,6 +52,8 @@ export function findNote(library: Library, wanted: string, groups: Note[][] = [l
 
 /** Notes.app gives out an id at once, but another server can only find it once the store has it. */
 export function explainFreshId(library: Library, id: string): void {
+  const inMail = library.withMail && noteWithId(library.withMail, id);
+  if (inMail?.partial) throw inMailAccount(inMail);
   if (library.keyOf(id) === undefined) return;
   // Whether it was ever saved would tell a hidden id from one that never existed.
   if (!library.hidden && library.hasSaved(id)) return;
@@ -95,7 +107,15 @@ export function findFolder(library: Library, wanted: string): Folder {
     if (second) throw ambiguous(matches, wanted, naming);
     if (first) return first;
   }
+  if (library.withMail) throw inMailAccount(findFolder(library.withMail, wanted));
   throw notFound(folders.all, wanted, naming);
+}
+
+function inMailAccount({ name }: Note | Folder): ToolError {
+  return new ToolError(
+    "unsupported",
+    `"${name}" is in a mail account, such as Gmail, which these tools only read. Make the change in Notes.`,
+  );
 }
 
 export function folderNaming({ folders }: Library): Naming<Folder> {

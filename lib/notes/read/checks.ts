@@ -1,6 +1,6 @@
 import type { Call } from "../../common/call.ts";
 import type { Check } from "../../common/check.ts";
-import { counted, messageOf } from "../../common/errors.ts";
+import { asToolError, counted, messageOf, ToolError } from "../../common/errors.ts";
 import { UnmetExclusion } from "../../common/exclusions.ts";
 import type { NotesApp } from "../app/app.ts";
 import type { AccountInApp } from "../app/protocol.ts";
@@ -10,27 +10,46 @@ import { checkInstalled } from "../app/shortcut/run.ts";
 import { Shortcut } from "../app/shortcut/shortcut.ts";
 import type { ShortcutsApp } from "../app/shortcut/shortcuts_app.ts";
 import type { Hidden } from "../library/hidden.ts";
+import type { Libraries } from "../library/libraries.ts";
 import type { Library } from "../library/library.ts";
 import { parseScriptId } from "../model.ts";
 
 const MAX_IDS_SHOWN = 10;
+const AUTOMATION = "Automation for Notes";
 const HIDDEN = "Hidden folders";
 
 /** What `doctor` reports of Notes. */
 export async function checkNotes(
-  library: Promise<Library>,
+  libraries: Libraries,
   app: NotesApp,
   { shortcuts, dataDir }: { shortcuts?: ShortcutsApp; dataDir: string },
   call: Call,
 ): Promise<Check[]> {
+  const library = libraries.open(call).then(({ library }) => library);
+  const opened = library.catch(asToolError);
   const [storeChecks, appChecks, shortcutCheck] = await Promise.all([
     library.then((opened) => checkStore(opened, call)).catch((
       error,
     ) => [failed(error instanceof UnmetExclusion ? HIDDEN : "Notes store", error)]),
-    checkApp(library, app.accounts(call)).catch((error) => [failed("Automation for Notes", error)]),
+    opened.then(async (opened) => checkApp(opened, await app.accounts(call)))
+      .catch((error) => [failed(AUTOMATION, error)]),
     checkShortcut(shortcuts, dataDir, call),
   ]);
-  return [...storeChecks, ...appChecks, shortcutCheck];
+  const canAsk = app.isInUse && !libraries.hidesFolders && appChecks[0]?.ok === true;
+  return [...checkSource(await opened, canAsk), ...storeChecks, ...appChecks, shortcutCheck];
+}
+
+/** Nothing if there is no source: the other checks say why. */
+function checkSource(library: Library | ToolError, canAsk: boolean): Check[] {
+  const check = { name: "Notes source", ok: true };
+  if (!(library instanceof ToolError)) return [{ ...check, detail: "The Notes store." }];
+  return library.code !== "permission_denied" || !canAsk ? [] : [{
+    ...check,
+    detail: "Notes.app, which is enough to list, search, read and create notes.",
+    fix:
+      "Full Disk Access would add ticks, tags, pins, link targets, attachments, recognised text, smart folders, " +
+      "every other change, export and --exclude-folder.",
+  }];
 }
 
 /** The shortcut is optional, so whatever is amiss is advice. It is not run, as that could raise a prompt. */
@@ -89,14 +108,12 @@ function checkHidden({ counts: { folders, notes, trashed } }: Hidden): Check {
   return { name: HIDDEN, ok: true, detail };
 }
 
-async function checkApp(
-  library: Promise<Library>,
-  inApp: Promise<AccountInApp[]> | undefined,
-): Promise<Check[]> {
-  const name = "Automation for Notes";
-  if (!inApp) return [{ name, ok: true, detail: "Not needed: a store given with --notes-dir is only read." }];
-  const accounts = await inApp;
-  const uuid = await library.then(({ database }) => database?.uuid, () => undefined);
+function checkApp(library: Library | ToolError, accounts: AccountInApp[] | undefined): Check[] {
+  const name = AUTOMATION;
+  if (!accounts) {
+    return [{ name, ok: true, detail: "Not needed: a store given with --notes-dir is only read." }];
+  }
+  const uuid = library instanceof ToolError ? undefined : library.database?.uuid;
   if (uuid === undefined) return [{ name, ok: true }];
   const absent = accounts.filter(({ folderIds }) =>
     !folderIds.some((id) => parseScriptId(id)?.store === uuid)
@@ -106,9 +123,9 @@ async function checkApp(
     name: "Notes accounts",
     ok: absent.length < accounts.length || absent.length === 0,
     ...(absent.length > 0 && {
-      detail: `Not in the store, so no tool sees their notes: ${names}.`,
+      detail: `Not in the store, so only read, and only while Notes is open: ${names}.`,
       fix:
-        "Notes keeps mail accounts (Gmail, Exchange) elsewhere. Drag their notes to iCloud or On My Mac to use them.",
+        "Notes keeps mail accounts (Gmail, Exchange) elsewhere. Drag their notes to iCloud or On My Mac to change them.",
     }),
   }];
 }

@@ -3,7 +3,7 @@ import { compareNames } from "../../common/names.ts";
 import type { Listing } from "../../common/replies.ts";
 import type { ReadContext } from "../context.ts";
 import { formatFolders, formatTags } from "../format/overview.ts";
-import { withDigest } from "../library/library.ts";
+import { requireStore, withDigest } from "../library/library.ts";
 import { membersOf } from "../library/selection.ts";
 import type { Folder, Note } from "../model.ts";
 
@@ -22,6 +22,7 @@ export async function listFolders(context: ReadContext): Promise<Listing> {
 }
 
 export async function listTags(context: ReadContext): Promise<Listing> {
+  requireStore(context.library, "tags");
   const tags = new Map<string, { name: string; notes: Set<Note> }>();
   await withDigest(context, context.library.live, (digest, note) => {
     for (const { name, token } of digest.tags) {

@@ -9,22 +9,33 @@ export class NotesApp {
   trashedSinceLaunch = new Set();
   deletedSinceLaunch = new Set();
   textSize;
+  isRunning;
+  selection = [];
 
   constructor(public library, public options) {
     this.textSize = options.textSize;
+    this.isRunning = options.running;
   }
 
   restart() {
     this.trashedSinceLaunch.clear();
     this.deletedSinceLaunch.clear();
+    this.selection = [];
   }
 
   liveNotes() {
-    return this.library.notes.filter(({ marked, ghost }) => !marked && !ghost);
+    const notes = this.library.notes.filter(({ marked, ghost }) => !marked && !ghost);
+    return this.options.newestFirst ? notes.sort((a, b) => b.modified - a.modified) : notes;
   }
 
   notesIn(folder) {
     return this.liveNotes().filter((note) => note.folder === folder.pk);
+  }
+
+  shownIn(folder) {
+    if (!folder.smart) return this.notesIn(folder);
+    const isShown = (note) => note.account === folder.account && this.library.folderOf(note).role !== "trash";
+    return this.options.smartFoldersList ? this.liveNotes().filter(isShown) : [];
   }
 
   /** The account's flat list: nested folders, smart folders and the trash look like any other. */

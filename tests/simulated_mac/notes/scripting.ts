@@ -35,8 +35,8 @@ export function notesApplication(app) {
     note: {
       id: ({ id }) => id,
       name: ({ name, paragraphs }) => name ?? titleOf(paragraphs),
-      body: ({ locked, paragraphs }) => locked ? "" : exportHtml(paragraphs),
-      plaintext: ({ locked, paragraphs }) => locked ? "" : plainText(paragraphs),
+      body: ({ locked, paragraphs }) => locked && !app.options.locksOpen ? "" : exportHtml(paragraphs),
+      plaintext: ({ locked, paragraphs }) => locked && !app.options.locksOpen ? "" : plainText(paragraphs),
       creationDate: ({ created }) => wholeSeconds(created),
       modificationDate: ({ modified }) => wholeSeconds(modified),
       passwordProtected: ({ locked }) => Boolean(locked),
@@ -84,12 +84,17 @@ export function notesApplication(app) {
     };
     const members = {
       ...getters(kind, (get) => list().map(get)),
+      ...(kind === "note" && {
+        container: () => list().map(() => null),
+        body: () => unlisted("Reading body by column, with every picture in it,"),
+      }),
       ...(byId && { byId: (id) => make({ id: text(id) }, list) }),
       ...(create && { push }),
     };
     return specifier(
       {
         kind: `${kind}s`,
+        isColumn: true,
         get id() {
           return owner.id;
         },
@@ -113,7 +118,7 @@ export function notesApplication(app) {
       folders: elements("folder", ref, () => app.childrenOf(resolve()), folder, {
         create: ({ name }) => app.createFolder(library.accountOf(resolve()), resolve(), text(name)),
       }),
-      notes: elements("note", ref, () => resolve().smart ? [] : app.notesIn(resolve()), note, {
+      notes: elements("note", ref, () => app.shownIn(resolve()), note, {
         create: ({ name, body }) =>
           app.createNote(resolve(), [
             ...(name === undefined ? [] : [text(name)]),
@@ -144,6 +149,8 @@ export function notesApplication(app) {
   return specifier({ kind: "application" }, {
     accounts: elements("account", {}, () => library.accounts, account),
     notes: elements("note", {}, () => app.liveNotes(), note, { byId: true }),
+    running: () => app.isRunning,
+    selection: () => app.selection.filter(({ marked }) => !marked).map((record) => note(record)),
     defaultAccount: () => account(library.account(app.options.defaultAccount)),
     Note: draft(note, ["name", "body"]),
     Folder: draft(folder, ["name"]),

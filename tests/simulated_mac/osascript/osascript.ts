@@ -9,6 +9,9 @@ import { appleEventError } from "./specifier.ts";
 const KILLED = { success: false, stdout: "", stderr: "" };
 const BREAKS_AFTER = { runs: 40, inMs: 10_000 };
 const JAMS_WITHIN_MS = 4_000;
+// Published: a small script takes 125 ms or more, a loop over 347 notes 4.1 s, and 921 notes give their text in
+// 97 ms and two short columns in 128 ms.
+const COSTS_MS = { run: 125, event: 12, item: 0.06, character: 0.00012 };
 const FOREVER_MS = 2 ** 31 - 1;
 
 /** The stand-in osascript: it runs scripts, logs what they send, and lets the faults strike. */
@@ -25,7 +28,7 @@ export class Osascript {
   #interleaver;
   #holds = [];
 
-  /** `open(name)` gives an application. `afterRun` is told when a script has sent its last command. */
+  /** `open(name)` gives an application. `startNotes` is told of each event, and `afterRun` of each script's end. */
   constructor(private options) {
     if (options.interleave !== undefined) this.#interleaver = new Interleaver(options.interleave);
   }
@@ -34,6 +37,7 @@ export class Osascript {
     if (kill.aborted) return KILLED;
     const { engine, open, afterRun } = this.options;
     const run = new Run(source, open, (...args) => this.#send(...args));
+    if (this.options.measuredCosts) run.waitedMs += COSTS_MS.run;
     this.runs.push({ source, commands: run.commands });
     try {
       const start = (pause) => ENGINES[engine](run, kill, pause);
@@ -83,6 +87,7 @@ export class Osascript {
     const isNotes = command.app === "Notes";
     if (isNotes && !run.commands.some(({ app }) => app === "Notes")) this.#countNotesRun();
     run.commands.push(command);
+    if (isNotes) this.options.startNotes?.();
     if (!this.#interleaver) run.waitedMs += this.msPerCommand;
     if (isNotes && this.#notesIsBroken) throw appleEventError(-10000);
     if (isNotes && command.changes) this.#jamIfTooSoon(run, command);
@@ -91,6 +96,7 @@ export class Osascript {
     );
     striking.filter(({ after }) => !after).forEach((fault) => strike(fault, run, command));
     const result = striking.some(({ ignore }) => ignore) ? undefined : effect();
+    if (this.options.measuredCosts) run.waitedMs += costOf(result);
     striking.filter(({ after }) => after).forEach((fault) => strike(fault, run, command));
     return result;
   }
@@ -110,7 +116,14 @@ export class Osascript {
   }
 }
 
-function matches({ app, on, target }, command) {
+function costOf(result) {
+  const items = Array.isArray(result) ? result : [result];
+  const characters = items.reduce((sum, item) => sum + (typeof item === "string" ? item.length : 0), 0);
+  return COSTS_MS.event + items.length * COSTS_MS.item + characters * COSTS_MS.character;
+}
+
+function matches({ app, on, target, column }, command) {
+  if (column && !command.column) return false;
   const named = on === "change" ? command.changes : !on || `${command.name} `.startsWith(`${on} `);
   return named && (!app || app === command.app) && (!target || target === command.target);
 }

@@ -1,7 +1,7 @@
 import { ABOUT, unlisted } from "./specifier.ts";
 
-// These only build a specifier or a draft; no event is sent.
-const LOCAL_CALLS = /^(byId|byName|whose|at|[A-Z]\w*)$/;
+// These only build a specifier or a draft, or look at the list of processes; no event is sent.
+const LOCAL_CALLS = /^(running|byId|byName|whose|at|[A-Z]\w*)$/;
 const VERBS = { push: "make", move: "move", delete: "delete" };
 const BUNDLES = { "com.apple.Notes": "Notes", "com.apple.reminders": "Reminders" };
 
@@ -84,5 +84,5 @@ function commandOf(op, { value, owner, member, app }, key, [first]) {
   const verb = VERBS[member];
   return verb
     ? command(`${verb} ${first?.[ABOUT]?.kind}`, verb === "make" ? owner : first, true)
-    : command(`get ${member}`, owner, false);
+    : { ...command(`get ${member}`, owner, false), ...owner?.[ABOUT]?.isColumn && { column: true } };
 }

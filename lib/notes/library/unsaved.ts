@@ -1,0 +1,159 @@
+// The store can lag by minutes, and never has the notes of a mail account. A running Notes.app knows both.
+import { type Call, startCall } from "../../common/call.ts";
+import { asToolError } from "../../common/errors.ts";
+import type { Osascript } from "../../system/osascript.ts";
+import type { HiddenFolders } from "../app/protocol.ts";
+import { askIfRunning } from "../app/reading/ask.ts";
+import { ANSWERS, type UnsavedAnswer } from "../app/reading/protocol.ts";
+import type { AppReader } from "../app/reading/reader.ts";
+import { isMailId, parseScriptId } from "../model.ts";
+import type { Catalog, NoteSource } from "../source.ts";
+
+const SERVES_MS = 1_000;
+// With the rest of the call, under a second.
+const WAITED_FOR_MS = 850;
+// A late answer still serves the next call.
+const LIMIT_MS = 10_000;
+
+/** The ids of what Notes.app has changed, and the store does not show yet. */
+export interface Unsaved {
+  locked: ReadonlySet<string>;
+  /** Notes and folders. */
+  hidden: ReadonlySet<string>;
+  /** Only known to a server that hides folders. */
+  trashed: ReadonlySet<string>;
+}
+
+export const ALL_SAVED: Unsaved = { locked: new Set(), hidden: new Set(), trashed: new Set() };
+
+/** What the server believes, for Notes.app to correct. */
+export interface Believed {
+  store: NoteSource;
+  /** With the pending writes. */
+  catalog: Catalog;
+  hidden?: HiddenFolders;
+}
+
+/** Asks a running Notes.app, at most once a second and never for long. */
+export class RunningNotes {
+  /** False if Notes.app is running, and failed or is late. */
+  hasAnswered = true;
+  /** Whether it had a mail account when it last answered. */
+  hasMail = false;
+  /** False while Notes.app is closed, or has not said what mail accounts hold. */
+  isMailCurrent = false;
+  /** While an answer is late, that of the one before. */
+  mail?: NoteSource;
+  #unsaved = ALL_SAVED;
+  #answeredFor = new WeakSet<NoteSource>();
+  #mailReader?: AppReader;
+  #asking?: { ended: Promise<void>; dueAt: number; stop: AbortController };
+  #endedAt = -Infinity;
+
+  constructor(private readonly osascript: Osascript) {}
+
+  /** What was said once holds until the store changes, even if Notes.app has fallen silent since. */
+  unsavedIn(store: NoteSource): Unsaved {
+    return this.hasAnswered || this.#answeredFor.has(store) ? this.#unsaved : ALL_SAVED;
+  }
+
+  async ask({ now }: Call, believed: () => Believed): Promise<void> {
+    if (!this.#asking && performance.now() - this.#endedAt >= SERVES_MS) {
+      const stop = new AbortController();
+      const ended = this.#refresh(now, believed(), stop.signal).finally(() => {
+        this.#asking = undefined;
+        this.#endedAt = performance.now();
+      });
+      this.#asking = { ended, stop, dueAt: performance.now() + WAITED_FOR_MS };
+    }
+    if (!this.#asking) return;
+    const { ended, dueAt } = this.#asking;
+    const due = Promise.withResolvers<void>();
+    const timer = setTimeout(due.resolve, Math.max(0, dueAt - performance.now()));
+    await Promise.race([ended, due.promise]).finally(() => clearTimeout(timer));
+  }
+
+  /** The next call asks again, however soon it comes. */
+  expire(): void {
+    this.#endedAt = -Infinity;
+  }
+
+  /** Scripts run one at a time, so a late one would hold up a write. */
+  stop(): void {
+    this.#asking?.stop.abort();
+  }
+
+  async #refresh(now: Call["now"], believed: Believed, cancelled: AbortSignal): Promise<void> {
+    using call = startCall({ now, limitMs: LIMIT_MS, cancelled });
+    this.hasAnswered = this.isMailCurrent = false;
+    try {
+      const answer = await this.#askWhatChanged(believed, call);
+      const unsaved = answer ? unsavedOf(answer, believed) : ALL_SAVED;
+      // The library is built anew only for another object.
+      if (describe(unsaved) !== describe(this.#unsaved)) this.#unsaved = unsaved;
+      this.#answeredFor = new WeakSet([believed.store]);
+      this.hasAnswered = true;
+      this.hasMail = answer?.hasMail ?? this.hasMail;
+      this.mail = answer?.hasMail ? await this.#readMail(call) : undefined;
+      this.isMailCurrent = answer !== undefined;
+    } catch (error) {
+      this.mail = undefined;
+      asToolError(error);
+    }
+  }
+
+  #askWhatChanged({ catalog, hidden }: Believed, call: Call): Promise<UnsavedAnswer | undefined> {
+    const lockedIds = catalog.notes.filter(({ locked }) => locked).map(({ id }) => id);
+    // A note may have reached the trash by way of a hidden folder.
+    const watched = hidden && { ...hidden, ids: [...hidden.ids, ...trashIdsIn(catalog)] };
+    return askIfRunning(this.osascript, { op: "unsaved", lockedIds, hidden: watched }, ANSWERS.unsaved, call);
+  }
+
+  async #readMail(call: Call): Promise<NoteSource> {
+    this.#mailReader ??= new (await import("../app/reading/reader.ts")).AppReader(this.osascript, true);
+    const source = await this.#mailReader.read(call);
+    if (source.unread) throw source.unread;
+    return source;
+  }
+}
+
+/** The catalog with the notes that have just been locked marked so. */
+export function withLocks(catalog: Catalog, { locked }: Unsaved): Catalog {
+  if (locked.size === 0) return catalog;
+  const notes = catalog.notes.map((note) =>
+    locked.has(note.id) ? { ...note, locked: true, pending: undefined } : note
+  );
+  return { ...catalog, notes };
+}
+
+function unsavedOf(answer: UnsavedAnswer, { catalog, hidden: given }: Believed): Unsaved {
+  const [hidden, trashed] = [new Set<string>(), new Set<string>()];
+  const trashIds = trashIdsIn(catalog).filter((id) => !given?.ids.includes(id));
+  // Mail folders are read whole, and need no correcting.
+  const folders = Object.entries(answer.hidden).filter(([id]) => !isMailId(id));
+  const homes = new Map(folders.flatMap(([folderId, ids]) => ids.map((id) => [id, folderId])));
+  for (const [id] of folders) if (!trashIds.includes(id) && !given?.ids.includes(id)) hidden.add(id);
+  for (const { id, folderId } of homes.size > 0 ? catalog.notes : []) {
+    const home = homes.get(id);
+    if (home && home !== folderId) (trashIds.includes(home) ? trashed : hidden).add(id);
+  }
+
+  // Locking puts a note in a new row, so the note that was locked is one of the older ones that are gone.
+  const present = new Set(answer.allIds);
+  const newRows = answer.lockedIds.flatMap((id) => parseScriptId(id) ?? []);
+  const gone = newRows.length === 0
+    ? []
+    : catalog.notes.filter(({ id, key }) =>
+      !present.has(id) && newRows.some((row) => row.key > key && row.store === parseScriptId(id)?.store)
+    ).map(({ id }) => id);
+  if (answer.lockedIds.some((id) => homes.has(id))) { for (const id of gone) hidden.add(id); }
+  return { locked: new Set([...answer.lockedIds, ...gone]), hidden, trashed };
+}
+
+function trashIdsIn({ folders }: Catalog): string[] {
+  return folders.filter(({ isTrash }) => isTrash).map(({ id }) => id);
+}
+
+function describe({ locked, hidden, trashed }: Unsaved): string {
+  return [locked, hidden, trashed].map((ids) => [...ids].sort().join()).join(" ");
+}
