@@ -39,12 +39,11 @@ export async function checkNotes(
   return [...checkSource(await opened, canAsk), ...storeChecks, ...appChecks, shortcutCheck];
 }
 
-/** Nothing if there is no source: the other checks say why. */
+/** Only if Notes.app stands in for the store. */
 function checkSource(library: Library | ToolError, canAsk: boolean): Check[] {
-  const check = { name: "Notes source", ok: true };
-  if (!(library instanceof ToolError)) return [{ ...check, detail: "The Notes store." }];
-  return library.code !== "permission_denied" || !canAsk ? [] : [{
-    ...check,
+  return !(library instanceof ToolError && library.code === "permission_denied" && canAsk) ? [] : [{
+    name: "Notes source",
+    ok: true,
     detail: "Notes.app, which is enough to list, search, read and create notes.",
     fix:
       "Full Disk Access would add ticks, tags, pins, link targets, attachments, recognised text, smart folders, " +
@@ -82,7 +81,7 @@ async function checkStore(library: Library, call: Call): Promise<Check[]> {
   const digests = await library.digestsOf(notes, call);
   const damaged = notes.filter((_, index) => digests[index]?.damaged).map(({ id }) => id);
   return [
-    { name: "Notes store", ok: true, detail: contents.join(", ") },
+    { name: "Notes store", ok: true, detail: `In use: ${contents.join(", ")}` },
     ...library.hidden ? [checkHidden(library.hidden)] : [],
     missing.length === 0 ? { name: "Notes columns", ok: true } : {
       name: "Notes columns",

@@ -155,6 +155,8 @@ export function notesApplication(app) {
     Note: draft(note, ["name", "body"]),
     Folder: draft(folder, ["name"]),
     move(what, { to } = {}) {
+      // It reports success.
+      if (what?.[ABOUT]?.kind === "folder") return app.deleteFolder(what[ABOUT].resolve());
       const moved = resolved(what, "note", "Moving anything but a note");
       const destination = resolved(to, "folder", "Moving to no folder");
       const outcome = destination.role === "trash" ? app.options.trashMove : "works";

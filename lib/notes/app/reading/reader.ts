@@ -51,7 +51,7 @@ export class AppReader {
   #unfinished?: { placed: Placed; at: number };
   /** Off once the text of all notes has failed to come as one column. */
   #readsAllAtOnce: boolean;
-  #latest?: { source: AppSource; hash: string; begunAt: number };
+  #latest?: { source: AppSource; listing: Listing; hash: string; begunAt: number };
 
   /** With `mailOnly`, Notes is never started. */
   constructor(private readonly osascript: Osascript, private readonly mailOnly: boolean) {
@@ -67,6 +67,9 @@ export class AppReader {
       const begunAt = performance.now();
       // Tells an unanswered prompt from a Notes that hangs later.
       if (!this.#latest && !this.mailOnly) await this.osascript.ping(READING, call);
+      // The texts go first, or listing the notes again could use up the time of every call.
+      const stillUnread = this.#latest?.source.unread && await this.#readTexts(this.#latest.listing, call);
+      if (stillUnread && call.stopping.aborted) throw stillUnread;
       const listing = await this.#list(call);
       const unread = await this.#readTexts(listing, call);
       const hash = shortHash(JSON.stringify([listing, this.#version, unread?.message]));
@@ -75,7 +78,7 @@ export class AppReader {
         new Map(this.#texts.entries().map(([id, { text }]) => [id, text])),
         unread,
       );
-      this.#latest = { source, hash, begunAt };
+      this.#latest = { source, listing, hash, begunAt };
       return source;
     });
   }
