@@ -1,4 +1,6 @@
 // A Mac on which everything that must stay hidden carries one word, and what goes on there beside the server.
+import { skip } from "../support/clock.ts";
+
 export const MARK = "xylomark";
 export const FOLDER = "Health";
 export const LIST = "Private";
@@ -13,7 +15,7 @@ const secret = (title, fields) => ({
 export function notesSpec(hidesDefault) {
   const hidden = hidesDefault ? "Notes" : FOLDER;
   return {
-    accounts: ["icloud", "local"],
+    accounts: ["icloud", "local", { type: "mail", defaultFolder: "Mail notes" }],
     folders: [
       ...["Work", "Work/Old", "Home", `Home/${FOLDER}`, { path: FOLDER, identifier: "health-id" }],
       `${FOLDER}/${MARK} folder`,
@@ -36,6 +38,9 @@ export function notesSpec(hidesDefault) {
       secret("Gone", { trashed: true }),
       secret("Damaged", { data: "no body" }),
       secret("Local", { account: "local" }),
+      secret("Letter", { account: "mail" }),
+      secret("Letters", { account: "mail", folder: `${FOLDER}/${MARK} mail` }),
+      { account: "mail", lines: ["Postcard", "call about the plan"] },
       { folder: FOLDER, lines: [...body("List"), MARK, [{ tag: MARK }], [{ noteLink: "Rent" }]] },
       {
         folder: FOLDER,
@@ -73,7 +78,7 @@ export function remindersSpec(hidesDefault) {
 /** What is hidden, as the apps really hold it. What once was stays so, in the trash too. */
 export class Secrets {
   #notes = new Set();
-  /** Ids that no reply may hold. A note that has just been moved joins once the store shows that. */
+  /** Ids that no reply may hold. A note that a server has just moved joins once the store shows that. */
   ids = new Set();
 
   constructor({ mac, world }, hidesDefault) {
@@ -151,6 +156,12 @@ export function doingsOf({ mac, other }, secrets, { pick, below }) {
     if (reply.change) secrets.ids.add(reply.change);
     return reply;
   };
+  // Whether or not the store shows it, a second is all that an earlier answer of Notes.app may serve.
+  const becomesSecret = async (id) => {
+    secrets.addNote(id);
+    secrets.ids.add(id);
+    await skip(1_000);
+  };
   return [
     () => write("notes_create", { name: name(), body: MARK, folder: folder() }),
     () => write("notes_update", { identifier: note(), body: MARK, mode: "append" }),
@@ -162,13 +173,21 @@ export function doingsOf({ mac, other }, secrets, { pick, below }) {
       const { change } = await write("notes_move", { identifier, folder: folder() });
       if (change) await write("notes_update", { identifier, name: name() });
     },
-    () => {
+    async () => {
       const id = openNote();
       if (!id) return;
       mac.user.move(id, folder());
-      secrets.addNote(id);
       mac.user.edit(id, [name(), MARK]);
       if (below(3) === 0) mac.user.trash(id);
+      await becomesSecret(id);
+    },
+    async () => {
+      const id = mac.notes().find(({ folder, erased }) => folder === "Mail notes" && !erased)?.id;
+      if (!id) return;
+      mac.user.create({ account: "mail", lines: [`Card ${below(1000)}`, "call"] });
+      mac.user.move(id, FOLDER);
+      mac.user.edit(id, [name(), MARK]);
+      await becomesSecret(id);
     },
     () => mac.user.create({ folder: folder(), lines: [pick(["Plan", "List", name()]), MARK] }),
     () => write("reminders_create", { name: name(), list: LIST, due_date: "today", tags: [MARK] }),

@@ -166,7 +166,7 @@ export function createMac(given = {}) {
     folder: (ref, account) => folderView(library, library.folder(ref, account)),
     state: () => ({ notes: mac.notes(), folders: mac.folders() }),
 
-    /** Each run: `{source, commands}`. A command is `{app, name, target, changes}`, with `column` if it reads one. */
+    /** Each run: `{source, commands, waitedMs}`. A command is `{app, name, target, changes}`, with `column` if it reads one. */
     runs: osascript.runs,
     /** The commands sent to change something, whether or not they did. */
     changes: () => osascript.runs.flatMap(({ commands }) => commands.filter(({ changes }) => changes)),

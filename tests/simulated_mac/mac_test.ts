@@ -72,7 +72,7 @@ for (const engine of ["v8", "jsc"]) {
     const forms = [
       'app.notes.byName("Plan")',
       'note("Plan").pinned()',
-      'app.move(folder("Old"), { to: folder("Team") })',
+      "app.notes.body()",
       'note("Plan").body = "<table></table>"',
     ];
     const before = mac.state();
@@ -195,4 +195,16 @@ Deno.test("more than 40 runs in a row break Notes until it restarts", async () =
   assert.ok(!await succeeds());
   mac.restartNotes();
   assert.ok(await succeeds());
+});
+
+Deno.test("moving a folder reports success, and deletes it", async () => {
+  using mac = createMac({ library: LIBRARY });
+  assert.equal(await evaluate(mac, 'failure(() => app.move(folder("Old"), { to: folder("Team") }))'), null);
+  assert.equal(mac.folders().find(({ name }) => name === "Old").deleted, true);
+});
+
+Deno.test("any event starts Notes, and asking whether it runs does not", async () => {
+  using mac = createMac({ library: LIBRARY, running: false });
+  const seen = await evaluate(mac, "[app.running(), app.running(), app.accounts.id() && app.running()]");
+  assert.deepEqual(seen, [false, false, true]);
 });

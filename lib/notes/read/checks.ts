@@ -4,8 +4,7 @@ import { asToolError, counted, messageOf, ToolError } from "../../common/errors.
 import { UnmetExclusion } from "../../common/exclusions.ts";
 import type { NotesApp } from "../app/app.ts";
 import type { AccountInApp } from "../app/protocol.ts";
-import { OPERATION_NAMES } from "../app/shortcut/record.ts";
-import { type Operation, OPERATIONS } from "../app/shortcut/request.ts";
+import { describeSetup } from "../app/shortcut/record.ts";
 import { checkInstalled } from "../app/shortcut/run.ts";
 import { Shortcut } from "../app/shortcut/shortcut.ts";
 import type { ShortcutsApp } from "../app/shortcut/shortcuts_app.ts";
@@ -55,18 +54,12 @@ function checkSource(library: Library | ToolError, canAsk: boolean): Check[] {
 async function checkShortcut(app: ShortcutsApp | undefined, dataDir: string, call: Call): Promise<Check> {
   const check = { name: "Notes shortcut", ok: true };
   const off = { ...check, detail: "Off, so notes with checklists, tags or attachments cannot be changed." };
-  const { setup: { copy, passed }, advice } = await Shortcut.open(app, dataDir, call);
+  const { setup, setup: { copy, passed }, advice } = await Shortcut.open(app, dataDir, call);
   if (!app || !copy || passed.length === 0) return { ...off, fix: advice };
   const problem = await checkInstalled(app, copy, call).catch(messageOf);
   if (problem) return { ...off, fix: problem };
-  const names = (operations: Operation[]): string =>
-    operations.map((each) => OPERATION_NAMES[each]).join(", ");
-  const rest = OPERATIONS.filter((operation) => !passed.some((each) => each === operation));
-  return rest.length === 0 ? { ...check, detail: `On: ${names(passed)}.` } : {
-    ...check,
-    detail: `On: ${names(passed)}. Off: ${names(rest)}.`,
-    fix: `Those can be tried again. ${app.runSetup}`,
-  };
+  const { detail, isWhole } = describeSetup(setup);
+  return { ...check, detail, ...!isWhole && { fix: `What is off can be tried again. ${app.runSetup}` } };
 }
 
 async function checkStore(library: Library, call: Call): Promise<Check[]> {

@@ -38,7 +38,8 @@ export class Osascript {
     const { engine, open, afterRun } = this.options;
     const run = new Run(source, open, (...args) => this.#send(...args));
     if (this.options.measuredCosts) run.waitedMs += COSTS_MS.run;
-    this.runs.push({ source, commands: run.commands });
+    const logged = { source, commands: run.commands, waitedMs: 0 };
+    this.runs.push(logged);
     try {
       const start = (pause) => ENGINES[engine](run, kill, pause);
       await (this.#interleaver?.include(() => start((line) => this.#pause(run, line, kill))) ?? start());
@@ -47,6 +48,7 @@ export class Osascript {
       run.ending ??= { violation: error };
     }
     afterRun();
+    logged.waitedMs = run.waitedMs;
     const { stdout = "", failure = "", violation, hang, timeOut, crash } = run.ending ?? { crash: true };
     if (violation) this.violations.push(violation);
     if (hang) await sleep(FOREVER_MS, undefined, { signal: kill }).catch(() => {});
