@@ -198,13 +198,13 @@ Deno.test("more than 40 runs in a row break Notes until it restarts", async () =
 });
 
 Deno.test("moving a folder reports success, and deletes it", async () => {
-  using mac = createMac({ library: LIBRARY });
+  using mac = createMac({ library });
   assert.equal(await evaluate(mac, 'failure(() => app.move(folder("Old"), { to: folder("Team") }))'), null);
   assert.equal(mac.folders().find(({ name }) => name === "Old").deleted, true);
 });
 
 Deno.test("any event starts Notes, and asking whether it runs does not", async () => {
-  using mac = createMac({ library: LIBRARY, running: false });
+  using mac = createMac({ library, running: false });
   const seen = await evaluate(mac, "[app.running(), app.running(), app.accounts.id() && app.running()]");
   assert.deepEqual(seen, [false, false, true]);
 });
