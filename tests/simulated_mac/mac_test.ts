@@ -205,6 +205,9 @@ Deno.test("moving a folder reports success, and deletes it", async () => {
 
 Deno.test("any event starts Notes, and asking whether it runs does not", async () => {
   using mac = createMac({ library, running: false });
-  const seen = await evaluate(mac, "[app.running(), app.running(), app.accounts.id() && app.running()]");
-  assert.deepEqual(seen, [false, false, true]);
+  const source = `function run() {
+    const app = Application("com.apple.Notes");
+    return [app.running(), app.running(), app.accounts.id() && app.running()].join();
+  }`;
+  assert.equal((await mac.launch(source)).stdout, "false,false,true\n");
 });
