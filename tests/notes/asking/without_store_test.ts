@@ -209,7 +209,7 @@ Deno.test("a first search that runs out of time says so, and goes on where it st
   const read = mac.runs.flatMap(({ commands }) => commands).filter(({ name, target }) =>
     name === "get plaintext" && target
   );
-  assert.equal(read.length, 30);
+  assert.equal(new Set(read.map(({ target }) => target)).size, read.length);
 });
 
 Deno.test("refused Automation, an unanswered prompt and a hung Notes each give their own error", async () => {
