@@ -8,7 +8,7 @@ import { type History, unknownItems } from "../history/history.ts";
 import type { Journal as HistoryJournal } from "../history/journal.ts";
 import { UndoMemory } from "../history/memory.ts";
 import type { Osascript } from "../system/osascript.ts";
-import { SharedQueue } from "../system/shared_queue.ts";
+import { sharedFolder, SharedQueue } from "../system/shared_queue.ts";
 import { NotesApp } from "./app/app.ts";
 import { CoolDown } from "./app/cool_down.ts";
 import { Shortcut } from "./app/shortcut/shortcut.ts";
@@ -25,6 +25,7 @@ import { FileTexts } from "./search/files.ts";
 import { presentIn } from "./undo/present.ts";
 import type { NotesJournal } from "./write/journal.ts";
 import type { OldText } from "./write/record.ts";
+import { readRefills } from "./write/refills.ts";
 import type { Change, Written } from "./written.ts";
 
 const BUSY = "The Notes store is changing too fast to copy, as during a sync";
@@ -111,6 +112,32 @@ export class Notes implements RecordedApp {
       }));
   }
 
+  /** Sees to the refills that were cut short, and returns what the caller must hear. It never fails the call. */
+  async recover(call: Call, mayWrite: boolean): Promise<string[]> {
+    const { storeDir = USUAL_STORE_DIR, dataDir, history } = this.settings;
+    if (!this.#app.isInUse) return [];
+    const sharedDir = await sharedFolder(storeDir).then(
+      (dir) => join(dir, "notes", "shared"),
+      () => undefined,
+    );
+    if ((await readRefills({ dataDir, sharedDir })).length === 0) return [];
+    const { recoverRefills } = await import("./write/recovery.ts");
+    const messages: string[] = [];
+    // Whoever holds the lock for longer is probably still making that refill.
+    const briefly = { ...call, stopping: AbortSignal.any([call.stopping, AbortSignal.timeout(1_000)]) };
+    await this.#lock.run(briefly, (lockDir) => {
+      const work = async (journal?: HistoryJournal): Promise<Reply> => {
+        const opened = await this.#libraries.openStored(call).then(currentOnly).catch(asToolError);
+        messages.push(
+          ...await recoverRefills(await this.#writeContext(call, opened, lockDir, journal), mayWrite),
+        );
+        return {};
+      };
+      return mayWrite ? history.write({ ...call, tool: "notes_update" }, "notes", work) : work();
+    }).catch(asToolError);
+    return messages;
+  }
+
   async present(call: Call): Promise<Present> {
     const opened = await this.#libraries.open(call).catch((error) => this.#doWithout(error));
     const { library, warnings } = opened instanceof ToolError ? { library: opened, warnings: [] } : opened;
@@ -180,6 +207,7 @@ export class Notes implements RecordedApp {
     ];
     const library = opened instanceof ToolError ? undefined : opened;
     const context = this.#context(call, library, coolDown);
+    let latest = library;
     return {
       ...context,
       journal: new NotesJournal(
@@ -188,14 +216,15 @@ export class Notes implements RecordedApp {
         libraries.pending,
         journal && { journal, memory: this.#memory },
       ),
-      reopen: async () => (await this.#libraries.openStored(call)).library,
+      // Opening drops the pending writes that the store has caught up with, so the old snapshot must go too.
+      reopen: async () => latest = (await this.#libraries.openStored(call)).library,
       coolDown,
       sharedDir,
       dataDir,
       attachable: { from: attachFrom, never: [storeDir, remindersDir, dataDir].flatMap((dir) => dir ?? []) },
       libraryWithWrites(): Library {
         if (opened instanceof ToolError) throw opened;
-        return libraries.withWrites(opened);
+        return libraries.withWrites(latest ?? opened);
       },
       get library(): Library {
         if (opened instanceof ToolError) throw opened;

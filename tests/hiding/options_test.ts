@@ -40,7 +40,7 @@ Deno.test("the instructions name only tools that are offered", async () => {
   for (const args of [["--tools", "core"], ["--tools", "notes"], ["--tools", "reminders"], ["--read-only"]]) {
     await using server = await connect(args);
     const names = (await server.client.listTools()).tools.map(({ name }) => name);
-    const named = server.client.getInstructions().match(/\b(?:notes|reminders)_\w+|\bundo\b/g);
+    const named = server.client.getInstructions().match(/\b(?:notes|reminders)_\w+|\bundo\b/g) ?? [];
     assert.deepEqual(named.filter((name) => !names.includes(name)), [], args.join(" "));
   }
 });

@@ -137,7 +137,7 @@ export class Libraries {
   /** `open`, without the notes of mail accounts. */
   async openStored(call: Call, justTrashed?: readonly string[]): Promise<Opened> {
     const opened = await this.open(call, justTrashed);
-    this.#running?.stop();
+    this.#running?.stopIfLate();
     return { ...opened, library: this.#stored(opened.library) };
   }
 

@@ -47,8 +47,8 @@ export class RunningNotes {
   #unsaved = ALL_SAVED;
   #answeredFor = new WeakSet<NoteSource>();
   #mailReader?: AppReader;
-  #asking?: { ended: Promise<void>; dueAt: number; stop: AbortController };
-  #endedAt = -Infinity;
+  #asking?: { ended: Promise<void>; dueAt: number; stop: AbortController; isLate?: boolean };
+  #answeredAt = -Infinity;
 
   constructor(private readonly osascript: Osascript) {}
 
@@ -58,27 +58,32 @@ export class RunningNotes {
   }
 
   async ask({ now }: Call, believed: () => Believed): Promise<void> {
-    if (!this.#asking && performance.now() - this.#endedAt >= SERVES_MS) {
+    const isOld = performance.now() - this.#answeredAt >= SERVES_MS;
+    if (isOld && !this.#asking) {
       const stop = new AbortController();
-      const ended = this.#refresh(now, believed(), stop.signal).finally(() => {
-        this.#asking = undefined;
-        this.#endedAt = performance.now();
-      });
+      const ended = this.#refresh(now, believed(), stop.signal).finally(() => this.#asking = undefined);
       this.#asking = { ended, stop, dueAt: performance.now() + WAITED_FOR_MS };
     }
-    if (!this.#asking) return;
-    const { ended, dueAt } = this.#asking;
-    const due = Promise.withResolvers<void>();
-    const timer = setTimeout(due.resolve, Math.max(0, dueAt - performance.now()));
-    await Promise.race([ended, due.promise]).finally(() => clearTimeout(timer));
+    const asking = this.#asking;
+    if (!asking) return;
+    // Mail accounts can take so long that the answer before them has grown old.
+    if (isOld) this.hasAnswered = false;
+    const due = Promise.withResolvers<boolean>();
+    const timer = setTimeout(due.resolve, Math.max(0, asking.dueAt - performance.now()), true);
+    asking.isLate = await Promise.race([asking.ended.then(() => false), due.promise]);
+    clearTimeout(timer);
   }
 
   /** The next call asks again, however soon it comes. */
   expire(): void {
-    this.#endedAt = -Infinity;
+    this.#answeredAt = -Infinity;
   }
 
   /** Scripts run one at a time, so a late one would hold up a write. */
+  stopIfLate(): void {
+    if (this.#asking?.isLate) this.stop();
+  }
+
   stop(): void {
     this.#asking?.stop.abort();
   }
@@ -87,7 +92,9 @@ export class RunningNotes {
     using call = startCall({ now, limitMs: LIMIT_MS, cancelled });
     this.hasAnswered = this.isMailCurrent = false;
     try {
-      const answer = await this.#askWhatChanged(believed, call);
+      const answer = await this.#askWhatChanged(believed, call).finally(() =>
+        this.#answeredAt = performance.now()
+      );
       const unsaved = answer ? unsavedOf(answer, believed) : ALL_SAVED;
       // The library is built anew only for another object.
       if (describe(unsaved) !== describe(this.#unsaved)) this.#unsaved = unsaved;

@@ -74,7 +74,7 @@ async function checkStore(library: Library, call: Call): Promise<Check[]> {
   const digests = await library.digestsOf(notes, call);
   const damaged = notes.filter((_, index) => digests[index]?.damaged).map(({ id }) => id);
   return [
-    { name: "Notes store", ok: true, detail: `In use: ${contents.join(", ")}` },
+    { name: "Notes store", ok: true, detail: `${contents.join(", ")}. Notes are read from it.` },
     ...library.hidden ? [checkHidden(library.hidden)] : [],
     missing.length === 0 ? { name: "Notes columns", ok: true } : {
       name: "Notes columns",
