@@ -21,6 +21,7 @@ import { remindersShowTool } from "../tools/reminders_show.ts";
 import { remindersWriteTools } from "../tools/reminders_write.ts";
 import { setupCommand } from "./config.ts";
 import type { Options } from "./options.ts";
+import { recoveringFirst } from "./recovery.ts";
 import { toolSet } from "./tool_set.ts";
 
 /** What the server takes from the machine it runs on. */
@@ -134,7 +135,7 @@ export function createApp(options: Options, host: Host): App {
   ];
   return {
     toolbox: {
-      ...toolSet(tools, options),
+      ...toolSet(recoveringFirst(tools, options, loadNotes), options),
       prompts: PROMPTS,
       noteTitles: { ...noteTitles, invoke: (args, call) => noteTitles.invoke(args, call, readNotes) },
       now,
