@@ -5,13 +5,23 @@ const WORDS = ["Plan", "Call", "Errand", "milk", "Later"];
 const DATES = ["today", "yesterday", "tomorrow", "2020-01-01", "2040-01-01"];
 const NUMBERS = { offset: 0, limit: 50, max_chars: 2000, interval: 1, shift_days: 1 };
 // Fields of notes_update that are picked by chance seldom go together.
-const EDITS = ["body", "body mode", "body mode force", "name", "folder", "add_tags", "pinned", "check force"];
+const EDITS = [
+  "body",
+  "body mode",
+  "body mode force",
+  "name",
+  "folder",
+  "add_tags",
+  "pinned",
+  "check force",
+  "patch",
+];
 
 /** `changes` are the ids of every server's changes. */
 export function argumentMaker({ mac, world }, secrets, changes, { pick, below }) {
   function poolsNow() {
     const hidden = secrets.state();
-    const { lists, reminders } = world.state();
+    const { lists, smartLists, reminders } = world.state();
     // Mostly what is visible, so that calls succeed.
     const among = (all, secret, namesOf) => () => {
       const visible = all.filter(({ id }) => !secret.some((other) => other.id === id));
@@ -35,7 +45,7 @@ export function argumentMaker({ mac, world }, secrets, changes, { pick, below })
       ),
       reminder: among(reminders, hidden.reminders, ({ id, title }) => [id, id, title]),
       reminderId: among(reminders, hidden.reminders, ({ id }) => [id]),
-      list: among(lists, hidden.lists, ({ id, title }) => [id, title]),
+      list: among([...lists, ...smartLists], hidden.lists, ({ id, title }) => [id, title]),
       family: familyIn(reminders),
       attachment: () => pick(attachments),
       template: saved("template"),
@@ -58,6 +68,7 @@ export function argumentMaker({ mac, world }, secrets, changes, { pick, below })
     if (field === "new_name" || /create_(folder|list)/.test(tool)) return newName();
     if (field === "identifier" && tool.endsWith("_folder")) return pools.folder();
     if (field === "identifier" && tool.includes("restore")) return pools.trashed();
+    if (tool.endsWith("update_section") && below(3) > 0) return { list: "Home", section: "Later" }[field];
     if (tool.endsWith("complete_subtask")) return pools.family[field];
     const makers = [
       [/^(identifier|parent|subtask|links_to)$/, isNotes ? pools.note : pools.reminder],
@@ -68,11 +79,12 @@ export function argumentMaker({ mac, world }, secrets, changes, { pick, below })
       [/^template_name$/, pools.template],
       [/^view_name$/, pools.view],
       [/^change$/, () => pick(changes.slice(-6)) ?? "none"],
-      [/^(query|search|tag|find)$/, sought],
+      [/^(query|search|tag|find|related|old)$/, sought],
+      [/^title$/, () => pick(["Shop", "At"])],
       [/_(before|after|since|date)$|^(since|until)$/, () => pick(DATES)],
       [/^body$/, () => pick(["more", "## Part\n- [ ] milk"])],
       [/^url$/, () => "https://example.com/"],
-      [/^(name|title|section|subtasks|replace_with|if_revision|attach|(un)?check)$|tags$/, () => pick(WORDS)],
+      [/^(name|section|subtasks|new|replace_with|if_revision|attach|(un)?check)$|tags$/, () => pick(WORDS)],
       [/./, () => pick([pools.note, pools.folder, pools.reminder, pools.list])()],
     ];
     return makers.find(([pattern]) => pattern.test(field))[1]();
@@ -87,6 +99,7 @@ export function argumentMaker({ mac, world }, secrets, changes, { pick, below })
           ? pick(EDITS).split(" ")
           : Array.from({ length: 1 + below(2) }, () => pick(fields));
         const chosen = [...schema.required ?? [], ...optional];
+        if (tool.endsWith("update_section")) chosen.push("new_name");
         if (fields.includes("confirm") && below(3) > 0) chosen.push("confirm");
         return Object.fromEntries(
           chosen.filter(Boolean).map((name) => [name, valueFor(tool, name, schema.properties[name], pools)]),

@@ -51,7 +51,12 @@ export function notesSpec(hidesDefault) {
 }
 
 export function remindersSpec(hidesDefault) {
-  const lists = ["Home", { title: "Work", group: "Life" }, { title: LIST, group: "Life", sections: [MARK] }];
+  const at = (title) => [{ place: { title, latitude: 1, longitude: 2, radius: 50, leaving: false } }];
+  const lists = [{ title: "Home", sections: ["Later"] }, { title: "Work", group: "Life" }, {
+    title: LIST,
+    group: "Life",
+    sections: [MARK],
+  }];
   const open = ["Plan", "Call", "Rent", "Trip"].map((title, index) => ({
     title,
     list: index % 2 ? "Home" : "Work",
@@ -61,15 +66,23 @@ export function remindersSpec(hidesDefault) {
   const secrets = [
     { title: `Call ${MARK}`, inDays: 0, flagged: true, tags: ["todo", MARK], section: MARK },
     { title: `Step ${MARK}`, parent: `Call ${MARK}` },
-    { title: "Plan", notes: MARK, inDays: -2, priority: 1 },
+    {
+      title: "Plan",
+      notes: MARK,
+      inDays: -2,
+      priority: 1,
+      alarms: at(`At ${MARK}`),
+      pictures: [`${MARK}.png`],
+    },
     { title: `Done ${MARK}`, completedDaysAgo: 1 },
   ];
   return {
     lists: hidesDefault ? lists.toReversed() : lists,
+    smartLists: [{ title: "Starred", rules: { flagged: true } }],
     reminders: [
       ...open,
       { title: "Step", parent: "Plan", list: "Work" },
-      { title: "Done", list: "Home", completedDaysAgo: 1 },
+      { title: "Done", list: "Home", completedDaysAgo: 1, alarms: at("Shop") },
       ...secrets.map((reminder) => ({ ...reminder, list: LIST })),
     ],
   };

@@ -1,7 +1,7 @@
 import { Osascript } from "../../lib/system/osascript.ts";
 import { createMac } from "../simulated_mac/mac.ts";
 import { installReminders } from "../simulated_mac/reminders/setup.ts";
-import { connect } from "../support/client.ts";
+import { connect, WITH_VIEWS } from "../support/client.ts";
 import { UNPACED } from "../support/notes.ts";
 
 /** A Mac with both apps, a server that is given `args`, and an unrestricted one on the same data folder. */
@@ -11,6 +11,7 @@ export async function openBoth(args, { notes = {}, reminders, lagging = false, .
   const servers = [];
   const start = async (more) => {
     const server = await connect([...mac.args, ...world?.args ?? [], ...more], {
+      capabilities: WITH_VIEWS,
       osascript: new Osascript(mac.launch, UNPACED),
       ...mac.shortcuts && { launchShortcuts: mac.shortcuts.launch },
     });

@@ -15,7 +15,7 @@ const trashedIn = (mac) => mac.notes().filter(({ trashed }) => trashed).length;
 testPromptAndLagging("notes_delete_where previews, then trashes in batches", inbox(70), async (notes) => {
   const preview = await notes.call("notes_delete_where", { folder: "Inbox" });
   assert.deepEqual([preview.confirmed, preview.matched, preview.sample[0].name], [false, 70, "Mail 69"]);
-  assert.deepEqual(notes.mac.runs, []);
+  assert.deepEqual(notes.mac.changes(), []);
   const progress = [];
   const done = await notes.call(
     "notes_delete_where",
@@ -25,7 +25,8 @@ testPromptAndLagging("notes_delete_where previews, then trashes in batches", inb
     },
   );
   assert.deepEqual(done, { confirmed: true, matched: 70, done: 70, change: done.change });
-  assert.deepEqual([trashedIn(notes.mac), notes.mac.runs.length, progress], [70, 3, [50, 70]]);
+  const batches = notes.mac.runs.filter(({ commands }) => commands.some(({ changes }) => changes));
+  assert.deepEqual([trashedIn(notes.mac), batches.length, progress], [70, 2, [50, 70]]);
   assert.deepEqual(await notes.names("notes_list"), ["Mail local", "Keep"]);
 });
 

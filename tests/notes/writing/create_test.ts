@@ -101,7 +101,7 @@ Deno.test("a note is not made in a smart folder, the trash or a folder that is n
   await notes.refuses("notes_create", { name: "A", folder: "Pins" }, "invalid_argument", /smart folder/);
   await notes.refuses("notes_create", { name: "A", folder: "Recently Deleted" }, "invalid_argument", /trash/);
   await notes.refuses("notes_create", { name: "A", folder: "Nowhere" }, "not_found");
-  assert.deepEqual(notes.mac.runs, []);
+  assert.deepEqual(notes.mac.changes(), []);
 });
 
 Deno.test("a note made in a mail account or a shared folder comes with a warning", async () => {
@@ -132,7 +132,7 @@ Deno.test("a body at the limit passes through the real osascript path, and one p
   await using server = await connect(mac.args);
   const body = `${"é東".repeat(4_999)}x\n`.repeat(100);
   await server.fails("notes_create", { name: "Big", body: `${body}y` }, "invalid_argument", /1000000/);
-  assert.deepEqual(mac.runs, []);
+  assert.deepEqual(mac.changes(), []);
   await server.call("notes_create", { name: "Big", body });
   assert.equal(mac.note("Big").text.trimEnd(), `Big\n${body}`.trimEnd());
 });

@@ -116,7 +116,7 @@ Deno.test("an unanswered prompt is permission_denied with nothing written, and w
 
 Deno.test("Notes not running gives advice, not the raw error", async () => {
   await using notes = await openNotes(LIBRARY);
-  notes.mac.fault({ error: -600 });
+  notes.mac.fault({ error: -600, times: Infinity });
   await notes.refuses("notes_create", { name: "A" }, "unavailable", /^Notes is not running.*Open Notes/);
 });
 

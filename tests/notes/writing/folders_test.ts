@@ -66,7 +66,7 @@ testPromptAndLagging(
     const preview = await notes.call("notes_delete_folder", { identifier: "Work" });
     assert.deepEqual([preview.confirmed, preview.matched], [false, 2]);
     assert.deepEqual(preview.folders, [{ path: "Work", noteCount: 1 }, { path: "Work/Old", noteCount: 1 }]);
-    assert.deepEqual(notes.mac.runs, []);
+    assert.deepEqual(notes.mac.changes(), []);
     const { done, folder } = await notes.call("notes_delete_folder", { identifier: "Work", confirm: true });
     assert.deepEqual([done, folder.deleted], [2, true]);
     assert.ok(["A", "B"].every((name) => notes.mac.note(name).trashed) && notes.mac.folder("Work").deleted);

@@ -55,7 +55,7 @@ Deno.test("a smart folder, the trash and another account are refused as targets"
     await notes.refuses("notes_update", { identifier: "Safe", folder }, code);
     await notes.refuses("notes_restore_note", { identifier: "A", destination_folder: folder }, code);
   }
-  assert.deepEqual(notes.mac.runs, []);
+  assert.deepEqual(notes.mac.changes(), []);
 });
 
 Deno.test("a locked note can be moved, and moving into a shared folder gives a warning", async () => {

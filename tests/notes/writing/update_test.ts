@@ -142,7 +142,7 @@ Deno.test("whatever a rewrite would destroy stops it, in every mode, and is name
       assert.match(message, /Ask the user.*new note or a reminder.*force/);
     }
   }
-  assert.deepEqual(notes.mac.runs, []);
+  assert.deepEqual(notes.mac.changes(), []);
 });
 
 const SHOP = {
@@ -243,7 +243,7 @@ Deno.test("what Notes.app holds and the store does not have yet stops a write in
   user.edit("Pasted", ["Pasted", ["a", { image: "a.png" }]], { modified });
   user.lock("Locked");
   user.trash("Trashed");
-  const codes = { Edited: "conflict", Pasted: "conflict", Locked: "not_found", Trashed: "not_found" };
+  const codes = { Edited: "conflict", Pasted: "conflict", Locked: "locked", Trashed: "not_found" };
   for (const [identifier, code] of Object.entries(codes)) {
     await notes.refuses("notes_update", { identifier, body: "x", force: true }, code);
   }
