@@ -7,7 +7,6 @@ export interface Server extends AsyncDisposable {
   fails(tool: string, args: object, code: string): Promise<{ code: string; message: string }>;
 }
 
-export const RUN_MAIN: string[];
 export function spawnServer(args: string[], options: { command: string[] }): Promise<Server>;
 export function createMac(
   options: { lagging: number; shortcuts: { setUp: boolean } },

@@ -1,4 +1,4 @@
 // @ts-self-types="./borrowed.d.ts"
 export { createMac } from "../../tests/simulated_mac/mac.ts";
 export { installReminders } from "../../tests/simulated_mac/reminders/setup.ts";
-export { RUN_MAIN, spawnServer } from "../../tests/support/client.ts";
+export { spawnServer } from "../../tests/support/client.ts";
