@@ -122,6 +122,7 @@ longTest(
       [{ cursor: '{"mcpServers": null}' }, ["cursor"], /is not an object/],
       [{ cursor: '{"mcpServers": {}, "mcpServers": {}}' }, ["cursor"], /key twice/],
       [{ cursor: ours("--tools", "notes") }, ["cursor", "--tools", "core"], /has --tools notes/],
+      [{ cursor: ours("--tools", "notes") }, ["gemini", "--tools", "core"], /only one app/],
       [{ cursor: ours("--data-dir", "/a") }, ["cursor", "--data-dir", "/b"], /has --data-dir \/a/],
       [
         { cursor: servers({ "apple-notes": { command: "npx", args: ["other"] } }) },

@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import { z } from "zod";
 import { messageOf } from "../../common/errors.ts";
 import { scratchFolder } from "../../system/scratch.ts";
-import { ENTRY_NAME, programArguments } from "../config.ts";
-import type { Entry } from "./entry.ts";
+import { ENTRY_NAME } from "../config.ts";
+import { type Entry, thisProgram } from "./entry.ts";
 import {
   additionTo,
   isInstalled,
@@ -25,7 +25,7 @@ export class CodexFile implements ServerFile {
 
   async entries(): Promise<Record<string, unknown>> {
     // To list them, Codex contacts the user's remote servers. So it is asked only if one could be ours.
-    const marks = [ENTRY_NAME, "dist/index.js", programArguments().at(-1) ?? Deno.execPath()];
+    const marks = [ENTRY_NAME, "dist/index.js", thisProgram()];
     if (!marks.some((mark) => readText(this.path).includes(mark))) return {};
     const listed = listSchema.parse(JSON.parse(await this.#codex(["list", "--json"])));
     return Object.fromEntries(listed.map(({ name, transport }) => [name, transport]));

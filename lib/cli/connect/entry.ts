@@ -36,6 +36,11 @@ const SINGLE = [
   "remindersDaemon",
 ] as const;
 
+/** The executable, or the script that Deno runs. */
+export function thisProgram(): string {
+  return programArguments().at(-1) ?? Deno.execPath();
+}
+
 /** Nothing for another server's entry, though it may have our name, or for one that wraps ours in a script. */
 export function ownEntry(name: string, value: unknown): OwnEntry | undefined {
   const entry = entrySchema.safeParse(value).data;
@@ -44,14 +49,12 @@ export function ownEntry(name: string, value: unknown): OwnEntry | undefined {
   const scriptAt = args[0] === "run" ? args.findIndex((arg) => /^[^-].*\.[jt]s$/.test(arg)) : -1;
   const [script, words] = [args[scriptAt], args.slice(scriptAt + 1)];
   const program = script ?? command;
-  const looksLikeOurs = script
-    ? basename(script) === "main.ts" || args.includes("--deny-import")
-    : words.length > 0;
-  const isOurs = PROGRAM.test(basename(program)) ||
-    program === (programArguments().at(-1) ?? Deno.execPath()) ||
-    (name === ENTRY_NAME || program.includes(PRODUCT_NAME)) &&
-      (looksLikeOurs || program.startsWith("/") && !existsSync(program));
-  const options = isOurs && serverOptions(words, env);
+  const isCertain = PROGRAM.test(basename(program)) || program === thisProgram() ||
+    DENO_FLAGS.every((flag) => args.includes(flag));
+  // Other servers go by our entry's name too. One of ours that was renamed has our options, or is gone.
+  const isLikely = (name === ENTRY_NAME || program.includes(PRODUCT_NAME)) &&
+    (words.length > 0 || basename(program) === "main.ts" || program.startsWith("/") && !existsSync(program));
+  const options = (isCertain || isLikely) && serverOptions(words, env);
   return options ? { ...entry, name, script, words, options } : undefined;
 }
 
@@ -119,8 +122,10 @@ export function restricted(given: Options, others: Options[]): Options {
   const all = [given, ...others];
   // `core` only shortens the list of tools, where the other two keep a whole app out of sight.
   const apps = new Set(others.map(({ tools }) => tools).filter((tools) => tools && tools !== "core"));
-  if (!given.tools && apps.size > 1) {
-    throw new Error("One entry has --tools notes and another --tools reminders. Give --tools for this one.");
+  if (given.tools ? given.tools === "core" && apps.size > 0 : apps.size > 1) {
+    throw new Error(
+      "Another entry offers only one app. Give --tools notes or --tools reminders for this one.",
+    );
   }
   return {
     ...given,

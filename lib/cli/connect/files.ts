@@ -100,5 +100,6 @@ export function additionTo(path: string): Addition | undefined {
 export async function recordAddition(path: string, addition: Addition | undefined): Promise<void> {
   const files = { ...additions(), [path]: addition };
   if (!Object.values(files).some(Boolean)) return removeFile(recordPath());
-  await writeText(recordPath(), JSON.stringify({ version: 1, files }));
+  // The entry is written by now, and works without this.
+  await writeText(recordPath(), JSON.stringify({ version: 1, files })).catch(() => {});
 }

@@ -63,7 +63,6 @@ export class JsonFile implements ServerFile {
     }
     const changed = this.#serversIn(text)[name];
     await this.#write(text, name, {
-      args: undefined,
       ...isRecord(changed) && changed,
       command,
       ...args.length > 0 && { args },
@@ -92,8 +91,7 @@ export class JsonFile implements ServerFile {
   protected async tidy(): Promise<void> {
     const { isNewFile, isNewKey } = additionTo(this.path) ?? {};
     if (isNewKey && isDeepStrictEqual(parseFile(this.path)[this.key], {})) {
-      const text = jsonc.remove(readText(this.path), [this.key]);
-      await writeText(this.path, text);
+      await writeText(this.path, jsonc.remove(readText(this.path), [this.key]));
     }
     if (isNewFile && /^[\s{}]*$/.test(readText(this.path))) removeFile(this.path);
     await recordAddition(this.path, undefined);
