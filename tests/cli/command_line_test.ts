@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import TOOL_LIST from "../mcp/tool_list.json" with { type: "json" };
 import { createMac } from "../simulated_mac/mac.ts";
 import { installReminders } from "../simulated_mac/reminders/setup.ts";
 import { connect, ROOT, RUN_MAIN, runMain, spawnServer } from "../support/client.ts";
@@ -9,6 +10,9 @@ import { until } from "../support/until.ts";
 import { isLong } from "../support/random.ts";
 
 const toolNames = async (server) => (await server.client.listTools()).tools.map(({ name }) => name);
+
+/** Of the tools that a client without views is offered. */
+const listedNames = (test) => TOOL_LIST.filter((tool) => !tool._meta && test(tool)).map(({ name }) => name);
 
 Deno.test("call prints a reply, and exits 1 on an error reply", async () => {
   using mac = createMac();
@@ -30,6 +34,7 @@ Deno.test("wrong usage exits 2 with the cause on stderr", { ignore: !isLong }, a
     [["call"], /takes a tool/],
     [["call", "notes_list", "{oops"], /not JSON/],
     [["serve"], /Unknown command/],
+    [["connect", "claude"], /Unknown client "claude". Name any of claude-desktop/],
     [["config", "--write"], /doctor only/],
     [["doctor", "--write", "--read-only"], /--read-only/],
   ];
@@ -50,10 +55,11 @@ Deno.test("--read-only and --tools offer fewer tools, and a switched-off tool sa
   await using notes = await connect(["--tools", "notes"]);
   await using reminders = await connect(["--tools=Reminders"]);
   assert.ok((await readOnly.client.listTools()).tools.every(({ annotations }) => annotations.readOnlyHint));
-  const counts = await Promise.all(
-    [readOnly, notes, reminders].map(async (server) => (await toolNames(server)).length),
-  );
-  assert.deepEqual(counts, [20, 23, 32]);
+  assert.deepEqual(await Promise.all([readOnly, notes, reminders].map(toolNames)), [
+    listedNames(({ annotations }) => annotations.readOnlyHint),
+    listedNames(({ name }) => !name.startsWith("reminders_")),
+    listedNames(({ name }) => !name.startsWith("notes_")),
+  ]);
   await readOnly.fails("notes_delete", { identifier: "A" }, "unsupported", /--read-only/);
   await notes.fails("reminders_list", {}, "unsupported", /--tools notes/);
   await notes.fails("notes_lst", {}, "not_found", /notes_list/);
@@ -97,7 +103,7 @@ Deno.test("starting touches no store and no app", async () => {
     ...RUN_MAIN.toSpliced(2, 0, `--deny-read=${mac.home}`, `--deny-write=${mac.home}`),
   ];
   await using server = await spawnServer([...mac.args, ...reminders.args], { command });
-  assert.equal((await toolNames(server)).length, 52);
+  assert.deepEqual(await toolNames(server), listedNames(() => true));
   assert.deepEqual([mac.runs, reminders.pids()], [[], []]);
 });
 

@@ -59,11 +59,10 @@ const CLIENTS = {
   },
 };
 
-const canIsolate = Deno.env.get("REQUIRED_PROGRAMS")?.split(" ").includes("unshare") ||
-  await runToEnd([...ISOLATED, "true"], { env: { PATH: SYSTEM_PATH } }).then(
-    ({ code }) => code === 0,
-    () => false,
-  );
+const canIsolate = await runToEnd([...ISOLATED, "true"], { env: { PATH: SYSTEM_PATH } }).then(
+  ({ code }) => code === 0,
+  () => false,
+);
 if (!canIsolate) {
   console.log("Skipping the real clients: no network namespace can be made here, with unshare and ip.");
 }

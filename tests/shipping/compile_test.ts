@@ -2,9 +2,9 @@
 // A real one is run by `deno task smoke`.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { VERSION } from "../../lib/common/product.ts";
-import { runToEnd } from "../support/programs.ts";
+import { outputOf, runToEnd } from "../support/programs.ts";
 import { freshClone, NAME, pretending } from "./clone.ts";
 
 const WITHOUT_DENORT = { DENORT_BIN: Deno.execPath() };
@@ -61,6 +61,30 @@ test("the binary holds the scripts and the decoders once, and has no network or 
   const { allow_net, allow_ffi, deny_import, prompt } = JSON.parse(/"permissions":(\{.*?\})/.exec(held)[1]);
   assert.deepEqual([allow_net, allow_ffi, deny_import, prompt], [null, null, [], false]);
   assert.match((await clone.tryTask(["compile", "--identity", "Me"])).stderr, /Signing needs a Mac/);
+});
+
+test("compile --install renames the binary into place, and runs connect with the other arguments", async () => {
+  using clone = await freshClone();
+  const installed = join(clone.outside, ".local", "bin", NAME);
+  const { denoDir } = JSON.parse(await outputOf([Deno.execPath(), "info", "--json"]));
+  const env = { ...WITHOUT_DENORT, HOME: clone.outside, DENO_DIR: denoDir };
+  assert.match((await clone.tryTask(["compile", "--install", "--read-onyl"], env)).stderr, /read-onyl/);
+  Deno.mkdirSync(dirname(installed), { recursive: true });
+  Deno.writeTextFileSync(installed, "running");
+  Deno.linkSync(installed, join(clone.outside, "running"));
+  // This binary is Deno, to which "connect" is a script.
+  Deno.writeTextFileSync(join(clone.path, "connect"), "console.log(Deno.execPath(), ...Deno.args)");
+  const printed = await clone.task([
+    "compile",
+    "--exclude-list",
+    "A",
+    "--install",
+    "--identity",
+    "-",
+    "codex",
+  ], env);
+  assert.ok(printed.includes(`${installed} --exclude-list A codex\n`), printed);
+  assert.equal(Deno.readTextFileSync(join(clone.outside, "running")), "running");
 });
 
 test("on a Mac the binary holds the daemon, both are signed, and a lost entitlement stops the build", async () => {

@@ -1,6 +1,7 @@
 // The official MCP Inspector, which needs Node 22.19 or later.
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import TOOL_LIST from "../mcp/tool_list.json" with { type: "json" };
 import { createMac } from "../simulated_mac/mac.ts";
 import { installReminders } from "../simulated_mac/reminders/setup.ts";
 import { RUN_MAIN } from "../support/client.ts";
@@ -21,7 +22,8 @@ Deno.test("the Inspector's strict check accepts every schema, and it can read an
   const call = async (tool, ...pairs) =>
     JSON.parse((await inspect("tools/call", "--tool-name", tool, "--tool-arg", ...pairs)).content[0].text);
 
-  assert.equal((await inspect("tools/list", "--strict")).tools.length, 52);
+  const plain = (tools) => tools.filter(({ _meta }) => !_meta).map(({ name }) => name);
+  assert.deepEqual(plain((await inspect("tools/list", "--strict")).tools), plain(TOOL_LIST));
   assert.equal((await call("notes_search", "query=lisbon", "limit=1")).results[0].name, "Planning workshop");
   await call("notes_create", "name=Inspected", "body=text");
   assert.equal(mac.note("Inspected").text, "Inspected\ntext");

@@ -85,10 +85,17 @@ Deno.serve({ hostname: "127.0.0.1", port: Number(port), onListen() {} }, async (
   const [, api] = Object.entries(APIS).find(([path]) => new URL(request.url).pathname.endsWith(path)) ?? [];
   if (!api) return new Response(null, { status: 404 });
   const body = await request.json();
-  const results = api.results(body);
+  const results = api.results(body).filter((result) => !JSON.stringify(result).includes("call_search"));
   const [wanted, args] = calls[results.length] ?? [];
   const offered = api.tools(body);
   const tool = wanted && offered.find(({ name }) => name?.endsWith(wanted));
+  // Claude Code shows a server's tools only by name, until the model looks them up.
+  const search = wanted && !tool && api.results(body).length === 0 &&
+    offered.find(({ name }) => name === "ToolSearch");
+  if (search) {
+    const query = `select:${calls.map(([name]) => `mcp__apple-notes__${name}`)}`;
+    return events(api.reply({ tool: search, args: { query }, id: "call_search" }));
+  }
   const text = wanted
     ? `${wanted} is not among ${offered.map(({ name, type }) => name ?? type)}`
     : JSON.stringify(results);
