@@ -2,7 +2,7 @@ import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { ReadContext } from "../reminders/context.ts";
 import type { Written } from "../reminders/written.ts";
 import { force, shortText } from "../common/fields.ts";
-import { filter, templateFields } from "../reminders/arguments.ts";
+import { filter, newFields } from "../reminders/arguments.ts";
 
 /** The tools that change the files of templates and views, and nothing in Reminders. */
 export const remindersSavedTools: Tool<ReadContext, Written>[] = [
@@ -12,12 +12,7 @@ export const remindersSavedTools: Tool<ReadContext, Written>[] = [
     description: "Save reminders_create fields as a template. A date such as tomorrow counts from each use.",
     effect: "modify",
     idempotent: true,
-    input: {
-      template_name: shortText,
-      ...templateFields,
-      name: shortText,
-      force,
-    },
+    input: { template_name: shortText, ...newFields, force },
     operation: async () => (await import("../reminders/write/saved.ts")).saveTemplate,
   }),
   defineTool({

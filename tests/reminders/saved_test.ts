@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { connect } from "../support/client.ts";
 import { stable, test, testOnBoth } from "./support.ts";
 
 const TEMPLATES = "reminder-templates.json";
@@ -277,4 +278,73 @@ test("a file that is a link stays one, and a new file is private", {}, async ({ 
   assert.deepEqual(JSON.parse(read(mac, "elsewhere.json")), { v: {} });
   await call("reminders_save_template", { template_name: "t", name: "x" });
   assert.equal(Deno.statSync(join(mac.dataDir, TEMPLATES)).mode & 0o777, 0o600);
+});
+
+test("a template holds a section, tags, subtasks, urgent and a place by its name", {
+  library: {
+    reminders: [{
+      title: "Keys",
+      alarms: [{ place: { title: "Home", latitude: 52, longitude: 4, radius: 100, leaving: false } }],
+    }],
+  },
+}, async ({ call, fails, mac, world }) => {
+  const fields = {
+    name: "Trip",
+    section: "Soon",
+    tags: ["travel"],
+    subtasks: ["Pack", "Book"],
+    urgent: true,
+  };
+  const save = (more) => ["reminders_save_template", { template_name: "t", ...fields, ...more }];
+  await call(...save({ location_alarm: { title: "Home" } }));
+  for (const bad of [{ tags: ["a.b"] }, { parent: "Keys" }]) await fails(...save(bad), "invalid_argument");
+  // The original would take a locationAlarm to have coordinates.
+  assert.deepEqual(JSON.parse(read(mac, TEMPLATES)), { t: { ...fields, namedPlace: { title: "Home" } } });
+
+  await call("reminders_create_from_template", { template_name: "t" });
+  const { section, tags, urgent, alarms } = world.reminder("Trip");
+  assert.deepEqual([section, tags, urgent, alarms[0].place.latitude], ["Soon", ["travel"], true, 52]);
+  assert.deepEqual(world.subtasks("Trip"), ["Pack", "Book"]);
+});
+
+test(
+  "a view with a field that may be an unknown condition is not run until it is saved again",
+  {},
+  async (s) => {
+    put(s.mac, VIEWS, JSON.stringify({ mine: { list: "Work", dueBefor: "today", later: null, _why: "x" } }));
+    await s.fails("reminders_run_view", { view_name: "mine" }, "invalid_argument");
+    assert.match((await s.call("reminders_list_views")).results[0].problem, /conditions.*: dueBefor\./);
+    const conditions = { completed_before: "today", modified_before: "today", section: "Soon" };
+    const { warnings } = await s.call("reminders_save_view", { view_name: "mine", ...conditions });
+    assert.match(warnings[1], /went with it: dueBefor\./);
+    assert.deepEqual(JSON.parse(read(s.mac, VIEWS)), {
+      mine: { completedBefore: "today", modifiedBefore: "today", section: "Soon", later: null, _why: "x" },
+    });
+    await s.call("reminders_run_view", { view_name: "mine" });
+  },
+);
+
+test("a template whose parent is hidden is hidden, and a view can name a smart list beside hidden lists", {
+  library: {
+    lists: ["Home", "Secret"],
+    smartLists: [{ title: "Marked", rules: { flagged: true } }],
+    reminders: [{ title: "Open", flagged: true }, { title: "Private", list: "Secret", flagged: true }],
+  },
+}, async ({ args, mac }) => {
+  put(
+    mac,
+    TEMPLATES,
+    JSON.stringify({ a: { name: "x", parent: "open" }, b: { name: "y", parent: "Private" } }),
+  );
+  await using server = await connect([...args, "--exclude-list", "Secret"]);
+  assert.deepEqual((await server.all("reminders_list_templates")).map(({ name }) => name), ["x"]);
+  await server.fails(
+    "reminders_save_template",
+    { template_name: "c", name: "z", parent: "Private" },
+    "not_found",
+  );
+  await server.call("reminders_save_view", { view_name: "v", list: "Marked" });
+  assert.deepEqual((await server.all("reminders_run_view", { view_name: "v" })).map(({ name }) => name), [
+    "Open",
+  ]);
 });

@@ -21,7 +21,20 @@ const recurrence = z.strictObject(
   } satisfies Record<keyof Recurrence, z.ZodType>,
 );
 
-/** The original's format. A rule's days are an addition. */
+const place = z.object({
+  latitude: unset(numeric(z.number().min(-90).max(90))),
+  longitude: unset(numeric(z.number().min(-180).max(180))),
+  radius: unset(numeric(z.number().min(0))),
+  proximity: unset(choice(["arrive", "leave"])),
+  title: unset(z.string()),
+}).refine(
+  ({ latitude, longitude, title }) =>
+    latitude === undefined ? longitude === undefined && title !== undefined : longitude !== undefined,
+  "needs latitude and longitude, or only a title",
+);
+const names = z.array(z.string().regex(/\S/, "is blank"));
+
+/** The original's format. A rule's days, and all after `locationAlarm`, are additions. */
 const schema = z.object({
   name: z.string().regex(/\S/, "is blank"),
   body: unset(z.string()),
@@ -33,13 +46,14 @@ const schema = z.object({
   flagged: unset(z.boolean()),
   recurrence: unset(z.preprocess((rule) => respelt(rule, recurrence.shape), recurrence)),
   earlyAlarmMinutes: unset(z.array(positive)),
-  locationAlarm: unset(z.object({
-    latitude: numeric(z.number().min(-90).max(90)),
-    longitude: numeric(z.number().min(-180).max(180)),
-    radius: unset(numeric(z.number().min(0))),
-    proximity: unset(choice(["arrive", "leave"])),
-    title: unset(z.string()),
-  })),
+  locationAlarm: unset(place),
+  /** Apart, since the original takes every `locationAlarm` to have coordinates. */
+  namedPlace: unset(place),
+  section: unset(z.string()),
+  parent: unset(z.string()),
+  tags: unset(names),
+  subtasks: unset(names),
+  urgent: unset(z.boolean()),
 });
 
 /** Reminders to make again and again. Their date words are stored as typed and read at each use. */
@@ -60,17 +74,22 @@ export function templateOf(fields: NewFields): Entry {
     flagged: fields.flagged,
     recurrence: fields.recurrence,
     earlyAlarmMinutes: fields.early_reminders,
-    locationAlarm: fields.location_alarm,
+    [fields.location_alarm?.latitude === undefined ? "namedPlace" : "locationAlarm"]: fields.location_alarm,
+    section: fields.section,
+    parent: fields.parent,
+    tags: fields.tags,
+    subtasks: fields.subtasks,
+    urgent: fields.urgent,
   };
 }
 
 export function fieldsOf(template: z.output<typeof schema>): NewFields {
-  const { listName, dueDateInput, earlyAlarmMinutes, locationAlarm, ...same } = template;
+  const { listName, dueDateInput, earlyAlarmMinutes, locationAlarm, namedPlace, ...same } = template;
   return {
     ...same,
     list: listName,
     due_date: dueDateInput,
     early_reminders: earlyAlarmMinutes,
-    location_alarm: locationAlarm,
+    location_alarm: locationAlarm ?? namedPlace,
   };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Filter, Query } from "../model.ts";
+import type { Filter } from "../model.ts";
 import { isUnset, numeric, unset } from "./file.ts";
 import { type Entry, SavedEntries } from "./entries.ts";
 
@@ -26,7 +26,7 @@ const shape = {
   ids: unset(z.array(z.string())),
 };
 // The compiler asks for a line above for each new condition of a filter.
-const schema = z.object(shape satisfies { [Name in keyof Required<Query>]: z.ZodType<Query[Name]> });
+const schema = z.object(shape satisfies { [Name in keyof Required<Filter>]: z.ZodType<Filter[Name]> });
 
 /** Fields that only describe a view. Any other may be a misspelt condition, or one of a later version. */
 const REMARK = /^(?:[_$#/].*|comments?|description|view_?name|colou?r|icon)$/i;

@@ -1,5 +1,5 @@
 import { readDue } from "../../common/dates/due.ts";
-import { ToolError } from "../../common/errors.ts";
+import { invalid, ToolError } from "../../common/errors.ts";
 import type { ReadContext, WriteContext } from "../context.ts";
 import { compileFilter } from "../library/selection.ts";
 import { type Fields, type Filter, isNone, type NewFields } from "../model.ts";
@@ -20,7 +20,13 @@ export async function saveTemplate(
   const dateWarnings = due_date === undefined ? [] : readDue(due_date, call.now, "due_date").warnings;
   const url = parseUrl(fields.url ?? "", "url") || undefined;
   const repeats = fields.recurrence && parseRecurrence(fields.recurrence, call.now, dateWarnings);
-  const template = templateOf({ ...fields, due_date, url, recurrence: repeats && fields.recurrence });
+  const parent = isNone(fields.parent) ? undefined : fields.parent;
+  if (parent && fields.subtasks?.length) {
+    throw invalid("parent and subtasks exclude each other: Reminders has only one level.");
+  }
+  // A bad tag is refused now, rather than at each use.
+  planFields({ tags: fields.tags }, {}, call.now);
+  const template = templateOf({ ...fields, parent, due_date, url, recurrence: repeats && fields.recurrence });
   const { entry, warnings } = await templates.save(source, template_name, template, force);
   warn(...warnings, ...dateWarnings);
   return { kind: "entry", entry };
@@ -41,7 +47,9 @@ export async function createFromTemplate(
   const { value, origin, warnings } = await context.templates.get(context.source, template_name);
   context.warn(...warnings);
   const withoutDue = isNone(overrides.due_date) && { recurrence: undefined, early_reminders: undefined };
-  const fields = { ...fieldsOf(value), ...withoutDue, ...overrides };
+  // A parent that is given decides the list.
+  const hasParent = overrides.parent !== undefined && !isNone(overrides.parent);
+  const fields = { ...fieldsOf(value), ...withoutDue, ...hasParent && { list: undefined }, ...overrides };
   try {
     // The template's own fields are tried first, so that a fault in an override is not put down to it.
     const own = Object.entries(fields).filter(([name]) => !Object.hasOwn(overrides, name));
@@ -53,9 +61,10 @@ export async function createFromTemplate(
   } catch (error) {
     throw withOrigin(origin, error);
   }
-  const hasItsList = overrides.list === undefined && value.listName !== undefined;
+  const isPlacedByIt = overrides.list === undefined && !hasParent &&
+    (fields.list ?? fields.parent) !== undefined;
   return createReminder(context, fields).catch((error) => {
-    throw hasItsList && error instanceof ToolError && error.code !== "invalid_argument"
+    throw isPlacedByIt && error instanceof ToolError && error.code !== "invalid_argument"
       ? withOrigin(origin, error)
       : error;
   });
