@@ -1,15 +1,19 @@
 import { z } from "zod";
-import { type CallTool, eventually, expectEqual, type Trial } from "./trial.ts";
+import { messageOf } from "../../common/errors.ts";
+import { type CallTool, eventually, expectEqual, printCheck, type Trial } from "./trial.ts";
 
 const listReply = z.object({ id: z.string(), name: z.string() });
 const reminderReply = z.looseObject({ id: z.string() });
-const changeReply = z.object({ change: z.string() });
+const changeReply = z.object({ change: z.string(), irreversible: z.unknown().optional() });
 const bulkReply = z.object({ done: z.number() });
 const batchReply = z.object({
   ids: z.array(z.string()),
   results: z.array(z.object({ subtasks: z.array(reminderReply).optional() })),
   warnings: z.array(z.string()).optional(),
 });
+
+/** How a write says that this macOS or account has no such feature. A missing selector is worded otherwise. */
+const NOT_ON_THIS_MAC = /^unsupported: .*(?:has no sections|macOS \d+ or later)/;
 
 type Fields = Record<string, unknown>;
 
@@ -26,6 +30,7 @@ export async function tryReminders(trial: Trial, reader: CallTool, scratch: stri
     await tryMany(trial, list.id, other.id, made);
     await tryOrganising(trial, reader, list.id, other.id, made);
     await tryUndo(trial, reader, list.id, made);
+    await trySections(trial, reader, list.id, made);
   }
   for (const { id } of other ? [list, other] : [list]) {
     await trial.step("Reminders: delete a list", () => deleteOwnList(call, id, made));
@@ -55,9 +60,39 @@ async function tryOne(trial: Trial, reader: CallTool, list: string, made: Set<st
       { identifier, ...fields, recurrence: { frequency: "weekly" } },
       reminderReply,
     );
-    await shows(identifier, { earlyReminders: [15], url: fields.url, priority: 1 });
+    await eventually(() => shows(identifier, { earlyReminders: [15], url: fields.url, priority: 1 }));
+  });
+  await trial.step("Reminders: early reminder", async () => {
+    const fields = { identifier, clear_alarms: true, early_reminders: [60] };
+    await call("reminders_update", fields, reminderReply);
+    await eventually(() => shows(identifier, { earlyReminders: [60] }));
+  });
+  await stepIfPossible(trial, "Reminders: urgent", async () => {
+    for (const urgent of [true, false]) {
+      const reply = await call("reminders_update", { identifier, urgent }, reminderReply);
+      expectEqual(Boolean(reply.urgent), urgent);
+    }
+  });
+  await trial.step("Reminders: a place by its name", async () => {
+    // In the open sea, and under a name that no other alarm has.
+    const place = { latitude: -48.5, longitude: -123.5, title: `Doctor ${identifier}` };
+    await call("reminders_update", { identifier, location_alarm: place }, reminderReply);
+    const id = await create("reminders_create", {
+      name: "There",
+      list,
+      location_alarm: { title: place.title },
+    });
+    const placed = z.object({ locationAlarm: z.object({ latitude: z.number() }) });
+    expectEqual(
+      (await reader("reminders_get", { identifier: id }, placed)).locationAlarm.latitude,
+      place.latitude,
+    );
+  });
+  await trial.step("Reminders: clear the date", async () => {
     await call("reminders_update", { identifier, due_date: "none", clear_alarms: true }, reminderReply);
-    await shows(identifier, { dueDate: undefined, recurrence: undefined });
+    await eventually(() =>
+      shows(identifier, { dueDate: undefined, recurrence: undefined, earlyReminders: undefined })
+    );
   });
   await trial.step("Reminders: flag", async () => {
     await call("reminders_update", { identifier, flagged: true }, reminderReply);
@@ -132,7 +167,7 @@ async function tryOrganising(
     () => false,
   );
   const update = (name: string, identifier: string, fields: object, shown: Fields, by = identifier) =>
-    trial.step(`Reminders: ${name}`, async () => {
+    stepIfPossible(trial, `Reminders: ${name}`, async () => {
       await call("reminders_update", { identifier, ...fields }, reminderReply);
       // The write has read itself back, which must do where the database cannot be read.
       if (canRead) await eventually(() => shows(by, shown));
@@ -142,6 +177,7 @@ async function tryOrganising(
   await update("nest", loose, { parent }, { parentId: parent });
   await update("un-nest", loose, { parent: "none" }, { parentId: undefined });
   await update("section", loose, { section: "Trial" }, { section: "Trial" });
+  await update("leave a section", loose, { section: "none" }, { section: undefined });
   await update("move a family", parent, { list: other }, { parentId: parent }, child);
   await trial.step("Reminders: link", async () => {
     const { body } = await call(
@@ -162,27 +198,71 @@ async function tryOrganising(
 
 async function tryUndo(trial: Trial, reader: CallTool, list: string, made: Set<string>): Promise<void> {
   const { call } = trial;
-  const undo = async ({ change }: { change: string }) => {
-    const { failed, warnings } = await call("undo", { change }, z.looseObject({}));
-    expectEqual(failed ?? warnings, undefined);
-  };
+  const undo = undoer(call);
   await trial.step("Reminders: undo", async () => {
-    const fields = { name: "Undone", list, section: "Undone" };
+    const fields = { name: "Undone", list, tags: ["doctor"] };
     const created = await call("reminders_create", fields, changeReply.extend({ id: z.string() }));
     const identifier = created.id;
     made.add(identifier);
     const completed = await call("reminders_complete", { identifier }, changeReply);
     await undo(await call("reminders_complete", { identifier, completed: false }, changeReply));
-    await undo(await call("reminders_delete", { identifier }, changeReply));
     await checker(reader)(identifier, { isCompleted: true });
     await undo(completed);
     await undo(created);
   });
-  await trial.step("Reminders: undo a section", async () => {
+  await stepIfPossible(trial, "Reminders: undo a deletion", async () => {
+    const { id: identifier } = await call("reminders_create", { name: "Deleted", list }, reminderReply);
+    made.add(identifier);
+    const deleted = await call("reminders_delete", { identifier }, changeReply);
+    if (deleted.irreversible) {
+      throw new Error("unsupported: Recently Deleted takes iCloud, and macOS 15 or later.");
+    }
+    await undo(deleted);
+    await checker(reader)(identifier, { name: "Deleted" });
+  });
+}
+
+async function trySections(trial: Trial, reader: CallTool, list: string, made: Set<string>): Promise<void> {
+  const { call } = trial;
+  const undo = undoer(call);
+  const identifier = await stepIfPossible(trial, "Reminders: undo a section", async () => {
     const { id } = await call("reminders_create", { name: "Unsorted", list }, reminderReply);
     made.add(id);
     await undo(await call("reminders_update", { identifier: id, section: "Sorted" }, changeReply));
+    await call("reminders_update", { identifier: id, section: "First name" }, reminderReply);
+    return id;
   });
+  if (!identifier) return;
+  const listed = changeReply.extend({ sections: z.array(z.string()).default([]) });
+  const change = (fields: object) =>
+    call("reminders_update_section", { list, section: "First name", ...fields }, listed);
+  await trial.step("Reminders: rename a section", async () => {
+    const renamed = await change({ new_name: "Second name" });
+    expectEqual(renamed.sections.at(-1), "Second name");
+    await undo(renamed);
+  });
+  await trial.step("Reminders: delete a section", async () => {
+    const deleted = await change({ delete: true });
+    await checker(reader)(identifier, { name: "Unsorted" });
+    // Before macOS 27, only the database tells which reminders it held.
+    if (!deleted.irreversible) await undo(deleted);
+  });
+}
+
+/** A step that is passed over, and not counted, if this Mac does not have its feature. */
+async function stepIfPossible<T>(trial: Trial, name: string, work: () => Promise<T>): Promise<T | undefined> {
+  const result = work();
+  const problem = await result.then(() => "", messageOf);
+  if (!NOT_ON_THIS_MAC.test(problem)) return trial.step(name, () => result);
+  printCheck({ name, ok: true, detail: "Not tried: this macOS or account does not have it." });
+  return undefined;
+}
+
+function undoer(call: CallTool): (reply: { change: string }) => Promise<void> {
+  return async ({ change }) => {
+    const { failed, warnings } = await call("undo", { change }, z.looseObject({}));
+    expectEqual(failed ?? warnings, undefined);
+  };
 }
 
 function checker(reader: CallTool): (identifier: string, fields: Fields) => Promise<void> {
