@@ -17,8 +17,8 @@ Deno.test("the tour reads, searches, writes and is refused, and leaves nothing b
       /- \[x\] Book the train/,
       /\| Train +\| €64 +\|/,
       /- Who pays for the \*\*boiler\*\*\?\n +- Can we paint the hall\?/,
-      /- \[x\] Oat milk\n.*#errands\n +- \[ \] Coffee/s,
-      /would_lose_content: .*checklist/s,
+      /## To do\n +- \[ \] Pack a raincoat\n +- \[x\] Book the train\n +- \[x\] Renew the passport/,
+      /would_lose_content: .*attachment/s,
       /2 notes are in the trash.*holds: nothing.*2 notes are back.*holds: [^\n]+, /s,
       /Buy coffee, in .*T09:00/,
     ]

@@ -49,12 +49,17 @@ await call("notes_create", { name, folder: "Home", body: "- Who pays for the **b
 await call("notes_update", { identifier: name, mode: "append", body: "- Can we paint the hall?" });
 show((await call("notes_get", { identifier: name })).body);
 
-step("Add an item to a checklist, in place");
-await call("notes_update", { identifier: "Groceries", mode: "append", body: "- [ ] Coffee" });
-show((await call("notes_get", { identifier: "Groceries" })).body);
+step("Tick an item and add one under a heading, in the same note");
+const trip = { identifier: "Weekend in Porto" };
+const patch = [{ old: "[ ] Renew", new: "[x] Renew" }, {
+  old: "## To do",
+  new: "## To do\n- [ ] Pack a raincoat",
+}];
+await call("notes_update", { ...trip, patch });
+show((await call("notes_get", trip)).body);
 
-step("Try an edit that would destroy a checklist");
-const lossy = { identifier: "Weekend in Porto", find: "Two nights", replace_with: "Three nights" };
+step("Try an edit that would destroy a picture");
+const lossy = { identifier: "Planning workshop", mode: "prepend", body: "Follow up in October" };
 announce("notes_update", lossy);
 const refusal = await server.fails("notes_update", lossy, "would_lose_content");
 show(`${refusal.code}: ${refusal.message}`.replace(/(.{1,100})(?: |$)/g, "$1\n").trimEnd());

@@ -151,6 +151,10 @@ Deno.test("doctor --write tries those operations of the shortcut that are on, an
     const { ok, printed: stdout } = await runHere([...mac.args, "--tools", "notes", "doctor", "--write"]);
     assert.deepEqual([...stdout.matchAll(/^FAIL +Shortcut: (.*)/gm)].map((line) => line[1]), broken, stdout);
     assert.equal(ok, broken.length === 0, stdout);
+    assert.equal(
+      /^ok +Shortcut: tick an item\nok +Shortcut: add under a heading$/m.test(stdout),
+      shortcuts.setUp === true,
+    );
     const ran = new Set(mac.shortcuts.runs.map(({ request }) => request.operation));
     assert.equal(ran.difference(new Set(["find"])).size, count);
     const after = mac.state();

@@ -105,6 +105,9 @@ Deno.test("Markdown that makes no links, tables or round bullets costs only thos
   assert.deepEqual(featuresOff(mac), ["bullets", "links", "tables"]);
   assert.deepEqual(recordOn(mac), simulated);
   assertTidy(mac, before);
+  await using server = await connect(mac.args);
+  const { id } = await server.call("notes_update", { identifier: "Groceries", check: ["Eggs"] });
+  assert.deepEqual([id, mac.note(id).paragraphs.at(-1).done], [before.notes[0].id, true]);
 });
 
 Deno.test("a refill that loses the pin costs only pinned notes, and one that is never found is off", async () => {

@@ -5,11 +5,13 @@ import { OPERATION_NAMES } from "../../notes/app/shortcut/record.ts";
 import type { Operation, Request } from "../../notes/app/shortcut/request.ts";
 import type { RunResult } from "../../notes/app/shortcut/run.ts";
 import { Shortcut } from "../../notes/app/shortcut/shortcut.ts";
+import { fromMarkdown } from "../../notes/document/from_markdown.ts";
 import { createApp, type Host, shortcutsOf } from "../app.ts";
 import type { Options } from "../options.ts";
 import { caller, type CallTool, eventually, expectEqual, type Trial } from "./trial.ts";
 
 const CHECKLIST = "## Heading\n- [x] ticked\n- [ ] open";
+const LIST = "## Dairy\n- [ ] milk\n## Fruit\n- [ ] pears";
 const TAG = "doctor-trial";
 
 const withId = z.object({ id: z.string() });
@@ -82,6 +84,28 @@ export async function tryShortcut(
     };
     for (const operation of passed) {
       await trial.step(`Shortcut: ${OPERATION_NAMES[operation]}`, trials[operation]);
+    }
+  }
+  if (!await withShortcut((shortcut) => shortcut.whyNoRefill(fromMarkdown(LIST).blocks, false))) {
+    const lines = ({ body }: NoteReply): string => body.split("\n").filter(Boolean).slice(1).join("\n");
+    const edit = async (identifier: string, args: object, wanted: string): Promise<string> => {
+      expectEqual((await call("notes_update", { identifier, ...args }, withId)).id, identifier);
+      await shows(identifier, lines, wanted);
+      return identifier;
+    };
+    const ticked = LIST.replace("[ ] milk", "[x] milk");
+    const list = await trial.step("Shortcut: tick an item", async () => {
+      const id = await create(`${title} list`, LIST);
+      await shows(id, lines, LIST);
+      await awaitFound((request) => withShortcut((shortcut) => shortcut.run(request)), `${title} list`);
+      return edit(id, { check: ["milk"] }, ticked);
+    });
+    const patch = { old: "## Fruit", new: "- [ ] cheddar\n## Fruit" };
+    if (list) {
+      await trial.step(
+        "Shortcut: add under a heading",
+        () => edit(list, { patch: [patch] }, ticked.replace(patch.old, patch.new)),
+      );
     }
   }
   await trial.step("Shortcut: delete the folder", async () => {
