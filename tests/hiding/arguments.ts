@@ -95,7 +95,7 @@ export function argumentMaker({ mac, world }, secrets, changes, { pick, below })
     switch (schema.type) {
       case "object": {
         const fields = Object.keys(schema.properties);
-        const optional = tool === "notes_update" && below(5) > 0
+        const optional = tool === "notes_update" && !field && below(5) > 0
           ? pick(EDITS).split(" ")
           : Array.from({ length: 1 + below(2) }, () => pick(fields));
         const chosen = [...schema.required ?? [], ...optional];
