@@ -44,6 +44,11 @@ export function conditions<Shape extends Record<string, z.ZodType>>(shape: Shape
   return { ...shape, ...Object.fromEntries(marked) };
 }
 
+/** Checked, not advertised: in every tool, a bound that no sensible call meets would only cost tokens. */
+export function atLeast(least: number): z.ZodInt {
+  return z.int().refine((n) => n >= least, `must be at least ${least}`);
+}
+
 /** A name, id, tag or date: one short text that is not blank. */
 export const shortText = z.string().max(LIMITS.nameChars).regex(/\S/, "must not be blank");
 /** What to search for. */
@@ -57,7 +62,7 @@ export const force = setting(flag);
 
 export const confirmation = {
   confirm: withRole(flag, { isSetting: true, confirms: true }).describe(
-    "true makes the change; otherwise a preview",
+    "Without it, only a preview",
   ),
-  expect_count: setting(z.int().min(0).optional()).describe("Refuse unless exactly this many match"),
+  expect_count: setting(atLeast(0).optional()),
 };

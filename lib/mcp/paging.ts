@@ -1,5 +1,5 @@
-import { z } from "zod";
-import { setting } from "../common/fields.ts";
+import type { z } from "zod";
+import { atLeast, setting } from "../common/fields.ts";
 import { LIMITS } from "../common/limits.ts";
 import { cut, firstToFit, type Listing, type Reply, withoutEmpty } from "../common/replies.ts";
 
@@ -15,7 +15,7 @@ export interface Page {
 export function pageFields(
   pageSize: number,
 ): { limit: z.ZodDefault<z.ZodInt>; offset: z.ZodOptional<z.ZodInt> } {
-  return { limit: setting(z.int().min(1).default(pageSize)), offset: setting(z.int().min(0).optional()) };
+  return { limit: setting(atLeast(1).default(pageSize)), offset: setting(atLeast(0).optional()) };
 }
 
 /** The page ends early where a reply would get too long, but always holds at least one result. */

@@ -26,7 +26,7 @@ const feature = z.enum([
 ]);
 export type Feature = z.infer<typeof feature>;
 
-export const folderRef = shortText.describe("Id, name, path or Account/Path");
+export const folderRef = shortText.describe("Id, name or path");
 export const inFolder = { folder: folderRef.optional(), include_subfolders: flag };
 
 export const queryFilter = conditions({
