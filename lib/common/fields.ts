@@ -62,7 +62,7 @@ export const force = setting(flag);
 
 export const confirmation = {
   confirm: withRole(flag, { isSetting: true, confirms: true }).describe(
-    "Without it, only a preview",
+    "Else only previews",
   ),
   expect_count: setting(atLeast(0).optional()),
 };

@@ -82,7 +82,7 @@ export function listed(tool: BoundTool): ListedTool {
       idempotentHint: idempotent,
       openWorldHint: false,
     },
-    ...view && { _meta: { ui: { resourceUri: view.uri }, "ui/resourceUri": view.uri } },
+    ...view && { _meta: { ui: { resourceUri: view.uri } } },
   };
 }
 

@@ -2,4 +2,4 @@ import { shortText } from "../common/fields.ts";
 
 export { folderRef, noteFilter } from "../notes/library/filter.ts";
 
-export const noteRef = shortText.describe("Id, notes:// link or title");
+export const noteRef = shortText.describe("Id, link or title");

@@ -24,7 +24,7 @@ Deno.test("numbers, booleans and arrays are read from strings, and null is absen
 Deno.test("a bad argument is refused with its name and what would do", async () => {
   await using notes = await openNotes({});
   const cases = [
-    ["notes_list", { foldr: "A" }, /"foldr".*folder, include_subfolders, sort, limit, offset/],
+    ["notes_list", { foldr: "A" }, /"foldr".*folder, include_subfolders, selected, sort, limit, offset/],
     ["notes_list", JSON.parse('{"constructor":1}'), /"constructor"/],
     ["notes_list", { limit: 1.5 }, /limit must be a whole number/],
     ["notes_list", { limit: 0 }, /limit must be at least 1/],

@@ -31,7 +31,7 @@ export const inFolder = { folder: folderRef.optional(), include_subfolders: flag
 
 export const queryFilter = conditions({
   ...inFolder,
-  search: searchText.optional().describe("One phrase, in title or body"),
+  search: searchText.optional().describe("One phrase"),
   tag: shortText.optional().describe("With or without #"),
   ids: ids.optional(),
   pinned: flag,
