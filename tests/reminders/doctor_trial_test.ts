@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { runHere } from "../cli/support.ts";
 import { createMac } from "../simulated_mac/mac.ts";
 import { installReminders } from "../simulated_mac/reminders/setup.ts";
+import { swiftDaemon } from "../simulated_mac/reminders/swift_daemon.ts";
 import { isLong } from "../support/random.ts";
+import { swiftTest } from "./support.ts";
 
 const NOT_TRIED = {
   13: ["urgent", "section", "undo a deletion", "undo a section"],
@@ -49,4 +51,9 @@ for (const [generation, expected] of Object.entries(NOT_TRIED)) {
 Deno.test("doctor --write fails a write whose selector has gone", { ignore: !isLong }, async () => {
   const withoutSelectors = ["setDisplayName:", "setIsUrgentStateEnabledForCurrentUser:"];
   assert.deepEqual((await doctor({ withoutSelectors })).failed, ["urgent", "rename a section"]);
+});
+
+swiftTest("doctor --write passes every write without the database", async () => {
+  const { printed, failed, notTried } = await doctor({ daemon: [await swiftDaemon()], database: "missing" });
+  assert.deepEqual([failed, notTried], [[], []], printed);
 });

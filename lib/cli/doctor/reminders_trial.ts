@@ -96,7 +96,7 @@ async function tryOne(trial: Trial, reader: CallTool, list: string, made: Set<st
   });
   await trial.step("Reminders: flag", async () => {
     await call("reminders_update", { identifier, flagged: true }, reminderReply);
-    await eventually(() => shows(identifier, { flagged: true }));
+    await showsIfStored(reader, identifier, { flagged: true });
   });
   await trial.step("Reminders: add a subtask", async () => {
     const subtask = await create("reminders_add_subtask", { parent: identifier, name: "Part" });
@@ -162,15 +162,10 @@ async function tryOrganising(
   });
   if (!family) return;
   const { parent, loose, child } = family;
-  const canRead = await reader("reminders_list_lists", {}, reminderReply.partial()).then(
-    ({ warnings }) => !warnings,
-    () => false,
-  );
   const update = (name: string, identifier: string, fields: object, shown: Fields, by = identifier) =>
     stepIfPossible(trial, `Reminders: ${name}`, async () => {
       await call("reminders_update", { identifier, ...fields }, reminderReply);
-      // The write has read itself back, which must do where the database cannot be read.
-      if (canRead) await eventually(() => shows(by, shown));
+      await showsIfStored(reader, by, shown);
     });
   await update("add a tag", loose, { add_tags: ["doctor"] }, { tags: ["doctor"] });
   await update("remove a tag", loose, { remove_tags: ["doctor"] }, { tags: undefined });
@@ -270,6 +265,15 @@ function checker(reader: CallTool): (identifier: string, fields: Fields) => Prom
     const reminder = await reader("reminders_get", { identifier }, reminderReply);
     expectEqual(Object.keys(fields).map((field) => reminder[field]), Object.values(fields));
   };
+}
+
+/** For what only the database shows. Where that cannot be read, it must do that the write has read itself back. */
+async function showsIfStored(reader: CallTool, identifier: string, fields: Fields): Promise<void> {
+  const canRead = await reader("reminders_list_lists", {}, reminderReply.partial()).then(
+    ({ warnings }) => !warnings,
+    () => false,
+  );
+  if (canRead) await eventually(() => checker(reader)(identifier, fields));
 }
 
 /** A deleted list cannot be brought back, so a list that holds anything else is kept. */
