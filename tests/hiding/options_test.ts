@@ -58,7 +58,7 @@ Deno.test("a message that points to a tool that is off says so", async () => {
       modified_after: "today",
     },
   );
-  assert.match(warnings[0], /in notes_query_where\.$/);
+  assert.match(warnings[0], /use modified_since\.$/);
 });
 
 Deno.test("config passes on --tools core and each excluded name", async () => {
