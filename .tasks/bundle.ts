@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { brotliCompressSync, constants } from "node:zlib";
 import { PRODUCT_NAME } from "../lib/common/product.ts";
+import { minified } from "./minified.ts";
 import { deno, ROOT, runTask } from "./programs.ts";
 
 export const DIST = join(ROOT, "dist");
@@ -18,9 +19,9 @@ const REQUIRE = "const require = process.getBuiltinModule;";
 export async function bundle(): Promise<string> {
   const output = join(DIST, `${PRODUCT_NAME}.js`);
   const external = PACKED.map((library) => `--external=${library}`);
-  await deno(...BUNDLE, ...external, "--output", output, "main.ts");
-  let bundled = await Deno.readTextFile(output);
+  let bundled = await minified("main.ts", external);
   for (const library of PACKED) bundled = await withPacked(bundled, library);
+  await Deno.mkdir(DIST, { recursive: true });
   await Deno.writeTextFile(output, inAscii(bundled));
   return output;
 }
