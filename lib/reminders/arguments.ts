@@ -60,8 +60,7 @@ export const sort = z.enum([
   "manual",
 ]);
 
-/** What a template holds. */
-export const templateFields = {
+const fields = {
   name: text,
   body: withRole(longText, { clears: () => true }).optional(),
   list: text,
@@ -75,9 +74,10 @@ export const templateFields = {
     isZero: ({ latitude, longitude, title }) => !latitude && !longitude && !title,
   })
     .optional(),
+  section: text,
+  parent: text,
+  urgent: flag,
 };
-
-export const fields = { ...templateFields, section: text, parent: text, urgent: flag };
 
 /** All that a new reminder can be given. */
 export const newFields = { ...fields, name: shortText, tags, subtasks: z.array(shortText).optional() };
@@ -161,7 +161,6 @@ export type NewFields = Fields & { name: string; subtasks?: string[] };
 export type Recurrence = z.output<typeof rule>;
 export type BulkChanges = z.output<typeof bulkChanges>;
 export type Filter = Args<typeof filter>;
-export type Query = Filter;
 
 function described<Shape extends Record<string, z.ZodType>>(
   shape: Shape,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { When } from "../common/dates/dates.ts";
 
-export type { Fields, Filter, NewFields, Query, Recurrence } from "./arguments.ts";
+export type { Fields, Filter, NewFields, Recurrence } from "./arguments.ts";
 
 // What EventKit knows, as the daemon sends it. Instants are Unix milliseconds.
 export const listSchema = z.object({
