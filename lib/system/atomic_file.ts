@@ -6,9 +6,8 @@ const LOCK_POLL_MS = 5;
 
 /** Replaces a file in one step: whenever the process ends, the file is wholly old or wholly new. */
 export async function replaceFile(path: string, bytes: Uint8Array, mode: number): Promise<void> {
-  const folder = await lockFolder(dirname(path));
-  // Not `using`, which the bundler drops from a variable that is used once, right away.
-  await folder.replace(basename(path), bytes, mode).finally(folder[Symbol.dispose]);
+  using folder = await lockFolder(dirname(path));
+  await folder.replace(basename(path), bytes, mode);
 }
 
 export interface LockedFolder extends Disposable {
@@ -42,8 +41,8 @@ async function writeThenRename(path: string, bytes: Uint8Array, mode: number): P
   const draft = `${path}.draft`;
   try {
     await Deno.writeFile(draft, bytes, { mode });
-    const written = await Deno.open(draft);
-    await written.sync().finally(() => written.close());
+    using written = await Deno.open(draft);
+    await written.sync();
     await Deno.rename(draft, path);
   } catch (error) {
     await Deno.remove(draft).catch(() => {});
