@@ -89,7 +89,7 @@ Deno.test("doctor --write passes every kind of write on a lagging store, and tou
   );
   const after = mac.state();
   assert.deepEqual(after.notes.slice(0, before.notes.length), before.notes);
-  assert.deepEqual(after.notes.slice(before.notes.length).map(({ trashed }) => trashed), [true, true]);
+  assert.deepEqual(after.notes.slice(before.notes.length).map(({ trashed }) => trashed), Array(4).fill(true));
   assert.deepEqual(after.folders.filter(({ deleted }) => !deleted), before.folders);
   assert.deepEqual([reminders.state().lists, reminders.state().reminders], [
     remindersBefore.lists,
