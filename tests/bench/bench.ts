@@ -1,9 +1,10 @@
-// deno task bench [--notes N] [--runs N] [--edits N] [--reminders] [--files] [STORE_DIR ...]
+// deno task bench [--notes N] [--runs N] [--edits N] [--reminders] [--files] [--asking] [STORE_DIR ...]
 // A STORE_DIR is measured in place of a made-up store. It holds a NoteStore.sqlite, which is only copied, and a
 // truth.json with the right total for each search: {"searches": {"zurich": {"total": 104}}}.
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { tempDir } from "../support/temp.ts";
+import { benchAsking } from "./ask.ts";
 import { benchExport } from "./export.ts";
 import { benchFiles } from "./files.ts";
 import { benchHistory } from "./history.ts";
@@ -18,6 +19,7 @@ const { values, positionals } = parseArgs({
     edits: { type: "string", default: "100" },
     reminders: { type: "boolean" },
     files: { type: "boolean" },
+    asking: { type: "boolean" },
   },
   allowPositionals: true,
 });
@@ -46,6 +48,8 @@ for (const dir of positionals) {
 }
 if (values.reminders) {
   print("10,000 reminders, against one bare fetch from the simulated daemon", await benchReminders());
+} else if (values.asking) {
+  print("Asking Notes.app, with published costs", await benchAsking(count));
 } else if (values.files) {
   print("200 PDFs, against one process that only reads them", await benchFiles({ runs }));
 } else if (positionals.length === 0) {

@@ -50,3 +50,11 @@ test("a reminder is found as people type it: by a search, a filter and its name"
     assert.equal((await call("reminders_get", { identifier: typed })).name, title);
   }
 });
+
+test("related words find a similar reminder, and a search without results suggests them", {
+  library: library(["Call the plumber", "Buy milk"]),
+}, async ({ call }) => {
+  assert.match((await call("reminders_search", { query: "leak" })).warnings.join(), /related/);
+  const { total, similar } = await call("reminders_search", { query: "leak", related: ["plumbers", "mlik"] });
+  assert.deepEqual([total, similar.map(({ name }) => name)], [0, ["Call the plumber"]]);
+});
