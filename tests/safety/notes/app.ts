@@ -34,12 +34,16 @@ const COMMON = [
   lines({ style: "bullet" }, { style: "bullet", indent: 1 }),
   lines({ style: "numbered" }, { style: "numbered" }),
   lines({ style: "dash" }, { style: "dash" }),
+  lines({ style: "heading" }, { done: false }, { done: true }),
   table({}),
 ];
 const RARE = [
   ...["title", "heading", "subheading", "monospaced"].map((style) => lines({ style }, {})),
   ...[{ align: "center" }, { align: "right" }, { indent: 2 }, { quote: true }].map((style) => lines(style)),
   ...[{ font: "Georgia" }, { font: "Menlo" }, { size: 31 }, { size: 18, bold: true }].map(styled),
+  ...[15, 22, 29].map((size) => lines({ size, bold: true })),
+  lines({ font: "Menlo" }),
+  styled({ color: [1, 0, 0, 0.5] }),
   ...[{ color: "#ff0000" }, { highlight: "mint" }, { underline: true }, { baseline: "super" }].map(styled),
   ...[{ link: LINK }, { bold: true }, { color: "#0000ff" }, { font: "Georgia" }, { style: "bullet" }].map(
     table,

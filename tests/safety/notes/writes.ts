@@ -70,6 +70,24 @@ export const NOTES_WRITES = {
   append: update(append),
   prepend: update(prepend),
   "change a word": update(swap),
+  "patch a word": update((model, note) => {
+    const [{ find, replace_with }, may] = swap(model, note);
+    return [{ patch: [{ old: find, new: replace_with }] }, may];
+  }),
+  "patch a line in": update(async (model, note) => {
+    const { body = "" } = await read(model, note);
+    const old = model.pick(body.split("\n").filter((line) => /^(- |\d+\. )?(\[.\] )?w\d+x$/.test(line))) ??
+      "none";
+    return [{ patch: [{ old, new: `${old}\n${old.replace(/w\d+x/, model.word())}` }] }, {
+      lines: ADDS,
+      gaps: ANY,
+    }];
+  }),
+  "tick in a refill": update((_, { lines }) => {
+    const item = lines.findLast((line) => line.includes("checklist")) ?? "";
+    const isTicked = (line) => line.replace("done ", "") === item.replace("done ", "");
+    return [{ [item.includes("done") ? "uncheck" : "check"]: wordsIn(item) }, { lines: removes(isTicked) }];
+  }, ({ lines }) => /checklist/.test(lines)),
   "add a table row": update(({ word }) => {
     const rowsStay = (old, now) =>
       old.every((line) => now.some((it) => it.startsWith(line.replace(/>$/, ""))));
@@ -117,7 +135,9 @@ export const NOTES_WRITES = {
   "prepend with force": forced(prepend),
   "change a word with force": forced(swap),
   "tick with force": forced((_, { lines }) => {
-    return [{ check: wordsIn(lines.findLast((line) => line.includes("checklist"))) }, {}];
+    return [{ check: wordsIn(lines.findLast((line) => line.includes("checklist"))) }, {
+      lines: removes((line) => /checklist/.test(line)),
+    }];
   }, ({ lines }) => /checklist/.test(lines)),
 
   create: (model) => ({
