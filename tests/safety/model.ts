@@ -149,7 +149,9 @@ export class Model {
           "Success, but not written",
         );
       }
-      if (preview && !preview.wasOvertaken && reply.irreversible && !reply.failed) {
+      // Only the write itself shows that the store lags, and so that the old pins were not known.
+      const isForeseeable = !(this.app.lagging && this.app.kind === "note" && "set_pinned" in write.args);
+      if (preview && isForeseeable && !preview.wasOvertaken && reply.irreversible && !reply.failed) {
         this.#holds(preview.irreversible, "The preview did not say that this is irreversible");
       }
       if (changed.length > 0) this.proven.add(name);

@@ -40,7 +40,8 @@ const CASES = STEPS.flatMap((step) =>
   [
     ["kill", { after: false }],
     ["hang", { after: false }],
-    ["edit", {}],
+    // Nothing can stop an edit in the instant between the script's last look and its write.
+    ["edit", { after: step.at.on === "change" }],
     ...step.at.on === "get plaintext" ? [] : [["kill", { after: true }], ["hang", { after: true }]],
     ...step.kind === "run"
       ? ["run", "write"].flatMap((late) => [["late", { late }], ["kill", { late }]])

@@ -99,10 +99,11 @@ function unrecordedCopies(catalog: Catalog): Note[] {
   const trashIds = trashIdsIn(catalog);
   return catalog.notes.filter((note) => {
     const namesakes = trashIds.has(note.folderId) && !note.locked && locked.get(note.name);
-    return namesakes &&
+    // Notes.app does not tell when a note was trashed.
+    return namesakes && (note.partial ||
       [note, ...namesakes].some(({ createdAt }) =>
         Math.abs(Number(createdAt) - Number(note.movedAt)) < SAME_WRITE_MS
-      );
+      ));
   });
 }
 

@@ -18,7 +18,7 @@ export async function getNote(
 ): Promise<Reply> {
   const note = findNote(context.library, args.identifier);
   const stored = context.library.contentOf(note);
-  const isInApp = stored.state === "undecodable" || (note.partial && !note.locked);
+  const isInApp = stored.state === "undecodable" || (note.partial && !note.locked && !context.unaskedMail);
   const content = !isInApp ? stored : await readInApp(context, note).catch((error) => {
     if (!(error instanceof ToolError)) throw error;
     return { ...stored, warnings: [`Notes.app could not be asked for it instead. ${error.message}`] };

@@ -6,9 +6,11 @@ import { type Expected, type NoteState, RESULTS } from "../app/protocol.ts";
 import { refusalError, subjectOf } from "../app/refusals.ts";
 import type { WriteContext } from "../context.ts";
 import { onlyOldLines } from "../document/added_lines.ts";
-import { withoutLabel } from "../document/refill.ts";
+import type { Document } from "../document/model.ts";
+import { withoutLabel, withoutRealTags } from "../document/refill.ts";
 import { paragraph } from "../document/spans.ts";
 import { hasMoreStyling } from "../document/style_counts.ts";
+import { toMarkdown } from "../document/to_markdown.ts";
 import { noteWithId } from "../library/lookup.ts";
 import { unsavedNote } from "../library/pending.ts";
 import { currentFolderId, type NoteItem, type Placed } from "../library/recorded.ts";
@@ -77,7 +79,8 @@ export async function undoEdit(
   const hasOldText = !item.created && Boolean(previous ?? old ?? item.oldLines);
   const isTextBack = !current.isUnedited &&
     (hasOldText
-      ? hasText(library, item.stampBefore ?? "", state) && !hasText(library, item.stamp, state)
+      ? hasText(library, item.stampBefore ?? "", state) &&
+        (!hasText(library, item.stamp, state) || isAsCopied(current, previous))
       : item.wasPinned === note.pinned && hasText(library, item.stamp, state));
   if (!(current.isUnedited || isTextBack) || previous?.isUnedited === false) throw edited();
   if (current.locked || previous?.locked) throw refusalError({ refused: "locked" }, subjectOf(note));
@@ -282,6 +285,15 @@ function oldText(
     ? paragraph(first.spans)
     : { ...first, ...title.size && { headingSize: title.size } };
   return { document: { blocks: [line, ...rest] } };
+}
+
+/** For a tick or a table cell, which leaves the plain text as it is. */
+function isAsCopied({ content }: Current, previous: Current | undefined): boolean {
+  const body = (document: Document): string =>
+    toMarkdown({ blocks: withoutRealTags(document).blocks.slice(1) });
+  return Boolean(
+    content && previous?.content && body(content.document) === body(withoutLabel(previous.content.document)),
+  );
 }
 
 function edited(): ToolError {

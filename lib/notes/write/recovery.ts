@@ -5,13 +5,13 @@ import { type NoteState, RESULTS } from "../app/protocol.ts";
 import { refusalError, stepError } from "../app/refusals.ts";
 import type { WriteContext } from "../context.ts";
 import { bare, marksIn } from "../document/plain_text.ts";
-import { tagsIn } from "../document/tags.ts";
+import { tagsIn, withTags } from "../document/tags.ts";
 import { noteWithId } from "../library/lookup.ts";
 import { unsavedNote } from "../library/pending.ts";
 import type { Note } from "../model.ts";
 import { trashIdsOf } from "./address.ts";
-import { addTags } from "./details.ts";
 import { HOLD_MS } from "./holds.ts";
+import { changeInPlace, findInApp } from "./in_place.ts";
 import { awaitingStore } from "./journal.ts";
 import { moveOne } from "./move.ts";
 import { forgetRefill, readRefills, saveRefill, type UnfinishedRefill } from "./refills.ts";
@@ -88,6 +88,8 @@ async function clearUp(
   if (!cut) {
     const stray = mayWrite && await strayCopy(context, refill, salt);
     if (!stray) return copy.id || age > HOLD_MS ? end() : {};
+    // The shortcut may have made it only just now.
+    if (Date.now() - stray.modifiedAt < 10_000) await context.coolDown.start(stray.id);
     const madeIn = stray.folderId ?? refill.folderId;
     const trashed = await trashCopy(context, stray, refill.trashId);
     const content = awaitingStore(trashed);
@@ -129,8 +131,19 @@ async function clearUp(
   if (has(cut.after)) {
     const tags = tagsIn(library.contentOf(standby.note).document)
       .filter((tag) => cut.tags.includes(salt.hash(nameKey(tag)) ?? ""));
-    const failure = tags.length < cut.tags.length || !(await context.shortcut()).can("addTags") ||
-      await addTags(context, note, tags, { isFresh: true }).catch(asToolError);
+    const addAll = async (): Promise<void> => {
+      const found = await findInApp(context, note, { isFresh: true });
+      const document = withTags(found.content.document, tags);
+      await changeInPlace(context, found, { operation: "addTags", tags }, {
+        text: "",
+        marks: tags.length,
+        document,
+      });
+    };
+    // A script does not see which tags a note has, only that it has none.
+    const hasNone = !has([...cut.after, ...tagMarks.slice(0, 1)]);
+    const failure = !hasNone || tags.length < cut.tags.length || !(await context.shortcut()).can("addTags") ||
+      await addAll().catch(asToolError);
     if (!failure) {
       return { ...await end(`${subject} was interrupted, and has now been finished.`), isEdited: true };
     }

@@ -10,6 +10,7 @@ import { linkingTo } from "../library/features.ts";
 import { versionOf } from "../library/revisions.ts";
 import { guardFor, type Target } from "./guards.ts";
 import { requireNoHold } from "./holds.ts";
+import { readRefills } from "./refills.ts";
 import { chooseRoute, ForceOffered, type Route, type Situation } from "./route.ts";
 import { appendInPlace } from "./routes/in_place.ts";
 import { replaceWithNewNote } from "./routes/new_note.ts";
@@ -69,11 +70,15 @@ async function routeOrRefusal(
 }
 
 /** A route that turns out to be closed leaves the note as it is, and returns why. */
-export function follow(
+export async function follow(
   context: WriteContext,
   target: Target,
   route: Route,
 ): Promise<Partial<Situation> | void> {
+  // Its record must not be written over.
+  if ((await readRefills(context)).some(({ id, cut }) => id === target.note.id && cut && !cut.isLate)) {
+    throw new ToolError("conflict", "An earlier edit of this note was cut short. Read it again first.");
+  }
   switch (route.kind) {
     case "unchanged":
       return requireUnedited(context, target);

@@ -38,7 +38,7 @@ import {
 } from "../in_place.ts";
 import { awaitingStore } from "../journal.ts";
 import { hasLines, lineHashes, recover, trashCopy } from "../recovery.ts";
-import { forgetRefill, readRefills, saveRefill, type UnfinishedRefill } from "../refills.ts";
+import { forgetRefill, saveRefill, type UnfinishedRefill } from "../refills.ts";
 import { NOT_SINGLED_OUT, type Refill, type Situation } from "../route.ts";
 import { cutDown, landingFor } from "../situation.ts";
 import { Salt } from "../stamps.ts";
@@ -61,10 +61,6 @@ interface Job {
 }
 
 export async function refill(context: WriteContext, target: Target, route: Refill): Promise<Closed | void> {
-  // Its record must not be written over.
-  if ((await readRefills(context)).some(({ id, cut }) => id === target.note.id && cut && !cut.isLate)) {
-    throw new ToolError("conflict", "An earlier edit of this note was cut short. Read it again first.");
-  }
   const start = await survey(context, target, route);
   if (typeof start === "string") return { whyNoRefill: () => start };
   const { landing, ...place } = start;
@@ -328,11 +324,9 @@ async function fill(
     }
     const isOld = (warning: string): boolean =>
       warning === WARNINGS.typedTag && toShortcutNote(copied).warnings.includes(warning);
-    context.warn(
-      ...top.warnings.filter((warning) => warning !== WARNINGS.tag),
-      ...warnings.filter((warning) => !isOld(warning)),
-    );
+    context.warn(...warnings.filter((warning) => !isOld(warning)));
   }
+  context.warn(...top.warnings.filter((warning) => warning !== WARNINGS.tag));
   if (tags.length === 0) return;
   const found = await find();
   await changeInPlace(context, found, { operation: "addTags", tags }, {

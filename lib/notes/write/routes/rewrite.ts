@@ -4,9 +4,12 @@ import type { WriteContext } from "../../context.ts";
 import type { Block } from "../../document/model.ts";
 import { isBlank, spanGroups } from "../../document/spans.ts";
 import { toWritable } from "../../document/writable.ts";
+import type { Note } from "../../model.ts";
 import { bodyOf, contentOf, warningsFor } from "../create.ts";
 import { guardFor, type Target } from "../guards.ts";
+import { forgetRefill, saveRefill } from "../refills.ts";
 import type { Rewrite } from "../route.ts";
+import { Salt } from "../stamps.ts";
 
 /** The script sets the note's whole body. */
 export async function rewrite(
@@ -24,11 +27,16 @@ export async function rewrite(
     body: bodyOf(written),
     keepCopy: old && { ...bodyOf(old), keepsSize: isProbe && lacksSize(old.document.blocks) },
   } as const;
-  const result = await context.app.write(request, RESULTS.rewrite, context.call).catch((failure) => {
+  if (old) await recordCopy(context, note, guard.note.trashId, bodyOf(old).text);
+  const result = await context.app.write(request, RESULTS.rewrite, context.call).catch(async (failure) => {
     const error = asToolError(failure);
-    if (!old || error.code !== "outcome_unknown") throw error;
-    throw error.adding("A copy of the old text may be in the account's default folder or in the trash.");
+    if (old && error.code === "outcome_unknown") {
+      throw error.adding("A copy of the old text may be in the account's default folder or in the trash.");
+    }
+    await forgetRefill(context, note.id);
+    throw error;
   });
+  await forgetRefill(context, note.id);
   const before = { modifiedAt: guard.note.modifiedAt ?? 0, plaintext: held.text };
   const { copy } = result;
   if (old && copy) {
@@ -68,6 +76,18 @@ export async function rewrite(
     isResized: isResized(result, held.document.blocks),
   });
   context.warn(...warningsFor(written, after));
+}
+
+/** If the script ends between making the copy and trashing it, the next call does that. */
+async function recordCopy(context: WriteContext, note: Note, trashId = "", text: string): Promise<void> {
+  const { library } = context;
+  const salt = Salt.for(library, note);
+  const knownIds = [...library.unfiltered.notes, ...library.live].filter(({ name }) => name === note.name)
+    .map(({ id }) => id);
+  const copy = { hash: salt.hash(text), knownIds };
+  // No copy of a script's arrives late, so the record is as good as expired.
+  await saveRefill(context, { id: note.id, since: 0, folderId: note.folderId, trashId, salt: salt.key, copy })
+    .catch(asToolError);
 }
 
 /** Where Notes' default text size has been changed, it writes that size into all text that has none. */
