@@ -78,7 +78,13 @@ export class Notes implements RecordedApp {
     context.warn(...warnings);
     if (library.withMail) context.warn("The notes of mail accounts, such as Gmail, are left out.");
     if (isStale) context.warn(`${BUSY}, so this shows it as it was a little earlier.`);
-    return work(context);
+    try {
+      return await work(context);
+    } catch (error) {
+      throw unaskedMail && error instanceof ToolError && error.code === "not_found"
+        ? error.adding(unaskedMail)
+        : error;
+    }
   }
 
   /** A write reads, decides and saves without another write, of any server, in between. */

@@ -31,6 +31,8 @@ const SILENT = "Notes.app did not answer in time, so a note that was just moved 
 const UNASKED_MAIL =
   "The notes of mail accounts, such as Gmail, may be missing: they can be read only while " +
   "Notes is open and answers. Open Notes, and try again.";
+const LATE_MAIL =
+  "The notes of mail accounts, such as Gmail, are missing: Notes.app did not give them in time.";
 const FROM_APP =
   "Without Full Disk Access, notes come from Notes.app. It shows no ticks, tags, pins, link targets, " +
   "attachments or recognised text; only notes_get shows tables and styles; and a smart folder looks empty. " +
@@ -84,7 +86,7 @@ export class Libraries {
     private readonly onBuilt: (library: Library) => void,
   ) {
     this.#snapshots = storeSnapshots(settings.storeDir);
-    this.#running = settings.osascript && new RunningNotes(settings.osascript);
+    this.#running = settings.osascript && new RunningNotes(settings.osascript, settings.dataDir);
     this.#exclusions = new Exclusions("folder", settings.excludeFolders, new HiddenIdFile(settings.dataDir));
   }
 
@@ -144,7 +146,13 @@ export class Libraries {
   /** `open` or, if the store may not be read, all that Notes.app shows. Only the store tells what is hidden. */
   async openAny(call: Call): Promise<Opened> {
     const opened = await this.open(call).catch(asToolError);
-    if (!(opened instanceof ToolError)) return opened;
+    if (!(opened instanceof ToolError)) {
+      const isMailLate = opened.unaskedMail && this.#running?.isLate &&
+        !this.#built.get(opened.library)?.mail;
+      return isMailLate
+        ? { ...opened, warnings: [...opened.warnings, LATE_MAIL], unaskedMail: LATE_MAIL }
+        : opened;
+    }
     const { osascript, history } = this.settings;
     if (opened.code !== "permission_denied" || !osascript || this.hidesFolders) throw opened;
     const { AppReader } = await import("../app/reading/reader.ts");

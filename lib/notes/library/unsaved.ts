@@ -1,6 +1,9 @@
 // The store can lag by minutes, and never has the notes of a mail account. A running Notes.app knows both.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { type Call, startCall } from "../../common/call.ts";
 import { asToolError } from "../../common/errors.ts";
+import { replaceFile } from "../../system/atomic_file.ts";
 import type { Osascript } from "../../system/osascript.ts";
 import type { HiddenFolders } from "../app/protocol.ts";
 import { askIfRunning } from "../app/reading/ask.ts";
@@ -14,6 +17,8 @@ const SERVES_MS = 1_000;
 const WAITED_FOR_MS = 850;
 // A late answer still serves the next call.
 const LIMIT_MS = 10_000;
+// Naming the locked notes takes three columns, which for more notes than this would always come too late.
+const MAX_NOTES_NAMED = 3_000;
 
 /** The ids of what Notes.app has changed, and the store does not show yet. */
 export interface Unsaved {
@@ -38,8 +43,8 @@ export interface Believed {
 export class RunningNotes {
   /** False if Notes.app is running, and failed or is late. */
   hasAnswered = true;
-  /** Whether it had a mail account when it last answered. */
-  hasMail = false;
+  /** Whether it had a mail account when it last answered, to this server or to an earlier one. */
+  hasMail?: boolean;
   /** False while Notes.app is closed, or has not said what mail accounts hold. */
   isMailCurrent = false;
   /** While an answer is late, that of the one before. */
@@ -49,8 +54,17 @@ export class RunningNotes {
   #mailReader?: AppReader;
   #asking?: { ended: Promise<void>; dueAt: number; stop: AbortController; isLate?: boolean };
   #answeredAt = -Infinity;
+  /** The last answer that named the locked notes, and the ids that the question knew. */
+  #named?: { known: string; answer: UnsavedAnswer };
+  /** Notes.app has counted more locked notes than are known, and is being asked which. */
+  #hasNewLock = false;
 
-  constructor(private readonly osascript: Osascript) {}
+  constructor(private readonly osascript: Osascript, private readonly dataDir: string) {}
+
+  /** An answer is still on its way. */
+  get isLate(): boolean {
+    return this.#asking?.isLate === true;
+  }
 
   /** What was said once holds until the store changes, even if Notes.app has fallen silent since. */
   unsavedIn(store: NoteSource): Unsaved {
@@ -72,6 +86,8 @@ export class RunningNotes {
     const timer = setTimeout(due.resolve, Math.max(0, asking.dueAt - performance.now()), true);
     asking.isLate = await Promise.race([asking.ended.then(() => false), due.promise]);
     clearTimeout(timer);
+    // Any note could be the one, so this is worth more than a second.
+    if (this.#hasNewLock) await asking.ended;
   }
 
   /** The next call asks again, however soon it comes. */
@@ -81,7 +97,7 @@ export class RunningNotes {
 
   /** Scripts run one at a time, so a late one would hold up a write. */
   stopIfLate(): void {
-    if (this.#asking?.isLate) this.stop();
+    if (this.isLate) this.stop();
   }
 
   stop(): void {
@@ -92,15 +108,17 @@ export class RunningNotes {
     using call = startCall({ now, limitMs: LIMIT_MS, cancelled });
     this.hasAnswered = this.isMailCurrent = false;
     try {
-      const answer = await this.#askWhatChanged(believed, call).finally(() =>
-        this.#answeredAt = performance.now()
-      );
+      this.hasMail ??= existsSync(this.#mailFile);
+      const answer = await this.#askWhatChanged(believed, call).finally(() => {
+        this.#answeredAt = performance.now();
+        this.#hasNewLock = false;
+      });
       const unsaved = answer ? unsavedOf(answer, believed) : ALL_SAVED;
       // The library is built anew only for another object.
       if (describe(unsaved) !== describe(this.#unsaved)) this.#unsaved = unsaved;
       this.#answeredFor = new WeakSet([believed.store]);
       this.hasAnswered = true;
-      this.hasMail = answer?.hasMail ?? this.hasMail;
+      if (answer && answer.hasMail !== this.hasMail) await this.#remember(answer.hasMail);
       this.mail = answer?.hasMail ? await this.#readMail(call) : undefined;
       this.isMailCurrent = answer !== undefined;
     } catch (error) {
@@ -109,11 +127,37 @@ export class RunningNotes {
     }
   }
 
-  #askWhatChanged({ catalog, hidden }: Believed, call: Call): Promise<UnsavedAnswer | undefined> {
-    const lockedIds = catalog.notes.filter(({ locked }) => locked).map(({ id }) => id);
+  async #askWhatChanged({ catalog, hidden }: Believed, call: Call): Promise<UnsavedAnswer | undefined> {
+    const knownIds = catalog.notes.filter(({ locked }) => locked).map(({ id }) => id);
     // A note may have reached the trash by way of a hidden folder.
     const watched = hidden && { ...hidden, ids: [...hidden.ids, ...trashIdsIn(catalog)] };
-    return askIfRunning(this.osascript, { op: "unsaved", lockedIds, hidden: watched }, ANSWERS.unsaved, call);
+    const ask = (lockedIds?: string[]): Promise<UnsavedAnswer | undefined> =>
+      askIfRunning(this.osascript, { op: "unsaved", lockedIds, hidden: watched }, ANSWERS.unsaved, call);
+    if (catalog.notes.length <= MAX_NOTES_NAMED) return ask(knownIds);
+
+    const known = knownIds.join();
+    const named = this.#named?.known === known ? this.#named.answer : undefined;
+    const expected = named?.lockedCount ?? knownIds.length;
+    const counted = await ask();
+    if (!counted) return undefined;
+    if (counted.lockedCount === expected) {
+      return { ...counted, lockedIds: named?.lockedIds ?? [], allIds: named?.allIds };
+    }
+    this.#hasNewLock = counted.lockedCount > expected;
+    const answer = await ask(knownIds);
+    this.#named = answer && { known, answer };
+    return answer;
+  }
+
+  /** It exists while Notes has a mail account. Only a warning depends on it, so a failure to write is none. */
+  get #mailFile(): string {
+    return join(this.dataDir, "mail.json");
+  }
+
+  async #remember(hasMail: boolean): Promise<void> {
+    this.hasMail = hasMail;
+    const bytes = new TextEncoder().encode('{"version":1}\n');
+    await (hasMail ? replaceFile(this.#mailFile, bytes, 0o600) : Deno.remove(this.#mailFile)).catch(() => {});
   }
 
   async #readMail(call: Call): Promise<NoteSource> {

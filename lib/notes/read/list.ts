@@ -20,6 +20,7 @@ interface ListArgs extends NoteFilter, ListedBodies {
 export async function listNotes(context: ReadContext, args: ListArgs): Promise<Listing | Reply> {
   const filter = args.selected ? { ...args, ids: await selectedIds(context) } : args;
   const { notes, dates, originals } = await selectNotes(context, filter);
+  if (context.unaskedMail && (args.count_only || notes.length === 0)) context.warn(context.unaskedMail);
   if (args.count_only) return formatCount(context, notes, dates);
   const format = (note: Note): Reply => formatListed(context, note, args, { original: originals?.get(note) });
   return formatNotes(context, sorted(notes, args.sort), format, dates, recordPage(context));

@@ -78,6 +78,33 @@ Deno.test("while Notes is closed, mail notes are left out, and a search that fin
   ], false]);
 });
 
+Deno.test("a server that starts while Notes is closed knows of the mail account, and says so of all it misses", async () => {
+  await using notes = await openNotes(LIBRARY);
+  await notes.call("notes_list");
+  notes.mac.quitNotes();
+  await using server = await notes.newServer();
+  const calls = [
+    ["notes_search", { query: "landlord" }],
+    ["notes_query_where", { search: "landlord" }],
+    ["notes_query_where", { search: "call", count_only: true }],
+    ["notes_get", { identifier: "Letter" }],
+    ["notes_list", { folder: "Health" }],
+  ];
+  for (const call of calls) assert.match((await server.raw(...call)).text, /mail accounts.*Open Notes/);
+  assert.equal((await server.call("notes_list")).warnings, undefined);
+});
+
+Deno.test("a list that could not wait for the mail notes says so", async () => {
+  await using notes = await openNotes(LIBRARY);
+  const hung = Promise.withResolvers();
+  notes.mac.fault({ on: "get plaintext", hang: true, meanwhile: hung.resolve });
+  const reply = notes.call("notes_list");
+  await hung.promise;
+  await skip(900);
+  const { total, warnings } = await reply;
+  assert.deepEqual([total, /mail accounts.*are missing/.test(warnings)], [1, true]);
+});
+
 Deno.test("a hidden mail folder's name still fits while Notes is closed, and no other is excused", async () => {
   await using notes = await openNotes(LIBRARY, { args: ["--exclude-folder", "Health"] });
   const { mac } = notes;

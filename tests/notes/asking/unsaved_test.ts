@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { skip } from "../../support/clock.ts";
 import { openNotes } from "../../support/notes.ts";
-import { sentBy } from "./support.ts";
+import { isLong } from "../../support/random.ts";
+import { forbidStore, manyNotes, sentBy } from "./support.ts";
 
 const LIBRARY = {
   folders: ["Health", "Work/Old"],
@@ -46,6 +47,36 @@ Deno.test("a note that was just locked shows no text, and nor does its copy", as
   assert.equal(await notes.body("Rent"), "Rent\ncall");
   notes.mac.quitNotes();
   assert.doesNotMatch((await replies()).join(), /marzipan/);
+});
+
+Deno.test("without the store, the trashed copy of a locked note is not shown, even if history lacks it", async () => {
+  await using notes = await openNotes(LIBRARY);
+  await withTraces(notes);
+  Deno.removeSync(`${notes.mac.dataDir}/history.jsonl`);
+  notes.mac.user.lock(notes.mac.notes().find(({ name, trashed }) => name === "Plan" && !trashed).id);
+  using _ = forbidStore(notes.mac);
+  await using server = await notes.newServer();
+  assert.deepEqual(await server.all("notes_recently_deleted"), []);
+});
+
+Deno.test("in a large library with a locked note, the very next read knows of a lock or a move", {
+  ignore: !isLong,
+}, async () => {
+  const library = { ...LIBRARY, notes: [...LIBRARY.notes, ...manyNotes(5_000, 5)] };
+  await using notes = await openNotes(library, { ...HIDING, measuredCosts: true });
+  const { mac } = notes;
+  const next = (identifier) =>
+    skip(3_000).then(() => sentBy(mac, () => notes.raw("notes_get", { identifier })));
+  mac.user.lock("Rent");
+  mac.flush();
+  await next("Plan");
+  mac.user.move("Plan", "Health");
+  assert.equal((await next("Plan")).result.reply.error.code, "not_found");
+  mac.user.lock("Diary");
+  for (const expected of [2, 1]) {
+    const { result: { reply }, scripts } = await next("Diary");
+    assert.deepEqual([reply.locked, reply.body, scripts], [true, undefined, expected]);
+  }
 });
 
 const WAYS = {

@@ -9,8 +9,8 @@ export type Question = Operation & { ifRunning?: boolean };
 type Operation =
   | { op: "ping" }
   | { op: "selection" }
-  /** `lockedIds`: the notes that are known to be locked. */
-  | { op: "unsaved"; lockedIds: string[]; hidden?: HiddenFolders }
+  /** `lockedIds`: the notes that are known to be locked. Without it, locked notes are only counted. */
+  | { op: "unsaved"; lockedIds?: string[]; hidden?: HiddenFolders }
   /** `placed`: the folders that an earlier run got through. */
   | { op: "catalog"; mailOnly: boolean; placed: Placed }
   | { op: "texts"; batches: Batch[] };
@@ -46,6 +46,7 @@ const note = z.object({
 export type ListedNote = z.infer<typeof note>;
 
 const unsaved = z.object({
+  lockedCount: z.number(),
   /** Apart from those that were known. If there are any, `allIds` has every note. */
   lockedIds: ids,
   allIds: ids.optional(),

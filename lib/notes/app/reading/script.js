@@ -47,7 +47,7 @@ class Reading {
     this.endsAt = Date.now() + SLICE_MS;
   }
 
-  /** @param {string[]} knownIds @param {HiddenFolders} [given] @returns {UnsavedAnswer} */
+  /** @param {string[]} [knownIds] @param {HiddenFolders} [given] @returns {UnsavedAnswer} */
   unsaved(knownIds, given) {
     /** @type {UnsavedAnswer["hidden"]} */
     const hidden = {};
@@ -56,19 +56,19 @@ class Reading {
         hidden[id] = given.smartIds.includes(id) ? [] : folders.byId(id).notes.id();
       }
     }
-    // The flags are the cheaper column, and often the only one needed.
     const { notes } = notesApp;
-    const { allIds, locked } = this.retried(() => {
+    const { lockedCount, allIds, locked } = this.retried(() => {
       const flags = notes.passwordProtected();
-      if (!flags.includes(true)) return { allIds: [], locked: [] };
+      const lockedCount = flags.filter(Boolean).length;
+      if (!knownIds || lockedCount === 0) return { lockedCount, allIds: [], locked: [] };
       const allIds = notes.id();
       const isPaired = allIds.length === flags.length && String(notes.passwordProtected()) === String(flags);
-      return isPaired && { allIds, locked: allIds.filter((_, index) => flags[index]) };
+      return isPaired && { lockedCount, allIds, locked: allIds.filter((_, index) => flags[index]) };
     });
     const known = new Set(knownIds);
     const lockedIds = locked.filter((id) => !known.has(id));
     const hasMail = notesApp.accounts.id().some(isMailAccount);
-    return { lockedIds, allIds: lockedIds.length > 0 ? allIds : undefined, hidden, hasMail };
+    return { lockedCount, lockedIds, allIds: lockedIds.length > 0 ? allIds : undefined, hidden, hasMail };
   }
 
   /**
