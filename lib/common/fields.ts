@@ -1,5 +1,5 @@
 // Argument types that tools of both apps use, and how a field departs from the rule for blanks in mcp/blanks.ts.
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "./limits.ts";
 import type { Reply } from "./replies.ts";
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { isRecord } from "../common/replies.ts";
 import { lockFolder } from "../system/atomic_file.ts";
 

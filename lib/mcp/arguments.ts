@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { invalid } from "../common/errors.ts";
 import { cut, isRecord, type Reply } from "../common/replies.ts";
 import type { JsonSchema } from "./schema.ts";

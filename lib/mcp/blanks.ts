@@ -1,6 +1,6 @@
 // Some models fill in every argument, with "", [], 0 or false for those that they do not mean. None of that may erase
 // anything or widen a bulk write. What differs for a field is declared with it: see `Role`.
-import { z } from "zod";
+import * as z from "zod";
 import { invalid } from "../common/errors.ts";
 import { type Role, roleOf } from "../common/fields.ts";
 import { isRecord, type Reply } from "../common/replies.ts";

@@ -14,7 +14,7 @@ import {
   ReadResourceRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
 import { unescape } from "node:querystring";
-import { z } from "zod";
+import * as z from "zod";
 import { cut } from "../common/replies.ts";
 import { dispatch, type Toolbox } from "./dispatch.ts";
 import { instructionsFor } from "./instructions.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** The plain subset of JSON Schema that every client accepts: one `type` each, and no references. */
 export interface JsonSchema {

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Call } from "../common/call.ts";
 import { ToolError } from "../common/errors.ts";
 import { Illustrated, Listing, type Reply } from "../common/replies.ts";

@@ -1,5 +1,5 @@
 // Arguments that several Reminders tools take. To keep tools/list small, only the first describes them.
-import { z } from "zod";
+import * as z from "zod";
 import { conditions, flag, ids, longText, searchText, shortText, withRole } from "../common/fields.ts";
 
 const MAX_SHIFT = 36_500;

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { When } from "../common/dates/dates.ts";
 
 export type { Fields, Filter, NewFields, Recurrence } from "./arguments.ts";

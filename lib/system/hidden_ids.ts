@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../common/errors.ts";
 import { type HiddenId, type HiddenIdStore, UnmetExclusion } from "../common/exclusions.ts";
 

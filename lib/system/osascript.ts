@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Call } from "../common/call.ts";
 import { outcomeUnknown, ToolError } from "../common/errors.ts";
 import { Queue } from "../common/queue.ts";

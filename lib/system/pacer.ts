@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { type Call, notStarted } from "../common/call.ts";
 import { clock } from "../common/clock.ts";
 import type { SharedQueue } from "./shared_queue.ts";

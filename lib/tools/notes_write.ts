@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defineTool, type Tool } from "../mcp/tool.ts";
 import type { WriteContext } from "../notes/context.ts";
 import { folderRef, noteFilter } from "../notes/library/filter.ts";

@@ -1,7 +1,7 @@
 import { existsSync, globSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { PRODUCT_NAME } from "../../common/product.ts";
 import { ENTRY_NAME } from "../config.ts";
 import { CLIENT_NAMES, type ClientName, type Options } from "../options.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../../common/errors.ts";
 import { scratchFolder } from "../../system/scratch.ts";
 import { ENTRY_NAME } from "../config.ts";

@@ -1,6 +1,6 @@
 // The `connect` and `disconnect` commands. A client that fails does not stop the others.
 import { isDeepStrictEqual } from "node:util";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../../common/errors.ts";
 import { runProgram, shellCommand } from "../../system/process.ts";
 import { ENTRY_NAME, optionArguments, setupCommand } from "../config.ts";

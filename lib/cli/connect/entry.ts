@@ -1,7 +1,7 @@
 // What an entry in a client's file says, and what it must say after `connect`.
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { PRODUCT_NAME } from "../../common/product.ts";
 import { ENTRY_NAME, optionArguments, programArguments } from "../config.ts";
 import { defaultDataDir, type Options, parseCommandLine } from "../options.ts";

@@ -1,7 +1,7 @@
 // Reading and writing files that belong to a client.
 import { existsSync, lstatSync, readlinkSync, realpathSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { replaceFile } from "../../system/atomic_file.ts";
 import { runProgram } from "../../system/process.ts";
 import { defaultDataDir } from "../options.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Check } from "../../common/check.ts";
 import { messageOf } from "../../common/errors.ts";
 import { PRODUCT_NAME, VERSION } from "../../common/product.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type CallTool, eventually, expectEqual, type Trial } from "./trial.ts";
 
 const BODY = [

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../../common/errors.ts";
 import { type CallTool, eventually, expectEqual, printCheck, type Trial } from "./trial.ts";
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { startCall } from "../../common/call.ts";
 import { OPERATION_NAMES } from "../../notes/app/shortcut/record.ts";
 import type { Operation, Request } from "../../notes/app/shortcut/request.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Check } from "../../common/check.ts";
 import { clock } from "../../common/clock.ts";
 import { messageOf } from "../../common/errors.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Call, startCall } from "../../common/call.ts";
 import { ToolError } from "../../common/errors.ts";
 import { History } from "../../history/history.ts";

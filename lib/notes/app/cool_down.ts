@@ -1,6 +1,6 @@
 // A script that changes a note just after Shortcuts has can jam that note until Notes restarts.
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Call } from "../../common/call.ts";
 import { clock } from "../../common/clock.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** What the server and the Notes script say to each other. Times are Unix milliseconds. */
 

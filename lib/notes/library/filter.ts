@@ -1,5 +1,5 @@
 // The arguments that choose notes. A new condition goes here; the compiler then asks for its test in selection.ts.
-import { z } from "zod";
+import * as z from "zod";
 import { conditions, flag, ids, searchText, shortText } from "../../common/fields.ts";
 
 export const SORTS = [

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Item } from "../../history/file.ts";
 import type { ItemRecords } from "../../history/history.ts";
 

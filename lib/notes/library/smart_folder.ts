@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { ToolError } from "../../common/errors.ts";
 import { fold } from "../../common/fold.ts";
 import { LIMITS } from "../../common/limits.ts";

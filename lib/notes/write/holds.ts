@@ -1,6 +1,6 @@
 // A run of the shortcut that gave no answer may still write, minutes later. Until then no server edits that note.
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { asToolError, counted, messageOf, ToolError } from "../../common/errors.ts";
 import { replaceFile } from "../../system/atomic_file.ts";
 import { RESULTS } from "../app/protocol.ts";

@@ -1,7 +1,7 @@
 // The refills that are under way, for whichever server has to clear up after one. They hold no text. A rewrite that
 // makes a copy counts as one that is never cut.
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, ToolError } from "../../common/errors.ts";
 import { replaceFile } from "../../system/atomic_file.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Call } from "../../common/call.ts";
 import { ToolError } from "../../common/errors.ts";
 import type { Osascript, Script } from "../../system/osascript.ts";

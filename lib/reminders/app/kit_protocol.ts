@@ -1,5 +1,5 @@
 // The daemon's messages for ReminderKit. swift/kit_wire.swift is the other end. Ids come back in upper case.
-import { z } from "zod";
+import * as z from "zod";
 
 /** The app's own field, which is no alarm. A negative count is before the due date. */
 const earlyReminder = z.object({

@@ -1,5 +1,5 @@
 // The messages on the daemon's pipe. swift/wire.swift is the other end. Instants are Unix milliseconds.
-import { z } from "zod";
+import * as z from "zod";
 import { isRecord } from "../../common/replies.ts";
 import { type Alarm, type Due, listSchema, recordSchema, type ReminderRecord, type Rule } from "../model.ts";
 import { edited, type Inspected, inspection, type KitWrite, type SectionWrite } from "./kit_protocol.ts";

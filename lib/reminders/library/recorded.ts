@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { shortHash } from "../../common/hash.ts";
 import type { Item } from "../../history/file.ts";
 import { earlyReminderSchema, type Field, idKey, recordSchema, type Reminder } from "../model.ts";

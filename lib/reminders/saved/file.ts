@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Call } from "../../common/call.ts";
 import { messageOf, ToolError } from "../../common/errors.ts";
 import { LIMITS } from "../../common/limits.ts";

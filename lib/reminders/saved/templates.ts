@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type NewFields, type Recurrence, WEEKDAYS } from "../model.ts";
 import { numeric, respelt, unset } from "./file.ts";
 import { type Entry, SavedEntries } from "./entries.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Filter } from "../model.ts";
 import { isUnset, numeric, unset } from "./file.ts";
 import { type Entry, SavedEntries } from "./entries.ts";

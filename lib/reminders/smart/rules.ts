@@ -1,6 +1,6 @@
 // Which reminders a smart list shows. The forms of its rules are those that viticci/remctl documents.
 // Every schema is strict, so that a rule with any unknown part selects nothing rather than too much or too little.
-import { z } from "zod";
+import * as z from "zod";
 import { ToolError } from "../../common/errors.ts";
 import { nameKey } from "../../common/names.ts";
 import { dueStarts, idKey, type Reminder } from "../model.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { asText, type Row, type Value } from "../../system/sqlite.ts";
 import { idKey, type ListExtras } from "../model.ts";
 import { type Tables, textOf, uuidOf } from "./tables.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { asEpochMs } from "../../system/core_data.ts";
 import { asNumber, asText, type Database, type Row, type Value } from "../../system/sqlite.ts";
 import type { Extras, ListExtras } from "../model.ts";

@@ -1,5 +1,5 @@
 import { clearTimeout, setTimeout } from "node:timers";
-import { z } from "zod";
+import * as z from "zod";
 import { killChild, startProgram } from "../process.ts";
 import { type Job, PDF_PROBLEMS, READ_PDF, type Report } from "./protocol.ts";
 

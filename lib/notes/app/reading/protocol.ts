@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { HiddenFolders } from "../protocol.ts";
 
 /** What the server and the reading script say to each other. Times are Unix milliseconds. */

@@ -1,6 +1,6 @@
 // The record of `setup`: which operations and features passed, with which copy of which workflow, on which macOS.
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, ToolError } from "../../../common/errors.ts";
 import { replaceFile } from "../../../system/atomic_file.ts";
 import { type Feature, FEATURES } from "./features.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { ToolError } from "../../../common/errors.ts";
 import { type Exit, explainMissing, type runProgram } from "../../../system/process.ts";
 import type { Form } from "./workflow.ts";
