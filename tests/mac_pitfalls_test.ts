@@ -8,8 +8,8 @@ import { tempDir } from "./support/temp.ts";
 
 const read = (path) => Deno.readTextFileSync(ROOT + path);
 
-Deno.test("no script reaches a property through Object.assign or Reflect", () => {
-  const scripts = globSync("lib/**/*.js", { cwd: ROOT });
+Deno.test("no script for osascript reaches a property through Object.assign or Reflect", () => {
+  const scripts = globSync("lib/**/*.js", { cwd: ROOT, exclude: ["lib/view/**"] });
   assert.ok(scripts.length > 0);
   for (const script of scripts) assert.doesNotMatch(read(script), /Object\.assign|Reflect\./, script);
 });

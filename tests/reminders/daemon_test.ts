@@ -243,7 +243,8 @@ testOnBoth("200 calls at once all get their own answer, and no write is lost", {
     if (index % 4 === 3) await call("reminders_save_template", { template_name: name, name });
   }));
   assert.equal(new Set(world.state().reminders.map(({ title }) => title)).size, 51);
-  assert.equal(world.reminder("Shared target").alarms.length, 50);
+  const { alarms, earlyReminders } = world.reminder("Shared target");
+  assert.deepEqual([earlyReminders.length, alarms.length], [1, 49]);
   assert.equal((await call("reminders_list_templates")).total, 50);
   // While the database is behind, an update also starts a short-lived process for ReminderKit.
   assert.deepEqual(world.pids().filter(isRunning), world.pids().slice(0, 1));

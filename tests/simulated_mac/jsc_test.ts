@@ -36,6 +36,10 @@ Deno.test(
     await call("notes_restore_note", { identifier: id, destination_folder: folder.id });
     assert.equal(mac.note(id).folder, "Work/Idéer");
 
+    await call("notes_create_folder", { name: "Work/Old" });
+    await call("notes_move_folder", { identifier: folder.id, destination_folder: "Work/Old", confirm: true });
+    assert.equal(mac.note(id).folder, "Work/Old/Idéer");
+
     await call("notes_update_where", { search: "bulk", set_pinned: true, confirm: true });
     assert.ok(mac.note("One").pinned && mac.note("Two").pinned);
     await call("notes_move_where", { search: "bulk", destination_folder: "Work", confirm: true });

@@ -111,7 +111,7 @@ Deno.test("a note made in a mail account or a shared folder comes with a warning
   }, { defaultAccount: "mail" });
   const mail = await notes.call("notes_create", { name: "A" });
   assert.equal(mail.account, "Gmail");
-  assert.match(mail.warnings.join(), /not in the Notes store/);
+  assert.match(mail.warnings.join(), /mail account.*read it but not change it/);
   assert.match((await notes.call("notes_create", { name: "B", folder: "Team" })).warnings.join(), /shared/);
 });
 
