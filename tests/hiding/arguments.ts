@@ -83,6 +83,7 @@ export function argumentMaker({ mac, world }, secrets, changes, { pick, below })
       [/^title$/, () => pick(["Shop", "At"])],
       [/_(before|after|since|date)$|^(since|until)$/, () => pick(DATES)],
       [/^body$/, () => pick(["more", "## Part\n- [ ] milk"])],
+      [/^encoding$/, () => "utf-8"],
       [/^url$/, () => "https://example.com/"],
       [/^(name|section|subtasks|new|replace_with|if_revision|attach|(un)?check)$|tags$/, () => pick(WORDS)],
       [/./, () => pick([pools.note, pools.folder, pools.reminder, pools.list])()],

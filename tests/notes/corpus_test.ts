@@ -45,7 +45,9 @@ for (const store of ["macos-12", "macos-13", "macos-14", "macos-15", "macos-26",
       await server.fails("notes_get", { identifier: id }, "not_found");
       await server.fails("notes_list", { folder: id }, "not_found");
     }
-    assert.equal((await server.call("notes_search", { query: "secret" })).total, 0);
+    // The locked note has that word, and so has the attached PDF.
+    const { results } = await server.call("notes_search", { query: "secret" });
+    assert.deepEqual(results.filter(({ foundIn }) => foundIn?.filename !== "bitcoin.pdf"), []);
     assert.doesNotMatch(JSON.stringify(await server.all("notes_get_folder")), /secret/);
     assert.deepEqual(files(), before);
   });
@@ -99,7 +101,10 @@ test("the command line finds a note in a real store", async () => {
   const dir = join(corpus, "stores/macos-26");
   const { code, stdout } = await runMain(["--notes-dir", dir, "call", "notes_search", '{"query":"buried"}']);
   assert.equal(code, 0);
-  assert.deepEqual(JSON.parse(stdout).results.map(({ name }) => name), ["This is a deeply buried note"]);
+  assert.deepEqual(JSON.parse(stdout).results.map(({ name, foundIn }) => [name, foundIn?.filename]), [[
+    "This is a deeply buried note",
+    undefined,
+  ], ["This note has an attachment", "bitcoin.pdf"]]);
 });
 
 function markdownOfSpan({ text, bold, italic, underline, strike, superscript, subscript, link, after = "" }) {

@@ -158,11 +158,19 @@ export class InPlaceWorld {
   }
 
   #checkKept(old, now, notes) {
-    const keysOf = (parts) => parts.map(({ text, as }) => `${text} ${as}`);
     const kept = partsOf(old).filter(({ text }) => !this.#removable.has(`${old.id} ${text}`));
+    const held = partsOf(now);
     let at = 0;
-    const held = keysOf(partsOf(now));
-    for (const part of keysOf(kept)) assert.ok(at = held.indexOf(part, at) + 1, `${old.id} lost ${part}`);
+    for (const { text, as } of kept) {
+      // A tick may be a refill, which makes the tags anew.
+      if (this.#forced.has(old.id) && tagsOf(old).includes(text)) {
+        assert.ok(tagsOf(now).includes(text), `${old.id} lost the tag ${text}`);
+        continue;
+      }
+      const ways = this.#forced.has(old.id) && /^(oat|milk)$/.test(text) && as ? [as, "item true"] : [as];
+      at = held.findIndex((part, index) => index >= at && part.text === text && ways.includes(part.as)) + 1;
+      assert.ok(at, `${old.id} lost ${text} ${as}`);
+    }
     if (old.trashed || !now.trashed) return;
     const tags = tagsOf(now);
     const words = partsOf(now).map(({ text }) => text).filter((word) => !tags.includes(word));

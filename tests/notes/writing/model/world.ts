@@ -25,6 +25,8 @@ export class World {
   #states;
   /** The states of earlier steps that the store may still show. */
   #unsaved = [];
+  /** The notes that were made beside a rewrite that was cut short. Any later call may trash its copy. */
+  #strays = new Set();
   #words = 0;
 
   constructor(seed, options) {
@@ -59,9 +61,12 @@ export class World {
     this.#states = [this.mac.state()];
     const made = await Promise.all(servers.map((index) => this.#writeOne(index)));
     const [before] = this.#states;
+    if (made.some((write) => write?.mayLeaveCopy)) {
+      for (const { id } of this.mac.notes()) if (!noteIn(before, id)) this.#strays.add(id);
+    }
     for (const { id, text, folderId } of before.notes) {
       const now = this.mac.note(id);
-      if (now.text === text && now.folderId === folderId) continue;
+      if (now.text === text && (now.folderId === folderId || (now.trashed && this.#strays.has(id)))) continue;
       const versions = this.#states.map(({ notes }) => notes.find((note) => note.id === id));
       assert.ok(
         made.some((write) => versions.some((note) => write?.touches?.(note))),
@@ -80,7 +85,7 @@ export class World {
       assert.notEqual(reply.error.code, "internal");
       if (reply.error.code !== "outcome_unknown" && !write.isStepwise) return undefined;
       write.doubt?.();
-      return write;
+      return { ...write, mayLeaveCopy: /A copy of the old text/.test(reply.error.message) };
     }
     assert.ok(this.#states.some((state) => write.shows(reply, state)), `The app never showed ${text}`);
     if (reply.id && reply.folder) this.#checkDescribed(reply);
@@ -115,9 +120,11 @@ export class World {
 
   /** Lets the store catch up. This server must then show exactly what the app holds. */
   async save(index) {
+    const server = this.#servers[index];
+    // Any call first clears up after a rewrite that was cut short.
+    await server.call("notes_list_folders");
     this.mac.flush();
     [this.#unsaved, this.#states] = [[], [this.mac.state()]];
-    const server = this.#servers[index];
     const { notes, folders } = this.mac.state();
     const rows = (all) => all.map(({ id, folder, name }) => `${id} ${folder} ${name}`).sort();
     const listed = [...await server.all("notes_list"), ...await server.all("notes_recently_deleted")];
