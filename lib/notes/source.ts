@@ -23,8 +23,11 @@ export interface NoteSource extends NoteReader {
   /** Nothing if it does not know them. */
   flagsOf(note: Note): NoteFlags | undefined;
 
-  /** From now on, a link to one of these shows neither its title, which Notes keeps current, nor its address. */
-  hideLinksTo(notes: readonly Note[]): void;
+  /**
+   * From now on, a link shows neither the title, which Notes keeps current, nor the address of one of these, or of a
+   * note that is gone and may have been one. Returns the notes that have such a title in their own.
+   */
+  hideLinksTo(notes: readonly Note[]): Note[];
 
   /** By its identifier or script id. It can outlive its removal from a note. */
   attachment(id: string): Attachment | undefined;

@@ -105,6 +105,26 @@ Deno.test("a link shows neither the title nor the address of a note, from when t
   assert.deepEqual(await s.all("notes_search", { query: "Rent" }), []);
 });
 
+Deno.test("a hidden note's title is in no snippet or name of a note that links to it, even once it is erased", async () => {
+  const link = { noteLink: "Biopsy" };
+  await using s = await openBoth(hide("Health"), {
+    notes: {
+      notes: [
+        { folder: "Health", lines: ["Biopsy"] },
+        { lines: ["My hidden note", ["see ", link]] },
+        { lines: [["About ", link]] },
+        { lines: [["More ", { noteLink: "About Biopsy" }]] },
+      ],
+    },
+  });
+  const listed = async () => (await s.all("notes_list")).map(({ name, snippet }) => [name, snippet]);
+  assert.deepEqual(await listed(), [["My hidden note", "see hidden note"]]);
+  s.mac.user.erase("Biopsy");
+  assert.deepEqual(await listed(), [["My hidden note", "see hidden note"]]);
+  assert.doesNotMatch((await s.raw("notes_get_folder")).text, /Biopsy/);
+  assert.equal((await s.other.all("notes_search", { query: "Biopsy" })).length, 3);
+});
+
 const TWINS = {
   accounts: ["icloud", "local"],
   folders: ["Work"],

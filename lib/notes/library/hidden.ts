@@ -54,12 +54,18 @@ export class Hidden {
     this.#noteIds = new Set(
       [...notes.filter((note) => this.#isInHiddenFolder(note)), ...selected].map(({ id }) => id),
     );
-    for (const id of copiesOf(catalog, seen.records, (id) => this.#noteIds.has(id))) this.#noteIds.add(id);
-    this.notes = notes.filter(({ id }) => this.#noteIds.has(id));
+    const isHidden = ({ id }: Note): boolean => this.#noteIds.has(id);
+    // A note whose title links to a hidden one is hidden too: writes and their errors need its true title.
+    for (let count = -1; count < this.#noteIds.size;) {
+      count = this.#noteIds.size;
+      for (const id of copiesOf(catalog, seen.records, (id) => this.#noteIds.has(id))) this.#noteIds.add(id);
+      for (const { id } of source.hideLinksTo(notes.filter(isHidden))) this.#noteIds.add(id);
+    }
+    this.notes = notes.filter(isHidden);
     this.visible = {
       accounts,
       folders: folders.filter(({ id }) => !this.#hides(id)),
-      notes: notes.filter(({ id }) => !this.#noteIds.has(id)),
+      notes: notes.filter((note) => !isHidden(note)),
     };
   }
 

@@ -236,7 +236,6 @@ export class Libraries {
       : undefined;
     const visible = withoutOrphanedCopies(hidden?.visible ?? all, records);
     const library = new Library(source, visible, this.#digests, hidden);
-    if (hidden) source.hideLinksTo(hidden.notes);
     this.#latest = { ...inputs, library, pendingVersion };
     this.#built.set(library, { ...inputs, visible, stored: undefined });
     this.#digests.keepOnly((key) => library.noteWithKey(key));

@@ -6,6 +6,7 @@ import { OBJECTS, type Schema } from "./schema.ts";
 
 export const TABLE_UTI = "com.apple.notes.table";
 export const INLINE_UTI_PREFIX = "com.apple.notes.inlinetextattachment.";
+export const HIDDEN_LINK = "hidden note";
 
 /** The few columns that are read for all attachments at once. */
 export interface AttachmentRow {
@@ -51,15 +52,14 @@ export class AttachmentRows {
   readonly #byIdentifier = new Map<string, AttachmentRow>();
   readonly #byKey = new Map<number, AttachmentRow>();
   readonly #byParent = new Map<number, AttachmentRow[]>();
+  readonly #hiddenLinks = new Set<AttachmentRow>();
   readonly #detailsSql: string;
   readonly #mediaSql: string;
 
-  /** `unlinkable`: the identifiers of the notes that no link may name. */
   constructor(
     private readonly db: Database,
     private readonly schema: Schema,
     rows: AttachmentRow[],
-    private readonly unlinkable: ReadonlySet<string>,
   ) {
     for (const row of rows) {
       this.#byIdentifier.set(row.identifier.toUpperCase(), row);
@@ -75,9 +75,19 @@ export class AttachmentRows {
 
   find(identifier: string): AttachmentRow | undefined {
     const row = this.#byIdentifier.get(identifier.toUpperCase());
-    const target = this.unlinkable.size > 0 && row?.token && identifierInLink(row.token);
-    if (!row || !target || !this.unlinkable.has(target)) return row;
-    return { ...row, altText: "hidden note", token: undefined, version: `${row.version} hidden` };
+    if (!row || !this.#hiddenLinks.has(row)) return row;
+    return { ...row, altText: HIDDEN_LINK, token: undefined, version: `${row.version} hidden` };
+  }
+
+  /** Hides the links to all other notes, and returns the keys of the notes that hold one. */
+  hideLinksExceptTo(identifiers: ReadonlySet<string | undefined>): Set<number | undefined> {
+    for (const row of this.#byKey.values()) {
+      const target = row.token && identifierInLink(row.token);
+      if (target && !identifiers.has(target)) this.#hiddenLinks.add(row);
+    }
+    return new Set(
+      this.#hiddenLinks.values().map((row) => row.noteKey ?? this.withKey(row.parentKey)?.noteKey),
+    );
   }
 
   withKey(key: number | undefined): AttachmentRow | undefined {

@@ -14,7 +14,7 @@ import {
   wordsOfText,
 } from "../source.ts";
 import { StoredAttachment } from "./attachment.ts";
-import { type AttachmentRow, AttachmentRows, readAttachmentRows } from "./attachment_rows.ts";
+import { type AttachmentRow, AttachmentRows, HIDDEN_LINK, readAttachmentRows } from "./attachment_rows.ts";
 import { decoded, required, unwrapAll } from "./blobs/protobuf.ts";
 import { readAccounts, readFolders, readNotes } from "./catalog.ts";
 import { noContent, readContent, readUnwrappedContent } from "./content.ts";
@@ -46,7 +46,10 @@ class NotesStore implements NoteSource {
   readonly #notePages: Pages<Note>;
   #attachmentPages?: Pages<AttachmentRow>;
   #attachments?: AttachmentRows;
-  readonly #unlinkable = new Set<string>();
+  /** The identifiers of the notes that a link may name. Absent while nothing is hidden. */
+  #linkable?: Set<string | undefined>;
+  /** The keys of the notes that link to any other. */
+  #linkingToHidden = new Set<number | undefined>();
   #hasParticipants?: boolean;
 
   constructor(private readonly db: Database, path: string, previous?: NotesStore) {
@@ -75,8 +78,14 @@ class NotesStore implements NoteSource {
     return row && new StoredAttachment(row, rows);
   }
 
-  hideLinksTo(notes: readonly Note[]): void {
-    for (const { identifier } of notes) if (identifier) this.#unlinkable.add(identifier.toUpperCase());
+  hideLinksTo(notes: readonly Note[]): Note[] {
+    this.#linkable ??= new Set(this.catalog.notes.map(({ identifier }) => identifier?.toUpperCase()));
+    for (const { identifier } of notes) this.#linkable.delete(identifier?.toUpperCase());
+    this.#linkingToHidden = this.#rows().hideLinksExceptTo(this.#linkable);
+    return this.catalog.notes.filter((note) => {
+      const [title] = this.#linesIfLinkingToHidden(note) ?? [];
+      return title?.includes(HIDDEN_LINK) && !title.startsWith(note.name.replace(/…$/, ""));
+    });
   }
 
   attachmentVersion(id: string): string {
@@ -132,7 +141,8 @@ class NotesStore implements NoteSource {
 
   /** Never `ZWIDGETSNIPPET`: it can hold locked text in clear. */
   snippetOf(note: Note): string {
-    return note.locked ? "" : asText(this.#row(note, { snippet: "ZSNIPPET" }).snippet) ?? "";
+    const lines = note.locked ? [] : this.#linesIfLinkingToHidden(note);
+    return (lines ? lines[1] : asText(this.#row(note, { snippet: "ZSNIPPET" }).snippet)) ?? "";
   }
 
   flagsOf(note: Note): NoteFlags {
@@ -158,6 +168,11 @@ class NotesStore implements NoteSource {
     return this.db.first(`SELECT 1 FROM ${OBJECTS} WHERE Z_PK = ?`, this.keyOf(id) ?? 0) !== undefined;
   }
 
+  /** The stored title and snippet spell out the titles of linked notes. */
+  #linesIfLinkingToHidden(note: Note): string[] | undefined {
+    return this.#linkingToHidden.has(note.key) ? this.wordsOf(note)?.body.match(/\S.*/g) ?? [] : undefined;
+  }
+
   #participantsOf({ key }: Note): string[] | undefined {
     this.#hasParticipants ??= new Set(this.db.columnsOf("ZICNOTEPARTICIPANT"))
       .isSupersetOf(new Set(["ZNOTE", "ZPARTICIPANTID", "ZUSERID"]));
@@ -178,7 +193,7 @@ class NotesStore implements NoteSource {
 
   #keepAttachments(pages: Pages<AttachmentRow>): AttachmentRows {
     this.#attachmentPages = pages;
-    return this.#attachments = new AttachmentRows(this.db, this.schema, itemsOf(pages), this.#unlinkable);
+    return this.#attachments = new AttachmentRows(this.db, this.schema, itemsOf(pages));
   }
 
   /** By note key. It lacks the large ones, and all of them if one is damaged. */

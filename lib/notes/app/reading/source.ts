@@ -60,7 +60,7 @@ export class AppSource implements NoteSource {
 
   readerFor = (): NoteSource => this;
   flagsOf = (): undefined => undefined;
-  hideLinksTo = (): void => {};
+  hideLinksTo = (): Note[] => [];
   attachment = (): undefined => undefined;
   attachmentVersion = (): string => "";
   filesOf = (): AttachmentFiles => NO_FILES;
