@@ -119,6 +119,11 @@ Deno.test("a locked or hidden note's file is not opened, and is forgotten once i
   assert.deepEqual(opened.names, ["a.pdf", "b.pdf", "b.pdf"]);
 });
 
+Deno.test("a search without results counts the files of a kind that it does not read", async () => {
+  await using notes = await openNotes({ notes: notesOf({ "policy.docx": "deductible" }) });
+  assert.match((await notes.raw("notes_search", { query: "deductible" })).text, /1 attached file could not/);
+});
+
 Deno.test("a bad PDF costs only itself, and is not tried again", async () => {
   using texts = openTexts({
     notes: [
@@ -137,7 +142,7 @@ Deno.test("a bad PDF costs only itself, and is not tried again", async () => {
   const expected = {
     names: ["first.pdf", "last.pdf"],
     unsearched: 0,
-    unreadable: isLong ? 6 : 5,
+    unreadable: isLong ? 7 : 6,
     warnings: "",
   };
   assert.deepEqual(await texts.search(), expected);

@@ -97,8 +97,8 @@ function warnOfUnread({ warn }: ReadContext, notes: Note[], unreadable: number):
   if (locked > 0) warn(`Of ${counted(locked, "locked note")}, only the title could be searched.`);
   if (unreadable > 0) {
     warn(
-      `${counted(unreadable, "attached file")} could not be searched in full: not downloaded, too large, ` +
-        "protected, damaged or scanned.",
+      `${counted(unreadable, "attached file")} could not be searched in full: neither PDF nor plain text, ` +
+        "not downloaded, too large, protected, damaged or scanned.",
     );
   }
 }

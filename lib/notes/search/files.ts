@@ -32,7 +32,7 @@ export interface SearchedFiles {
   byNote: ReadonlyMap<number, readonly SearchedFile[]>;
   /** Not read yet, or past `KEPT_CHARS`. */
   unsearched: number;
-  /** In whole or in part: not on this Mac, too large, damaged, protected or without a text layer. */
+  /** In whole or in part: of another kind, not on this Mac, too large, damaged, protected or without a text layer. */
   unreadable: number;
 }
 
@@ -203,13 +203,12 @@ async function findFiles(
     const { id, uti } = attachment;
     const path = places.getOrInsertComputed(library.folderOf(note).account, () => library.filesOf(note))
       .fileOf(attachment);
-    // Its name takes a query, which a missing PDF can do without.
-    const name = (): string => attachment.details.media?.filename || basename(path ?? "");
-    const kind = textKindOf(uti, path ?? "") ?? (path ? undefined : textKindOf(uti, name()));
-    const stamp = path && kind && stampIfReadable(path);
+    const kind = path && textKindOf(uti, path);
+    const stamp = kind && stampIfReadable(path);
     if (stamp) {
-      found.push({ key: `${note.key} ${id}`, noteKey: note.key, id, filename: name(), path, kind, stamp });
-    } else if (kind) unreadable++;
+      const filename = attachment.details.media?.filename || basename(path);
+      found.push({ key: `${note.key} ${id}`, noteKey: note.key, id, filename, path, kind, stamp });
+    } else unreadable++;
     if (performance.now() < sliceEnd) continue;
     await pause(call);
     sliceEnd = performance.now() + SLICE_MS;
