@@ -2,7 +2,7 @@ import { type Candidate, ToolError } from "../../common/errors.ts";
 import { allNamed, ambiguous, namedAlike, nameKey, type Naming, notFound } from "../../common/names.ts";
 import { formatInstant } from "../../common/replies.ts";
 import { titleOf } from "../document/plain_text.ts";
-import type { Library } from "./library.ts";
+import { type Library, requireStore } from "./library.ts";
 import { type Folder, identifierInLink, type Note } from "../model.ts";
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
@@ -54,6 +54,7 @@ export function findNote(library: Library, wanted: string, groups: Note[][] = [l
 export function explainFreshId(library: Library, id: string): void {
   const inMail = library.withMail && noteWithId(library.withMail, id);
   if (inMail?.partial) throw inMailAccount(inMail);
+  if (UUID.test(identifierInLink(id) ?? id.trim())) requireStore(library, "the links or UUIDs of notes");
   if (library.keyOf(id) === undefined) return;
   // Whether it was ever saved would tell a hidden id from one that never existed.
   if (!library.hidden && library.hasSaved(id)) return;

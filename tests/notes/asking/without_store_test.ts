@@ -63,7 +63,7 @@ Deno.test("a process that may not read the store asks Notes.app", { ignore: !isL
 
 Deno.test("a condition that Notes.app cannot check fails, and only notes_create changes anything", async () => {
   await using notes = await openWithoutStore(undefined, { args: ["--tools", "notes"] });
-  const identifier = notes.mac.note("Gift ideas").id;
+  const { id: identifier, identifier: uuid } = notes.mac.note("Gift ideas");
   const conditions = [{ tag: "x" }, { pinned: false }, { has: "link" }, { links_to: identifier }, {
     duplicate: true,
   }];
@@ -71,6 +71,8 @@ Deno.test("a condition that Notes.app cannot check fails, and only notes_create 
     ...conditions.map((filter) => ["notes_query_where", filter]),
     ["notes_search", { query: "soup", tag: "travel" }],
     ["notes_list_tags", {}],
+    ["notes_get", { identifier: `notes://showNote?identifier=${uuid}` }],
+    ["notes_query_where", { ids: [uuid] }],
     ["notes_get_attachment", { id: "any" }],
     ["notes_update", { identifier, body: "More", mode: "append" }],
     ["notes_delete", { identifier }],
