@@ -71,7 +71,7 @@ export class RunningNotes {
     return this.hasAnswered || this.#answeredFor.has(store) ? this.#unsaved : ALL_SAVED;
   }
 
-  async ask({ now }: Call, believed: () => Believed): Promise<void> {
+  async ask({ now, tool }: Call, believed: () => Believed): Promise<void> {
     const isOld = performance.now() - this.#answeredAt >= SERVES_MS;
     if (isOld && !this.#asking) {
       const stop = new AbortController();
@@ -86,8 +86,8 @@ export class RunningNotes {
     const timer = setTimeout(due.resolve, Math.max(0, asking.dueAt - performance.now()), true);
     asking.isLate = await Promise.race([asking.ended.then(() => false), due.promise]);
     clearTimeout(timer);
-    // Any note could be the one, so this is worth more than a second.
-    if (this.#hasNewLock) await asking.ended;
+    // Both are worth more than a second: any note could be the locked one, and an export puts its text on disk.
+    if (this.#hasNewLock || tool === "export") await asking.ended;
   }
 
   /** The next call asks again, however soon it comes. */

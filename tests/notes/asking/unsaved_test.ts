@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { createMac } from "../../simulated_mac/mac.ts";
 import { skip } from "../../support/clock.ts";
 import { openNotes } from "../../support/notes.ts";
 import { isLong } from "../../support/random.ts";
+import { exportInProcess } from "../export/support.ts";
 import { forbidStore, manyNotes, sentBy } from "./support.ts";
 
 const LIBRARY = {
@@ -129,6 +131,14 @@ Deno.test("if Notes.app does not answer, the store decides, and only a server th
       await notes.call("notes_create", { name: "Next" });
     }
   }
+});
+
+Deno.test("an export waits for a slow Notes.app, so a note that was just locked stays off the disk", async () => {
+  using mac = createMac({ library: LIBRARY, lagging: true });
+  mac.user.lock("Plan");
+  mac.slow(250);
+  const { stdout } = await exportInProcess([...mac.args, "export", `${mac.home}/out`]);
+  assert.match(stdout, /Plan.md: This note is locked/);
 });
 
 Deno.test("finding Notes closed is not taken for consent to control it", async () => {

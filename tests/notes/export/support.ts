@@ -55,7 +55,7 @@ export function workplace(source) {
 }
 
 /** Quicker than starting the program, which the tests of failures do. */
-async function exportInProcess(args) {
+export async function exportInProcess(args) {
   const { command, options } = parseCommandLine(args);
   const app = createApp(options, realHost(options));
   const printed = { stdout: "", stderr: "" };
