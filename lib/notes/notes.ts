@@ -76,7 +76,9 @@ export class Notes implements RecordedApp {
       [isExport ? "openStored" : "openAny"](call);
     const context = { ...this.#context(call, library), library, unaskedMail };
     context.warn(...warnings);
-    if (library.withMail) context.warn("The notes of mail accounts, such as Gmail, are left out.");
+    if (isExport && (library.withMail || unaskedMail)) {
+      context.warn("The notes of mail accounts, such as Gmail, are left out.");
+    }
     if (isStale) context.warn(`${BUSY}, so this shows it as it was a little earlier.`);
     try {
       return await work(context);

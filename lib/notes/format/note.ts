@@ -64,7 +64,7 @@ export function formatNotes(
 }
 
 /** Without the store, every reply says the like of all notes. */
-function warnOfMail({ library, warn }: Pick<ReadContext, "library" | "warn">, notes: Note[]): void {
+export function warnOfMail({ library, warn }: Pick<ReadContext, "library" | "warn">, notes: Note[]): void {
   if (!library.database || !notes.some(({ partial }) => partial)) return;
   warn(
     "A partial note is in a mail account, and comes from Notes.app. It shows no ticks, tags, pins, link targets, " +

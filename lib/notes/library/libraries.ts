@@ -30,7 +30,7 @@ const SILENT = "Notes.app did not answer in time, so a note that was just moved 
   "still be shown, until Notes has saved that.";
 const UNASKED_MAIL =
   "The notes of mail accounts, such as Gmail, may be missing: they can be read only while " +
-  "Notes is open and answers. Open Notes, and try again.";
+  "Notes is open and answers. Open Notes, check that Automation is allowed (see doctor), and try again.";
 const LATE_MAIL =
   "The notes of mail accounts, such as Gmail, are missing: Notes.app did not give them in time.";
 const FROM_APP =

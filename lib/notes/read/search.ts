@@ -6,6 +6,7 @@ import type { Similar } from "../../common/similar/rank.ts";
 import { findSimilar, TRY_RELATED } from "../../common/similar/similar.ts";
 import type { ReadContext } from "../context.ts";
 import { formatListed, type ListedBodies } from "../format/body.ts";
+import { warnOfMail } from "../format/note.ts";
 import type { NoteFilter, Sort } from "../library/filter.ts";
 import { withDigest } from "../library/library.ts";
 import { selectNotes, sorted } from "../library/selection.ts";
@@ -36,6 +37,7 @@ export async function searchNotes(context: ReadContext, args: SearchArgs): Promi
   );
   const ordered = sort === "relevance" ? byRelevance(library, found, query, terms) : sorted(found, sort);
   const similar = await similarAmong(context, notes, found, args, files);
+  warnOfMail(context, found);
   if (found.length === 0) {
     await warnOfTrashed(context, terms, similar.length === 0 ? args : undefined);
     warnOfUnread(context, notes, unreadable);

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { createMac } from "../../simulated_mac/mac.ts";
 import { connect } from "../../support/client.ts";
 import { skip } from "../../support/clock.ts";
 import { openNotes } from "../../support/notes.ts";
+import { exportInProcess } from "../export/support.ts";
 
 const LIBRARY = {
   accounts: ["icloud", "mail"],
@@ -24,6 +26,7 @@ Deno.test("mail notes are listed, searched and read beside the store's, and mark
   assert.equal((await notes.call("notes_list", { folder: "Home" })).warnings, undefined);
   const near = await notes.call("notes_search", { query: "landlrod" });
   assert.deepEqual([near.similar[0].name, near.warnings.includes(warnings[0])], ["Letter", true]);
+  assert.deepEqual((await notes.call("notes_search", { query: "landlord" })).warnings, warnings);
   const letter = await notes.get(notes.mac.note("Letter").id);
   assert.deepEqual([letter.body, letter.edits, letter.warnings], [
     "Letter\ncall the **landlord**",
@@ -92,6 +95,23 @@ Deno.test("a server that starts while Notes is closed knows of the mail account,
   ];
   for (const call of calls) assert.match((await server.raw(...call)).text, /mail accounts.*Open Notes/);
   assert.equal((await server.call("notes_list")).warnings, undefined);
+});
+
+Deno.test("an export says that it leaves out mail notes, whether or not Notes is open", async () => {
+  using mac = createMac({ library: LIBRARY });
+  for (const name of ["open", "closed"]) {
+    const { stdout } = await exportInProcess([...mac.args, "export", `${mac.home}/${name}`]);
+    assert.match(stdout, /Exported 1 note.*mail accounts.*left out/s, name);
+    mac.quitNotes();
+  }
+});
+
+Deno.test("a search that misses mail notes for lack of consent names Automation", async () => {
+  await using notes = await openNotes(LIBRARY);
+  await notes.call("notes_list");
+  notes.mac.refuseAutomation();
+  await skip(1_000);
+  assert.match((await notes.raw("notes_search", { query: "landlord" })).text, /mail accounts.*Automation/);
 });
 
 Deno.test("a list that could not wait for the mail notes says so", async () => {
