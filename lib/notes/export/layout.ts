@@ -1,6 +1,6 @@
 import { nameKey } from "../../common/names.ts";
 import { titleOf } from "../document/plain_text.ts";
-import type { Library } from "../library/library.ts";
+import { type Library, oldestFirst } from "../library/library.ts";
 import { type Folder, type Note, parseScriptId } from "../model.ts";
 import type { AttachmentFiles } from "../source.ts";
 import { UNFINISHED } from "./destination.ts";
@@ -62,11 +62,8 @@ export class Layout {
     for (const folder of library.folders.all.toSorted((a, b) => keyOf(a) - keyOf(b))) {
       if (!folder.isTrash && folder.smartQuery === undefined) this.#directoryOf(folder);
     }
-    const oldestFirst = library.live.toSorted((a, b) =>
-      (a.createdAt ?? 0) - (b.createdAt ?? 0) || a.key - b.key
-    );
     const filesByAccount = new Map<number, AttachmentFiles>();
-    this.notes = oldestFirst.map((note) => {
+    this.notes = library.live.toSorted(oldestFirst).map((note) => {
       const folder = library.folderOf(note);
       const directory = this.#directoryOf(folder);
       const path = directory.newFile(wholeName(library, note), ".md");

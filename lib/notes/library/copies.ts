@@ -107,7 +107,7 @@ function unrecordedCopies(catalog: Catalog): Note[] {
   });
 }
 
-function trashIdsIn({ folders }: Catalog): Set<string> {
+export function trashIdsIn({ folders }: Catalog): Set<string> {
   return new Set(folders.filter(({ isTrash }) => isTrash).map(({ id }) => id));
 }
 

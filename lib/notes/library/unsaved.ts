@@ -11,6 +11,7 @@ import { ANSWERS, type UnsavedAnswer } from "../app/reading/protocol.ts";
 import type { AppReader } from "../app/reading/reader.ts";
 import { isMailId, parseScriptId } from "../model.ts";
 import type { Catalog, NoteSource } from "../source.ts";
+import { trashIdsIn } from "./copies.ts";
 
 const SERVES_MS = 1_000;
 // With the rest of the call, under a second.
@@ -179,7 +180,7 @@ export function withLocks(catalog: Catalog, { locked }: Unsaved): Catalog {
 
 function unsavedOf(answer: UnsavedAnswer, { catalog, hidden: given }: Believed): Unsaved {
   const [hidden, trashed] = [new Set<string>(), new Set<string>()];
-  const trashIds = trashIdsIn(catalog).filter((id) => !given?.ids.includes(id));
+  const trashIds = [...trashIdsIn(catalog)].filter((id) => !given?.ids.includes(id));
   // Mail folders are read whole, and need no correcting.
   const folders = Object.entries(answer.hidden).filter(([id]) => !isMailId(id));
   const homes = new Map(folders.flatMap(([folderId, ids]) => ids.map((id) => [id, folderId])));
@@ -199,10 +200,6 @@ function unsavedOf(answer: UnsavedAnswer, { catalog, hidden: given }: Believed):
     ).map(({ id }) => id);
   if (answer.lockedIds.some((id) => homes.has(id))) { for (const id of gone) hidden.add(id); }
   return { locked: new Set([...answer.lockedIds, ...gone]), hidden, trashed };
-}
-
-function trashIdsIn({ folders }: Catalog): string[] {
-  return folders.filter(({ isTrash }) => isTrash).map(({ id }) => id);
 }
 
 function describe({ locked, hidden, trashed }: Unsaved): string {

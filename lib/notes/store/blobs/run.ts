@@ -49,7 +49,7 @@ export function readReference(attachment: Message | undefined): Reference | unde
   return attachment && { identifier: attachment.text(1) ?? "", uti: attachment.text(2) ?? "" };
 }
 
-export function readLayout(paragraph: Message | undefined): Layout {
+function readLayout(paragraph: Message | undefined): Layout {
   const stored = paragraph?.number(1) ?? -1;
   const style = STYLES.get(stored) ?? "body";
   const layout: Layout = { style, indent: level(paragraph?.number(4)), quote: level(paragraph?.number(8)) };
