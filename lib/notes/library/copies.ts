@@ -2,7 +2,7 @@
 import type { ItemRecords } from "../../history/history.ts";
 import type { Note } from "../model.ts";
 import type { Catalog } from "../source.ts";
-import { type NoteItem, parseItem } from "./recorded.ts";
+import { lastMoves, type NoteItem, parseItem, type RecordedMove } from "./recorded.ts";
 
 // A write makes one note and trashes another well within this time.
 const SAME_WRITE_MS = 120_000;
@@ -105,6 +105,12 @@ function unrecordedCopies(catalog: Catalog): Note[] {
         Math.abs(Number(createdAt) - Number(note.movedAt)) < SAME_WRITE_MS
       ));
   });
+}
+
+/** Nothing if it has moved since, unseen. The store dates a move before history does, so a later date tells. */
+export function lastMoveOf(note: Note, records: ItemRecords): RecordedMove | undefined {
+  const move = lastMoves(records).get(note.id);
+  return move && (note.movedAt ?? note.modifiedAt ?? Infinity) <= move.at ? move : undefined;
 }
 
 export function trashIdsIn({ folders }: Catalog): Set<string> {

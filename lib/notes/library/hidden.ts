@@ -6,9 +6,9 @@ import type { ItemRecords } from "../../history/history.ts";
 import type { HiddenFolders } from "../app/protocol.ts";
 import { type Account, type Folder, isMailId, type Note } from "../model.ts";
 import type { Catalog, NoteSource } from "../source.ts";
-import { copiesOf } from "./copies.ts";
+import { copiesOf, lastMoveOf } from "./copies.ts";
 import { FolderTree } from "./folder_tree.ts";
-import { type FolderItem, lastMoves, parseItem, type RecordedMove } from "./recorded.ts";
+import { type FolderItem, parseItem, type RecordedMove } from "./recorded.ts";
 import type { Unsaved } from "./unsaved.ts";
 
 /** What is known beside the catalog. */
@@ -82,7 +82,8 @@ export class Hidden {
     if (item.kind === "note") {
       return [item, item.previous].some((note) =>
         note &&
-        (this.#noteIds.has(note.id) || [note.folder, note.from].some((id) => id && this.#hasFolder(id)))
+        (this.#noteIds.has(note.id) || this.#hides(note.id) ||
+          [note.folder, note.from].some((id) => id && this.#hasFolder(id)))
       );
     }
 
@@ -143,7 +144,7 @@ export class Hidden {
     const folder = this.#tree.withId(note.folderId);
     if (!folder) return false;
     if (this.#hides(folder.id) || this.#hides(note.id)) return true;
-    const move = this.#lastMoveOf(note);
+    const move = lastMoveOf(note, this.seen.records);
     // Notes.app has it in the trash, and only history can tell by which way.
     if (this.seen.unsaved.trashed.has(note.id) && !folder.isTrash && !this.#passedTrash(move)) return true;
     if (folder.isTrash && !this.seen.justTrashed.includes(note.id)) {
@@ -159,14 +160,9 @@ export class Hidden {
   #beforeTrashing(note: Note): Note {
     const trash = this.#tree.withId(note.folderId);
     if (!trash?.isTrash) return note;
-    const home = this.#tree.withId(this.#lastMoveOf(note)?.from) ?? this.#tree.defaultOf(trash.account);
+    const home = this.#tree.withId(lastMoveOf(note, this.seen.records)?.from) ??
+      this.#tree.defaultOf(trash.account);
     return home ? { ...note, folderId: home.id } : note;
-  }
-
-  /** Nothing if it has moved since, unseen. The store dates a move before history does, so a later date tells. */
-  #lastMoveOf(note: Note): RecordedMove | undefined {
-    const move = lastMoves(this.seen.records).get(note.id);
-    return move && (note.movedAt ?? note.modifiedAt ?? Infinity) <= move.at ? move : undefined;
   }
 
   /** One that is gone, or not saved yet, counts as hidden unless history tells where it was. */

@@ -18,7 +18,7 @@ import { Library } from "./library.ts";
 import { besideStore, withMail, withoutMail } from "./mail.ts";
 import { PendingWrites } from "./pending.ts";
 import { compileSmartFolder } from "./smart_folder.ts";
-import { ALL_SAVED, type Believed, RunningNotes, withLocks } from "./unsaved.ts";
+import { ALL_SAVED, type Believed, RunningNotes, withUnsaved } from "./unsaved.ts";
 
 export { USUAL_STORE_DIR } from "../store/store.ts";
 
@@ -223,7 +223,7 @@ export class Libraries {
     const pendingVersion = this.pending.version;
     // Notes.app has no writes to catch up with.
     const written = inputs.source.database ? this.pending.over(inputs.source) : inputs.source.catalog;
-    const all = withLocks(mail ? withMail(written, mail.catalog) : written, unsaved);
+    const all = withUnsaved(mail ? withMail(written, mail.catalog) : written, unsaved, records);
     const source = mail ? besideStore(inputs.source, mail) : inputs.source;
     const hidden = this.hidesFolders
       ? new Hidden(

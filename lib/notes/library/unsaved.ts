@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Call, startCall } from "../../common/call.ts";
 import { asToolError } from "../../common/errors.ts";
+import type { ItemRecords } from "../../history/history.ts";
 import { replaceFile } from "../../system/atomic_file.ts";
 import type { Osascript } from "../../system/osascript.ts";
 import type { HiddenFolders } from "../app/protocol.ts";
@@ -11,7 +12,7 @@ import { ANSWERS, type UnsavedAnswer } from "../app/reading/protocol.ts";
 import type { AppReader } from "../app/reading/reader.ts";
 import { isMailId, parseScriptId } from "../model.ts";
 import type { Catalog, NoteSource } from "../source.ts";
-import { trashIdsIn } from "./copies.ts";
+import { lastMoveOf, trashIdsIn } from "./copies.ts";
 
 const SERVES_MS = 1_000;
 // With the rest of the call, under a second.
@@ -169,12 +170,18 @@ export class RunningNotes {
   }
 }
 
-/** The catalog with the notes that have just been locked marked so. */
-export function withLocks(catalog: Catalog, { locked }: Unsaved): Catalog {
-  if (locked.size === 0) return catalog;
-  const notes = catalog.notes.map((note) =>
-    locked.has(note.id) ? { ...note, locked: true, pending: undefined } : note
-  );
+/**
+ * The catalog with the notes that have just been locked marked so. What was just locked or hidden may be a note that
+ * another server made in place of an original, so that original goes to the trash, where it counts as a copy.
+ */
+export function withUnsaved(catalog: Catalog, { locked, hidden }: Unsaved, records: ItemRecords): Catalog {
+  if (locked.size === 0 && hidden.size === 0) return catalog;
+  const trashIds = trashIdsIn(catalog);
+  const notes = catalog.notes.map((note) => {
+    if (locked.has(note.id)) return { ...note, locked: true, pending: undefined };
+    const to = lastMoveOf(note, records)?.to;
+    return to && trashIds.has(to) ? { ...note, folderId: to } : note;
+  });
   return { ...catalog, notes };
 }
 
@@ -185,9 +192,9 @@ function unsavedOf(answer: UnsavedAnswer, { catalog, hidden: given }: Believed):
   const folders = Object.entries(answer.hidden).filter(([id]) => !isMailId(id));
   const homes = new Map(folders.flatMap(([folderId, ids]) => ids.map((id) => [id, folderId])));
   for (const [id] of folders) if (!trashIds.includes(id) && !given?.ids.includes(id)) hidden.add(id);
-  for (const { id, folderId } of homes.size > 0 ? catalog.notes : []) {
-    const home = homes.get(id);
-    if (home && home !== folderId) (trashIds.includes(home) ? trashed : hidden).add(id);
+  const saved = new Map(homes.size > 0 ? catalog.notes.map(({ id, folderId }) => [id, folderId]) : []);
+  for (const [id, home] of homes) {
+    if (home !== saved.get(id)) (trashIds.includes(home) ? trashed : hidden).add(id);
   }
 
   // Locking puts a note in a new row, so the note that was locked is one of the older ones that are gone.

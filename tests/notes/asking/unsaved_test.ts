@@ -51,6 +51,20 @@ Deno.test("a note that was just locked shows no text, and nor does its copy", as
   assert.doesNotMatch((await replies()).join(), /marzipan/);
 });
 
+Deno.test("another server shows no original whose unsaved replacement was just locked or hidden", async () => {
+  for (const hide of [(user, id) => user.lock(id), (user, id) => user.move(id, "Health")]) {
+    await using notes = await openNotes(LIBRARY, HIDING);
+    const { id } = await notes.update("Diary", { patch: [{ old: "marzipan", new: "nougat" }], force: true });
+    await using other = await notes.newServer();
+    assert.match((await other.raw("notes_list")).text, /Diary/);
+    hide(notes.mac.user, id);
+    await skip(1_000);
+    for (const tool of ["notes_list", "notes_recently_deleted", "history"]) {
+      assert.doesNotMatch((await other.raw(tool)).text, /Diary/, tool);
+    }
+  }
+});
+
 Deno.test("without the store, the trashed copy of a locked note is not shown, even if history lacks it", async () => {
   await using notes = await openNotes(LIBRARY);
   await withTraces(notes);
