@@ -3,7 +3,8 @@ import type { AppContext } from "../context.ts";
 import type { Library } from "../library/library.ts";
 import { hashOf, isSame, type State } from "../library/recorded.ts";
 import type { Alarm, Reminder } from "../model.ts";
-import { applyEdits, type Edit, editOf, type Plan } from "../write/edit.ts";
+import { applyEdits } from "../write/apply.ts";
+import { type Edit, editOf, type Plan } from "../write/edit.ts";
 import { type Job, stillToDo } from "./check.ts";
 
 /** Carries out the jobs that have no error, and gives one to those that fail. Returns the edits by job. */

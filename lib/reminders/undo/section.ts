@@ -2,7 +2,8 @@ import { ToolError } from "../../common/errors.ts";
 import { changedSince, notInMemory } from "../../history/obstacles.ts";
 import type { AppContext } from "../context.ts";
 import { hashOf, type SectionItem } from "../library/recorded.ts";
-import { applyEdits, editOf } from "../write/edit.ts";
+import { applyEdits } from "../write/apply.ts";
+import { editOf } from "../write/edit.ts";
 import { readSections, requireFreeName, setSectionName } from "../write/sections.ts";
 import { deletedSince } from "./present.ts";
 

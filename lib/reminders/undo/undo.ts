@@ -9,7 +9,7 @@ import type { AppContext } from "../context.ts";
 import type { Library } from "../library/library.ts";
 import { hashOf, type ListItem, parseItem, type ReminderItem, type State } from "../library/recorded.ts";
 import { idKey } from "../model.ts";
-import { watchFiling } from "../write/edit.ts";
+import { watchFiling } from "../write/filing.ts";
 import { setListName } from "../write/lists.ts";
 import { checkJobs, type Job } from "./check.ts";
 import { deletedSince, obstacleTo } from "./present.ts";

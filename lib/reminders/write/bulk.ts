@@ -5,7 +5,8 @@ import type { WriteContext } from "../context.ts";
 import type { Library } from "../library/library.ts";
 import { type FilterDates, select, selectIn, type Selection } from "../library/selection.ts";
 import { type Filter, idKey, type Reminder } from "../model.ts";
-import { type Edit, failureOf, saveEdits, warnOfFailures } from "./edit.ts";
+import { saveEdits, warnOfFailures } from "./commit.ts";
+import { type Edit, failureOf } from "./edit.ts";
 
 export type BulkArgs = Filter & Confirmation;
 
@@ -134,12 +135,10 @@ function withFollowers(steps: Steps<Reminder>, { matches, heads }: Matches): Ste
   const errors = new Map<unknown, ToolError>(steps.failed.map(({ id, error }) => [idKey(id), error]));
   for (const follower of new Set(matches).difference(new Set(heads))) {
     const [{ id, extras: { parentId } }, error] = [follower, errors.get(follower.extras.parentId)];
+    const shared = error && new ToolError(error.code, `It goes with its parent. ${error.message}`);
     if (done.has(parentId)) steps.done.push(follower);
-    else if (!error) steps.remaining.push(id);
-    else {steps.failed.push({
-        id,
-        error: new ToolError(error.code, `It goes with its parent. ${error.message}`),
-      });}
+    else if (shared) steps.failed.push({ id, error: shared });
+    else steps.remaining.push(id);
   }
   return steps;
 }

@@ -6,7 +6,8 @@ import { findAmong, findFamily, findReminder, type Found } from "../library/look
 import { dueOf, type Reminder } from "../model.ts";
 import type { Written } from "../written.ts";
 import { type BulkArgs, findMatches, sendEdits, writeMatches } from "./bulk.ts";
-import { type Edit, editOf, foreseen, saveEdit } from "./edit.ts";
+import { saveEdit } from "./commit.ts";
+import { type Edit, editOf, foreseen } from "./edit.ts";
 
 export async function completeReminder(
   context: WriteContext,

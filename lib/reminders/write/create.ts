@@ -13,7 +13,10 @@ import {
 } from "../library/lookup.ts";
 import { idKey, inList, isNone, type NewFields, type Reminder } from "../model.ts";
 import type { Written } from "../written.ts";
-import { applyEdits, type Edit, editOf, isUnknown, warnOfFailures, watchFiling } from "./edit.ts";
+import { applyEdits } from "./apply.ts";
+import { warnOfFailures } from "./commit.ts";
+import { type Edit, editOf, isUnknown } from "./edit.ts";
+import { watchFiling } from "./filing.ts";
 import { withPlaces } from "./places.ts";
 import { type FieldPlan, planFields, surprises } from "./plan.ts";
 

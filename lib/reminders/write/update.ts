@@ -14,7 +14,8 @@ import {
 import { type Due, type Fields, idKey, isNone, type Reminder, userLinks } from "../model.ts";
 import type { Written } from "../written.ts";
 import { type BulkArgs, findMatches, sendEdits, writeMatches } from "./bulk.ts";
-import { type Edit, editOf, foreseen, saveEdit } from "./edit.ts";
+import { saveEdit } from "./commit.ts";
+import { type Edit, editOf, foreseen } from "./edit.ts";
 import { planMove } from "./move.ts";
 import { withPlaces } from "./places.ts";
 import { asksKit, hasValues, planFields, refusalOf } from "./plan.ts";
