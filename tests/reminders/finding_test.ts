@@ -72,3 +72,40 @@ test(
     await s.fails("reminders_query_where", { section: "Soon" }, "unavailable", /section filter/);
   },
 );
+
+const HOT = {
+  smartLists: [{ title: "Hot", rules: { operation: "or", flagged: true, priorities: ["high"] } }],
+  reminders: [{ title: "Old", flagged: true }, "New"],
+};
+
+function addInApp({ world }, fields) {
+  world.edit(({ reminders, lists }) =>
+    reminders.push({
+      id: crypto.randomUUID().toUpperCase(),
+      listId: lists[0].id,
+      modifiedAt: Date.now(),
+      ...fields,
+    })
+  );
+}
+
+test(
+  "a smart list and a filter go by the app where the database is behind",
+  { library: HOT, lagging: true },
+  async (s) => {
+    s.world.user.flag("Old", false);
+    s.world.user.flag("New");
+    addInApp(s, { title: "Fresh", priority: 1 });
+    assert.deepEqual(await s.names("reminders_list", { list: "Hot", sort: "name_asc" }), ["Fresh", "New"]);
+    assert.deepEqual(await s.names("reminders_view", { view: "flagged" }), ["New"]);
+  },
+);
+
+test(
+  "a smart list is never given in part",
+  { library: HOT, lagging: true, withoutReminderKit: true },
+  async (s) => {
+    addInApp(s, { title: "Fresh", priority: 1 });
+    await s.fails("reminders_list", { list: "Hot" }, "unavailable", /1 reminder whose flag/);
+  },
+);

@@ -97,14 +97,14 @@ export class Library {
   /** Whether what is known of its parent, flag, tags and links is as new as its last change in EventKit. */
   isCurrent(reminder: Reminder): boolean {
     if (reminder.extras.parentId === undefined) return false;
-    return this.details.has(idKey(reminder.id)) || this.isStored(reminder) ||
+    return this.details.has(reminder.id.toUpperCase()) || this.isStored(reminder) ||
       Boolean(this.pending.lastWrite(reminder)?.isCurrent);
   }
 
   /** The same for what only the database tells. */
   isStored(reminder: Reminder): boolean {
     if (this.pending.lastWrite(reminder)?.isStored) return true;
-    const row = this.store.row(idKey(reminder.id));
+    const row = this.store.row(reminder.id.toUpperCase());
     if (!row?.modifiedAt) return row !== undefined && !this.store.stale;
     return (reminder.modifiedAt ?? 0) <= row.modifiedAt + ROUNDING_MS;
   }

@@ -84,7 +84,7 @@ export class PendingWrites {
 
   /** This server's last write to the reminder, unless something else has changed it since. */
   lastWrite({ id, modifiedAt }: Reminder): Knowledge | undefined {
-    const write = this.#writes.get(idKey(id));
+    const write = this.#writes.get(id.toUpperCase());
     return write?.modifiedAt === modifiedAt ? write : undefined;
   }
 

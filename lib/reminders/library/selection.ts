@@ -29,6 +29,8 @@ export interface Selection {
 interface OnExtras {
   topic: Topic;
   noun: string;
+  /** Whether it fails, rather than leave out the reminders of which it cannot be told. */
+  isAllOrNone?: boolean;
   among(all: Reminder[]): Test;
 }
 
@@ -139,6 +141,7 @@ export async function select(
   const readable = needs.map((topic) => ({
     topic,
     noun: topic === "tags" ? "tag" : "flag",
+    isAllOrNone: true,
     among: () => () => true,
   }));
   const selection = await selectIn(source, await source.fetch({ openOnly }), filter, purpose, readable);
@@ -157,13 +160,15 @@ export async function selectIn(
   onExtras.push(...more);
   let matches = stored.reminders.filter((reminder) => tests.every((test) => test(reminder)));
   const unchecked = [...unknownIds(filter, stored), ...futureBound(dates, source.call.now)];
-  const mustBeCurrent = purpose === "write" && onExtras.length > 0;
+  const mustBeCurrent = purpose === "write";
+  const asksApp = onExtras.length > 0 && (mustBeCurrent || !stored.databaseProblem);
   // A new section leaves no modification date, so any of them may be out of date.
-  const doubtful = mustBeCurrent ? matches.filter((one) => filter.section || !stored.isCurrent(one)) : [];
+  const doubtsAll = mustBeCurrent && filter.section !== undefined;
+  const doubtful = asksApp ? matches.filter((one) => doubtsAll || !stored.isCurrent(one)) : [];
   const library = await source.inspect(stored, doubtful.map(({ id }) => id));
   if (library !== stored) matches = library.versionsOf(matches);
   const scripted: Topic[] = [];
-  for (const { topic, noun, among } of onExtras) {
+  for (const { topic, noun, isAllOrNone, among } of onExtras) {
     const problem = stored.whyUnreadable(topic);
     if (problem && topic !== "flagged") {
       throw new ToolError(problem.code, `The ${noun} filter cannot be applied. ${problem.message}`);
@@ -180,9 +185,14 @@ export async function selectIn(
       one.extras[topic] !== undefined && (problem || !mustBeCurrent || library.isCurrent(one))
     );
     if (known.length < matches.length) {
-      unchecked.push(
-        `Left out: ${counted(matches.length - known.length, "reminder")} whose ${noun} could not be read.`,
-      );
+      const unread = `${counted(matches.length - known.length, "reminder")} whose ${noun} could not be read`;
+      if (isAllOrNone) {
+        throw new ToolError(
+          "unavailable",
+          `The smart list may hold ${unread}. Try again in a moment, or run doctor.`,
+        );
+      }
+      unchecked.push(`Left out: ${unread}.`);
     }
     matches = known.filter(among(library.reminders));
   }

@@ -73,10 +73,6 @@ export function visibleSmartLists(
   );
 }
 
-export function isUnderstood({ rules }: SmartList): boolean {
-  return rulesSchema.safeParse(rules).success;
-}
-
 export function smartFilter({ name, rules }: SmartList, now: Temporal.ZonedDateTime): SmartFilter {
   const { data } = rulesSchema.safeParse(rules);
   if (!data) {
