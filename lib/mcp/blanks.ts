@@ -140,10 +140,10 @@ function kindOf(value: unknown, field: z.core.$ZodType | undefined, role: Role):
     if (!/[^\s\p{Default_Ignorable_Code_Point}]/u.test(value)) return "blank";
     return value.trim() === "null" && !role.isText ? "null word" : undefined;
   }
-  if (Array.isArray(value)) return value.length === 0 ? "blank" : undefined;
+  if (typeof value === "object" && Object.keys(value).length === 0) return "blank";
   if (!isRecord(value) || !(field instanceof z.ZodObject)) return undefined;
   const parts = Object.values(value);
-  if (parts.length > 0 && parts.every((part) => part === null)) return "null";
+  if (parts.every((part) => part === null)) return "null";
   if (parts.flat().every((part) => !part)) return "blank";
   return role.isZero?.(value) ? "zero" : undefined;
 }

@@ -196,7 +196,7 @@ test("no bulk tool drops a condition", HOME, async ({ client, fails }) => {
   for (const { name } of bulk) {
     const query = propertiesOf(`${name.split("_")[0]}_query_where`);
     for (const condition of Object.keys(propertiesOf(name)).filter((one) => one in query)) {
-      for (const blank of ["", " ", null, "null"]) {
+      for (const blank of ["", " ", [], {}, null, "null"]) {
         await fails(
           name,
           { [condition]: blank },
@@ -222,3 +222,17 @@ test(
     );
   },
 );
+
+test("a filled-in 0, 0 beside a title means the place of that name", HOME, async ({ call, fails, world }) => {
+  await call("reminders_create", {
+    name: "Keys",
+    location_alarm: { latitude: 52, longitude: 4, title: "Home" },
+  });
+  await call("reminders_create", { name: "Bins", location_alarm: { ...NO_PLACE, title: "home" } });
+  assert.deepEqual(world.reminder("Bins").alarms, world.reminder("Keys").alarms);
+  await fails(
+    "reminders_create",
+    { name: "Swim", location_alarm: { ...NO_PLACE, title: "Pool" } },
+    "not_found",
+  );
+});

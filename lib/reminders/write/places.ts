@@ -21,7 +21,9 @@ export async function withPlaces<Given extends Fields>(
   source: LibrarySource,
   all: Given[],
 ): Promise<Given[]> {
-  const lacksPlace = ({ location_alarm: alarm }: Fields) => alarm && alarm.latitude === undefined;
+  // A model that fills every field sends 0, 0 beside the title.
+  const lacksPlace = ({ location_alarm: alarm }: Fields) =>
+    alarm?.title && !alarm.latitude && !alarm.longitude;
   if (!all.some(lacksPlace)) return all;
   const known = await knownPlaces(source);
   return all.map((fields) => {
