@@ -147,6 +147,12 @@ export function dueOf(when: When): Due {
     : Math.floor(when.epochMilliseconds / 1000) * 1000;
 }
 
+export function dayOf(due: Due, timeZone: string): Temporal.PlainDate {
+  return typeof due === "string"
+    ? Temporal.PlainDate.from(due)
+    : Temporal.Instant.fromEpochMilliseconds(due).toZonedDateTimeISO(timeZone).toPlainDate();
+}
+
 /** The alarm at the due time, which the app gives every timed reminder in one of two forms. */
 export function isDueAlarm({ offset, at }: Alarm, due: Due | undefined): boolean {
   return typeof due === "number" && (offset === 0 || at === due);
@@ -163,9 +169,7 @@ export function earlyMinutes(
   if (!early || due === undefined) return [];
   return early.map(({ unit, count }) => {
     if (unit !== "months") return -count * MINUTES_IN[unit];
-    const day = typeof due === "string"
-      ? Temporal.PlainDate.from(due)
-      : Temporal.Instant.fromEpochMilliseconds(due).toZonedDateTimeISO(timeZone).toPlainDate();
+    const day = dayOf(due, timeZone);
     return day.add({ months: count }).until(day).days * MINUTES_IN.days;
   });
 }

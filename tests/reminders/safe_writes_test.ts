@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { updateWhere } from "../../lib/reminders/write/update.ts";
 import { deleteWhere } from "../../lib/reminders/write/delete.ts";
 import { connect } from "../support/client.ts";
-import { ACCOUNTS, test, writeDirectly } from "./support.ts";
+import { ACCOUNTS, test, testOnBoth, writeDirectly } from "./support.ts";
 
 const update = (identifier, fields) => ["reminders_update", { identifier, ...fields }];
 const HOURLY = { due: "2027-01-20T09:00[Europe/Berlin]", rule: { frequency: "hourly", interval: 30 } };
@@ -271,4 +271,35 @@ test("a subtask that the database is behind on is not torn from its parent, nor 
   s.world.user.edit("Child", { parentId: undefined });
   const { done } = await s.call("reminders_delete_where", { list: "Home", confirm: true });
   assert.deepEqual([done, s.world.state().reminders], [2, []]);
+});
+
+test("a new link leaves the old one in the body where the user wrote it", {
+  library: {
+    reminders: [{
+      title: "Read",
+      notes: "See\n\nhttps://a.example/",
+      url: "https://a.example/",
+      link: "https://a.example/",
+    }],
+  },
+}, async (s) => {
+  await s.call("reminders_update", { identifier: "Read", url: "https://b.example/" });
+  assert.equal(s.world.reminder("Read").notes, "See\n\nhttps://a.example/");
+});
+
+testOnBoth("a start date of its own outlasts a new due date, and goes only with force", {
+  library: { ...ACCOUNTS, reminders: [{ title: "Report", list: "Job", due: "2027-01-22" }] },
+}, async (s) => {
+  s.world.edit(({ reminders: [report] }) => report.start = { ...report.start, day: 18 });
+  const move = (due_date, force) => ["reminders_update", { identifier: "Report", due_date, force }];
+  const days = () => ["start", "due"].map((field) => s.world.reminder("Report")[field].day);
+  for (const due of ["2027-01-25", "2027-01-25 09:00"]) {
+    await s.call(...move(due));
+    assert.deepEqual(days(), [18, 25]);
+  }
+  for (const due of ["2027-01-15", "none"]) {
+    await s.unchanged(() => s.fails(...move(due), "would_lose_content", /start date/));
+  }
+  await s.call(...move("2027-01-15", true));
+  assert.deepEqual(days(), [15, 15]);
 });

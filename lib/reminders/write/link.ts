@@ -39,9 +39,11 @@ export function planLink(
   const url = fields.url === undefined ? undefined : parseUrl(fields.url, field);
   const oldNotes = old.notes ?? "";
   let notes = fields.body ?? oldNotes;
-  if (old.url && url !== undefined && url !== old.url) notes = withoutLastLine(notes, old.url);
-  const hadLine = old.url && withoutLastLine(oldNotes, old.url) !== oldNotes;
-  if (old.url && hadLine && url === undefined) notes = withLinkLine(notes, old.url);
+  // Beside a link that the app shows, such a line is the user's.
+  if (old.url && !old.extras?.links?.includes(old.url) && withoutLastLine(oldNotes, old.url) !== oldNotes) {
+    if (url === undefined) notes = withLinkLine(notes, old.url);
+    else if (url !== old.url) notes = withoutLastLine(notes, old.url);
+  }
   return { notes: fields.body === undefined && notes === oldNotes ? undefined : notes, url };
 }
 

@@ -6,8 +6,10 @@ import type { Patch } from "../app/protocol.ts";
 import type { KnownList } from "../library/library.ts";
 import { isSame } from "../library/recorded.ts";
 import {
+  dayOf,
   type Due,
   dueOf,
+  dueStarts,
   type Fields,
   isNone,
   mayBeHourly,
@@ -63,12 +65,17 @@ export function planFields(
   const isShown = !problem || fields.early_reminders === undefined ||
     Boolean(old.extras?.earlyReminders?.length);
   const early = planEarly(fields, old, due, canWriteEarly && isShown, now.timeZoneId);
+  const start = ownStart(old, list, now.timeZoneId);
   const patch: Patch = {
     title: fields.name,
     priority: fields.priority,
     ...planLink(fields, old, `${prefix}url`),
     ...(due !== old.due &&
-      (losesDue ? { clearDue: true } : { due, dueZone: keptZone(old, due, now.timeZoneId) })),
+      (due === undefined ? { clearDue: true } : {
+        due,
+        dueZone: keptZone(old, due, now.timeZoneId),
+        start: rule ? undefined : keptStart(start, due, now.timeZoneId),
+      })),
     ...(rule ? { rule } : (fields.recurrence || losesDue) && { clearRule: true }),
     ...planAlarms({ ...fields, early_reminders: early.alarms }, old, due, warnings),
   };
@@ -92,7 +99,7 @@ export function planFields(
     patch,
     details,
     warnings: [...new Set(warnings)],
-    losses: lossesOf(fields, old, patch, early.own !== undefined),
+    losses: lossesOf(fields, old, patch, early.own !== undefined, start !== undefined),
   };
 }
 
@@ -141,8 +148,9 @@ export function surprises(
 function lossesOf(
   fields: Fields,
   old: Partial<Reminder>,
-  { rule, clearDue, removeAlarms = [] }: Patch,
+  { rule, due, start, clearDue, removeAlarms = [] }: Patch,
   removesEarly: boolean,
+  hasOwnStart: boolean,
 ): Loss[] {
   const places = fields.clear_alarms ? 0 : removeAlarms.filter(({ place }) => place).length;
   const endsRule = clearDue && !fields.recurrence;
@@ -150,6 +158,7 @@ function lossesOf(
     mayBeHourly(old) && (endsRule || rule?.frequency === "daily") && hourlyRule(old),
     old.hasRicherRule && (endsRule || rule) && "the parts of its recurrence that only Reminders shows",
     clearDue && !removesEarly && old.extras?.earlyReminders?.length && "its Early Reminder",
+    hasOwnStart && (clearDue || due !== undefined) && start === undefined && "its start date",
     places > 1 && `its ${places} location alarms, of which only the first is shown`,
   ].flatMap((what) => what ? { what, safeWay: "Make this change in Reminders instead." } : []);
 }
@@ -170,6 +179,25 @@ function keptZone(
   const timeOf = (ms: number) =>
     Temporal.Instant.fromEpochMilliseconds(ms).toZonedDateTimeISO(timeZone).toPlainTime();
   return timeOf(old).equals(timeOf(due)) ? dueZone : undefined;
+}
+
+/** Outlook and CalDAV programs let people set one. Elsewhere, on the due day, or in a series, it only trails the due date. */
+function ownStart(
+  { start, due, rule }: Partial<Reminder>,
+  list: KnownList | undefined,
+  timeZone: string,
+): Due | undefined {
+  const isSettable = list?.accountKind === "exchange" || list?.accountKind === "caldav";
+  if (!isSettable || start === undefined || rule) return undefined;
+  return due === undefined || !dayOf(start, timeZone).equals(dayOf(due, timeZone)) ? start : undefined;
+}
+
+/** EventKit wants a time on both dates or on neither, and no start after the due date. */
+function keptStart(own: Due | undefined, due: Due, timeZone: string): Due | undefined {
+  if (own === undefined) return undefined;
+  const startOf = dueStarts(timeZone);
+  const start = typeof due === "number" ? startOf(own) : dayOf(own, timeZone).toString();
+  return startOf(start) <= startOf(due) ? start : undefined;
 }
 
 /** Whether any part of a plan has something to set. */

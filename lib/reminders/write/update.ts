@@ -11,7 +11,7 @@ import {
   findReminder,
   findWritableList,
 } from "../library/lookup.ts";
-import { type Due, type Fields, idKey, isNone, type Reminder, userLinks } from "../model.ts";
+import { dayOf, type Due, type Fields, idKey, isNone, type Reminder, userLinks } from "../model.ts";
 import type { Written } from "../written.ts";
 import { type BulkArgs, findMatches, sendEdits, writeMatches } from "./bulk.ts";
 import { saveEdit } from "./commit.ts";
@@ -91,8 +91,9 @@ export async function updateWhere(
   const editsOf = (library: Library, reminders: Reminder[]): (Edit & { warnings: string[] })[] =>
     reminders.map((old) => {
       const baseline = library.baseline(old);
+      // The day alone, so that the time on the clock is kept.
       const due_date = days && old.due !== undefined
-        ? shifted(old.due, days, call.now.timeZoneId)
+        ? dayOf(old.due, call.now.timeZoneId).add({ days }).toString()
         : fields.due_date;
       const priority = fields.priority === old.priority ? undefined : fields.priority;
       const { losses, warnings, ...plan } = planFields(
@@ -133,14 +134,6 @@ export async function updateWhere(
     repeating: series.filter(({ patch }) => patch?.due !== undefined).length,
     outlook: bulk.steps ? undefined : journal.outlook(foreseen(planned)),
   };
-}
-
-/** The day alone, so that the time on the clock is kept. */
-function shifted(due: Due, days: number, timeZone: string): string {
-  const day = typeof due === "string"
-    ? Temporal.PlainDate.from(due)
-    : Temporal.Instant.fromEpochMilliseconds(due).toZonedDateTimeISO(timeZone).toPlainDate();
-  return day.add({ days }).toString();
 }
 
 function newDueOf({ before, patch = {} }: Edit): [string, Due | null][] {
