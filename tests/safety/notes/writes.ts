@@ -66,6 +66,14 @@ function swap(model, note) {
   return [{ find, replace_with: fresh }, { lines: swapped, gaps: swapped }];
 }
 
+const hasChecklist = ({ lines }) => /checklist/.test(lines);
+/** The last item is ticked, or unticked. */
+function tick(_, { lines }) {
+  const item = lines.findLast((line) => line.includes("checklist")) ?? "";
+  const isTicked = (line) => line.replace("done ", "") === item.replace("done ", "");
+  return [{ [item.includes("done") ? "uncheck" : "check"]: wordsIn(item) }, { lines: removes(isTicked) }];
+}
+
 export const NOTES_WRITES = {
   append: update(append),
   prepend: update(prepend),
@@ -83,11 +91,7 @@ export const NOTES_WRITES = {
       gaps: ANY,
     }];
   }),
-  "tick in a refill": update((_, { lines }) => {
-    const item = lines.findLast((line) => line.includes("checklist")) ?? "";
-    const isTicked = (line) => line.replace("done ", "") === item.replace("done ", "");
-    return [{ [item.includes("done") ? "uncheck" : "check"]: wordsIn(item) }, { lines: removes(isTicked) }];
-  }, ({ lines }) => /checklist/.test(lines)),
+  tick: update(tick, hasChecklist),
   "add a table row": update(({ word }) => {
     const rowsStay = (old, now) =>
       old.every((line) => now.some((it) => it.startsWith(line.replace(/>$/, ""))));
@@ -134,11 +138,7 @@ export const NOTES_WRITES = {
   }),
   "prepend with force": forced(prepend),
   "change a word with force": forced(swap),
-  "tick with force": forced((_, { lines }) => {
-    return [{ check: wordsIn(lines.findLast((line) => line.includes("checklist"))) }, {
-      lines: removes((line) => /checklist/.test(line)),
-    }];
-  }, ({ lines }) => /checklist/.test(lines)),
+  "tick with force": forced(tick, hasChecklist),
 
   create: (model) => ({
     tool: "notes_create",
