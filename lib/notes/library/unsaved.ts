@@ -58,8 +58,9 @@ export class RunningNotes {
   #answeredAt = -Infinity;
   /** The last answer that named the locked notes, and the ids that the question knew. */
   #named?: { known: string; answer: UnsavedAnswer };
-  /** Notes.app has counted more locked notes than are known, and is being asked which. */
-  #hasNewLock = false;
+  #noteCount?: number;
+  /** Notes.app's counts allow for a lock that is not known, and it is being asked which notes are locked. */
+  #mayHaveNewLock = false;
 
   constructor(private readonly osascript: Osascript, private readonly dataDir: string) {}
 
@@ -89,7 +90,7 @@ export class RunningNotes {
     asking.isLate = await Promise.race([asking.ended.then(() => false), due.promise]);
     clearTimeout(timer);
     // Both are worth more than a second: any note could be the locked one, and an export puts its text on disk.
-    if (this.#hasNewLock || tool === "export") await asking.ended;
+    if (this.#mayHaveNewLock || tool === "export") await asking.ended;
   }
 
   /** The next call asks again, however soon it comes. */
@@ -113,7 +114,7 @@ export class RunningNotes {
       this.hasMail ??= existsSync(this.#mailFile);
       const answer = await this.#askWhatChanged(believed, call).finally(() => {
         this.#answeredAt = performance.now();
-        this.#hasNewLock = false;
+        this.#mayHaveNewLock = false;
       });
       const unsaved = answer ? unsavedOf(answer, believed) : ALL_SAVED;
       // The library is built anew only for another object.
@@ -142,11 +143,15 @@ export class RunningNotes {
     const expected = named?.lockedCount ?? knownIds.length;
     const counted = await ask();
     if (!counted) return undefined;
-    if (counted.lockedCount === expected) {
+    // A locked note that is erased would cancel out a new lock.
+    const hasShrunk = counted.noteCount < (this.#noteCount ?? catalog.notes.length);
+    if (counted.lockedCount === expected && (expected === 0 || !hasShrunk)) {
+      this.#noteCount = counted.noteCount;
       return { ...counted, lockedIds: named?.lockedIds ?? [], allIds: named?.allIds };
     }
-    this.#hasNewLock = counted.lockedCount > expected;
+    this.#mayHaveNewLock = true;
     const answer = await ask(knownIds);
+    this.#noteCount = answer?.noteCount;
     this.#named = answer && { known, answer };
     return answer;
   }

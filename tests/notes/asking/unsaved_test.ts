@@ -78,7 +78,7 @@ Deno.test("without the store, the trashed copy of a locked note is not shown, ev
 Deno.test("in a large library with a locked note, the very next read knows of a lock or a move", {
   ignore: !isLong,
 }, async () => {
-  const library = { ...LIBRARY, notes: [...LIBRARY.notes, ...manyNotes(5_000, 5)] };
+  const library = { ...LIBRARY, notes: [...LIBRARY.notes, "Last\nword", ...manyNotes(5_000, 5)] };
   await using notes = await openNotes(library, { ...HIDING, measuredCosts: true });
   const { mac } = notes;
   const next = (identifier) =>
@@ -93,6 +93,11 @@ Deno.test("in a large library with a locked note, the very next read knows of a 
     const { result: { reply }, scripts } = await next("Diary");
     assert.deepEqual([reply.locked, reply.body, scripts], [true, undefined, expected]);
   }
+  mac.flush();
+  await next("Diary");
+  mac.user.erase("Diary");
+  mac.user.lock("Last");
+  assert.equal((await next("Last")).result.reply.locked, true);
 });
 
 const WAYS = {

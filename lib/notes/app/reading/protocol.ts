@@ -46,6 +46,7 @@ const note = z.object({
 export type ListedNote = z.infer<typeof note>;
 
 const unsaved = z.object({
+  noteCount: z.number(),
   lockedCount: z.number(),
   /** Apart from those that were known. If there are any, `allIds` has every note. */
   lockedIds: ids,

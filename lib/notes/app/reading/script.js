@@ -57,18 +57,18 @@ class Reading {
       }
     }
     const { notes } = notesApp;
-    const { lockedCount, allIds, locked } = this.retried(() => {
+    const { counts, allIds, locked } = this.retried(() => {
       const flags = notes.passwordProtected();
-      const lockedCount = flags.filter(Boolean).length;
-      if (!knownIds || lockedCount === 0) return { lockedCount, allIds: [], locked: [] };
+      const counts = { noteCount: flags.length, lockedCount: flags.filter(Boolean).length };
+      if (!knownIds || counts.lockedCount === 0) return { counts, allIds: [], locked: [] };
       const allIds = notes.id();
       const isPaired = allIds.length === flags.length && String(notes.passwordProtected()) === String(flags);
-      return isPaired && { lockedCount, allIds, locked: allIds.filter((_, index) => flags[index]) };
+      return isPaired && { counts, allIds, locked: allIds.filter((_, index) => flags[index]) };
     });
     const known = new Set(knownIds);
     const lockedIds = locked.filter((id) => !known.has(id));
     const hasMail = notesApp.accounts.id().some(isMailAccount);
-    return { lockedCount, lockedIds, allIds: lockedIds.length > 0 ? allIds : undefined, hidden, hasMail };
+    return { ...counts, lockedIds, allIds: lockedIds.length > 0 ? allIds : undefined, hidden, hasMail };
   }
 
   /**
