@@ -77,7 +77,8 @@ Deno.test("setup passes under the other readings of Notes, and with a default ac
     Deno.removeSync(recordPath(mac));
     const { ok, printed } = await setUp(mac);
     assert.ok(ok, printed);
-    assert.deepEqual([featuresOff(mac), recordOn(mac)], [["spacing", "seam"], simulated]);
+    const off = ["spacing", "seam", ...more.tags === "lastLine" ? ["tagLine"] : []];
+    assert.deepEqual([featuresOff(mac), recordOn(mac)], [off, simulated]);
     assertTidy(mac, before);
   }
 });

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { messageOf, ToolError } from "../../common/errors.ts";
-import type { Feature } from "../../notes/app/shortcut/features.ts";
+import { type Feature, UNSHOWN_FEATURES } from "../../notes/app/shortcut/features.ts";
 import { installShortcut } from "../../notes/app/shortcut/install.ts";
 import {
   OPERATION_NAMES,
@@ -123,7 +123,7 @@ async function tryAll(app: ShortcutsApp, copy: Copy, scratch: Scratch, dataDir: 
   if (refill) record(failures);
   await save();
   printCheck({ name: REFILL_NAME, ok: refill, fix: failure && `It stays off, because ${failure}.` });
-  verdicts.delete("seam");
+  for (const feature of UNSHOWN_FEATURES) verdicts.delete(feature);
   // A feature that this macOS lacks is no fault of the set-up.
   for (const [feature, why] of verdicts) {
     console.log(why ? `      ${feature}: off, because ${why}` : `      ${feature}: on`);

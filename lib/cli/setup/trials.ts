@@ -6,6 +6,7 @@ import { runInForeground, type RunResult, runShortcut } from "../../notes/app/sh
 import type { Copy, ShortcutsApp } from "../../notes/app/shortcut/shortcuts_app.ts";
 import { fromMarkdown } from "../../notes/document/from_markdown.ts";
 import { isBlankLine } from "../../notes/document/spans.ts";
+import { arePartOfText } from "../../notes/document/tags.ts";
 import { toWritable } from "../../notes/document/writable.ts";
 import type { Library } from "../../notes/library/library.ts";
 import { noteWithId } from "../../notes/library/lookup.ts";
@@ -160,7 +161,7 @@ class Trials {
 
     const wantedTop = { ...EMPTY, ...toWritable(fromMarkdown(top)).document };
     return this.#judge(
-      ["refill", ...this.#made, "tags", "pins", "spacing", "seam"],
+      ["refill", ...this.#made, "tags", "pins", "spacing", "seam", "tagLine"],
       (name, stored, library) => {
         const above = linesAbove(REFILLED, stored);
         const unless = (isSo: boolean, problem: string): string | undefined => isSo ? undefined : problem;
@@ -179,6 +180,8 @@ class Trials {
             );
           case "seam":
             return unless(!above.some(isBlankLine), "an empty line was added below the title");
+          case "tagLine":
+            return unless(!arePartOfText(stored, [TAG]), "the tag joined a line");
           default:
             return problemWith(REFILLED, name, stored);
         }

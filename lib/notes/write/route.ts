@@ -35,6 +35,8 @@ export interface Situation {
   /** Whether a script can set the Monostyled style. */
   canStyleCode: boolean;
   canAddTags: boolean;
+  /** Whether Notes is known to put an added tag on a line of its own. */
+  hasTagLines: boolean;
   canPin: boolean;
 }
 
@@ -199,7 +201,8 @@ function refillWith(situation: Situation, held: Document, edited: Document, tags
     const lost = [...hopeless, ...badTags.map((tag) => `the tag #${tag}`)];
     return situation.whyNoRefill([]) ? "" : `The shortcut could keep all but ${lost.join("; ")}.`;
   }
-  const plain = withoutRealTags(edited, tags);
+  const copied = keepingLastWord(situation, held);
+  const plain = withoutRealTags(keepingLastWord(situation, edited), tags);
   const obstacle =
     situation.whyNoRefill(withTags({ blocks: withoutRealTags(held).blocks.slice(1) }, tagsIn(held)).blocks) ??
       situation.whyNoRefill(plain.blocks.slice(1));
@@ -210,11 +213,16 @@ function refillWith(situation: Situation, held: Document, edited: Document, tags
     }];
     if (!situation.canSingleOut(top)) continue;
     const left = { blocks: [...top.document.blocks, ...toShortcutMarkdown(rest).document.blocks] };
-    const losses = lossesOfKeptLines(withoutRealTags(held), plain, left);
+    const losses = lossesOfKeptLines(withoutRealTags(copied), plain, left);
     if (losses.length > 0) return `With the shortcut, it would lose ${losses.join("; ")} ${RUNS_INTO}.`;
-    return { kind: "refill", edited, isReplace: false, copied: held, top, rest, tags };
+    return { kind: "refill", edited, isReplace: false, copied, top, rest, tags };
   }
   return NOT_SINGLED_OUT;
+}
+
+/** A tag at the very end is left out, unless Notes would not put it back there: its word is then part of the line. */
+function keepingLastWord({ hasTagLines }: Situation, document: Document): Document {
+  return hasTagLines ? withTags(document, tagsIn(document)) : document;
 }
 
 /** A tag goes only if a patch or `find` has taken its word out. */
@@ -310,7 +318,13 @@ function newNote(
   const isWorse = losses.length > byScript.losses.length &&
     byScript.losses.every((loss) => losses.includes(loss));
   if (isWorse && !isTick) return byScript;
-  return { ...byScript, by: "shortcut", edited: withoutLooseTags(edited, tags), tags, losses };
+  return {
+    ...byScript,
+    by: "shortcut",
+    edited: withoutLooseTags(keepingLastWord(situation, edited), tags),
+    tags,
+    losses,
+  };
 }
 
 function safeWay({ whyNoAppend }: Situation, [first]: Edit[], isAddition: boolean): string {

@@ -41,6 +41,7 @@ export async function situationOf(
     canKeepCopy: hasTrash && !(isShared && !library.folders.defaultOf(folder.account)),
     canStyleCode: library.database?.isFromMacOS26OrLater ?? false,
     canAddTags: shortcut.can("addTags"),
+    hasTagLines: shortcut.setup.features.tagLine ?? false,
     canPin: shortcut.can("pin"),
   };
 }

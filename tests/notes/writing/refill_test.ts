@@ -305,3 +305,16 @@ Deno.test("the offer of force counts the notes that link here, and the original 
   const { id, previousVersion } = await notes.call("notes_update", { ...args, force: true });
   assert.equal((await notes.get(previousVersion)).replacedBy, id);
 });
+
+Deno.test("a tag that ends the last line stays in it, once, wherever Notes puts tags", async () => {
+  for (const tags of READINGS.tags) {
+    const note = ["Jobs", open("sweep"), open("dust"), open(["call ", { tag: "mum" }])];
+    await using notes = await openSetUp({ notes: [note] }, { shortcuts: { readings: { tags } } });
+    const { change } = await notes.update("Jobs", { check: ["sweep"] });
+    assert.match(await notes.body("Jobs"), /\] call #mum$/m);
+    await notes.call("undo", { change });
+    await notes.update("Jobs", { check: ["dust"] });
+    assert.match(await notes.body("Jobs"), /\] call #mum$/m);
+    assert.deepEqual(tagsOf(notes.mac.note("Jobs")), ["mum"]);
+  }
+});

@@ -29,6 +29,7 @@ export function finishSetup(shortcuts, dataDir) {
           pins: passed.includes("pin"),
           spacing: readings.blankLines === "dropped",
           seam: !shortcuts.mac.app.options.finalNewline,
+          tagLine: readings.tags !== "lastLine",
         },
     };
     Object.assign(record, { refill, features });

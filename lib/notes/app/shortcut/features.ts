@@ -29,8 +29,11 @@ export const MARKDOWN_FEATURES = [
 /**
  * "spacing": the empty lines that Markdown needs around a list or the like do not end up in the note.
  * "seam": none appears below the lines that the script wrote. No note needs that, as one can be left out there.
+ * "tagLine": an added tag gets a line of its own, and does not join the last one. No note needs that either.
  */
-export const FEATURES = [...MARKDOWN_FEATURES, "tags", "pins", "spacing", "seam"] as const;
+export const FEATURES = [...MARKDOWN_FEATURES, "tags", "pins", "spacing", "seam", "tagLine"] as const;
+/** They only tell how to write, so the user is not shown them. */
+export const UNSHOWN_FEATURES: Feature[] = ["seam", "tagLine"];
 export type MarkdownFeature = typeof MARKDOWN_FEATURES[number];
 export type Feature = typeof FEATURES[number];
 

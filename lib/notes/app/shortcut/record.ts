@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { messageOf, ToolError } from "../../../common/errors.ts";
 import { replaceFile } from "../../../system/atomic_file.ts";
-import { type Feature, FEATURES } from "./features.ts";
+import { type Feature, FEATURES, UNSHOWN_FEATURES } from "./features.ts";
 import { type Operation, OPERATIONS } from "./request.ts";
 import type { Copy, ShortcutsApp } from "./shortcuts_app.ts";
 import { WORKFLOW_VERSIONS } from "./workflow.ts";
@@ -52,7 +52,7 @@ export function describeSetup({ passed, refill, features }: Results): { detail: 
     ...Boolean(refill) === isOn ? [REFILL_NAME] : [],
   ];
   const tried = (isOn: boolean): string[] =>
-    FEATURES.filter((each) => each !== "seam" && features[each] === isOn);
+    FEATURES.filter((each) => !UNSHOWN_FEATURES.includes(each) && features[each] === isOn);
   const sentences = [
     list("On", named(true)),
     list("Off", named(false)),
