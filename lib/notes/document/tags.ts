@@ -1,11 +1,19 @@
 import { nameKey } from "../../common/names.ts";
 import type { Block, Document, Span } from "./model.ts";
+import { plainText } from "./plain_text.ts";
 import { isBlank, merged, paragraph, spanGroups, textOf, trimSpans, without } from "./spans.ts";
+
+const HASH_WORD = /#[\p{L}\p{M}\p{N}_-]+/gu;
 
 /** The real tags, each once, without `#`. */
 export function tagsIn({ blocks }: Document): string[] {
   const spans = blocks.flatMap(spanGroups).flat().filter(({ embed }) => embed?.kind === "tag");
   return distinctTags(spans.map(({ text }) => text.slice(1)));
+}
+
+/** Each #word, be it a real tag or typed, without `#`. */
+export function hashWordsIn(document: Document): string[] {
+  return (plainText(document).match(HASH_WORD) ?? []).map((word) => word.slice(1));
 }
 
 /** Notes takes tags that differ only in letter case for one. */

@@ -104,10 +104,11 @@ export class NotesJournal implements Journal {
         isDoubtful(item) ? { irreversible: "pin_unknown", ...item } : item
       ),
     );
-    for (const change of this.changes) {
+    for (const [at, change] of this.changes.entries()) {
       const saved = "note" in change && !this.pending.awaits(change.note.id) &&
         noteWithId(library, change.note.id);
-      const missing = saved && missingFrom(saved, () => library.contentOf(saved), change);
+      const missing = saved &&
+        missingFrom(saved, () => library.contentOf(saved), change, this.changes.slice(at + 1));
       if (missing) {
         this.context.warn(
           `Notes saved "${saved.name}", but not with ${missing} as asked. Check it in Notes.`,
@@ -200,14 +201,20 @@ export function awaitingStore({ plaintext }: NoteState): Content {
   };
 }
 
-function missingFrom(saved: Note, contentOf: () => Content, change: Change): string | false {
+function missingFrom(saved: Note, contentOf: () => Content, change: Change, later: Change[]): string | false {
   const styled = ({ document }: Content): number =>
     document.blocks.slice(1).filter((block) => block.kind === "table" || needsShortcut(block)).length;
   switch (change.kind) {
     case "addTags":
     case "removeTags": {
       const has = isAmong(tagsIn(contentOf().document));
-      return (change.tags ?? []).some((tag) => has(tag) !== (change.kind === "addTags")) && "the tags";
+      // A refill puts back a tag that the same call goes on to remove.
+      const isChangedAgain = isAmong(
+        later.flatMap((each) => "tags" in each && each.note.id === saved.id && each.tags || []),
+      );
+      return (change.tags ?? []).some((tag) =>
+        !isChangedAgain(tag) && has(tag) !== (change.kind === "addTags")
+      ) && "the tags";
     }
     case "pin":
       return saved.pinned !== change.pinned && "the pin";

@@ -6,9 +6,8 @@ import { addedAtEnd, type OldLines, oldLinesIn } from "../document/added_lines.t
 import { applyEdits, type Edit, replacesBody } from "../document/apply_edits.ts";
 import { lossesBetween, lossesOfKeptLines, lossOfCodeStyle } from "../document/losses.ts";
 import type { Block, Document } from "../document/model.ts";
-import { plainText } from "../document/plain_text.ts";
 import { lossesOfCopy, topLengths, withoutRealTags } from "../document/refill.ts";
-import { isAmong, tagsIn, withoutLooseTags, withoutTags, withTags } from "../document/tags.ts";
+import { hashWordsIn, isAmong, tagsIn, withoutLooseTags, withoutTags, withTags } from "../document/tags.ts";
 import { toMarkdown } from "../document/to_markdown.ts";
 import { toShortcutMarkdown, toShortcutNote } from "../document/to_shortcut_markdown.ts";
 import { toWritable, type Writable } from "../document/writable.ts";
@@ -228,8 +227,7 @@ function keepingLastWord({ hasTagLines }: Situation, document: Document): Docume
 /** A tag goes only if a patch or `find` has taken its word out. */
 function tagsKept(held: Document, edited: Document, edits: Edit[]): string[] {
   if (!edits.some(({ kind }) => kind === "patch" || kind === "passage")) return tagsIn(held);
-  const typed = plainText(edited).match(/(?<=#)[\p{L}\p{M}\p{N}_-]+/gu) ?? [];
-  return tagsIn(held).filter(isAmong([...typed, ...tagsIn(edited)]));
+  return tagsIn(held).filter(isAmong([...hashWordsIn(edited), ...tagsIn(edited)]));
 }
 
 function hasChecklist({ blocks }: Document): boolean {

@@ -318,3 +318,11 @@ Deno.test("a tag that ends the last line stays in it, once, wherever Notes puts 
     assert.deepEqual(tagsOf(notes.mac.note("Jobs")), ["mum"]);
   }
 });
+
+Deno.test("a refill warns of tags only if one did not come out as asked", async () => {
+  await using notes = await openSetUp(library);
+  const swapped = await notes.call("notes_update", { ...TICK, add_tags: ["shop"], remove_tags: ["food"] });
+  assert.deepEqual([said(swapped), tagsOf(notes.mac.note("Groceries"))], ["", ["shop"]]);
+  const patch = [{ old: "#shop", new: "#market" }];
+  assert.match(said(await notes.update("Groceries", { patch })), /plain text/);
+});

@@ -11,7 +11,7 @@ import type { Document } from "../../document/model.ts";
 import { bare, marksIn } from "../../document/plain_text.ts";
 import { newLabel, withLabel, withoutRealTags } from "../../document/refill.ts";
 import { isBlankLine } from "../../document/spans.ts";
-import { tagsIn, withTags } from "../../document/tags.ts";
+import { hashWordsIn, isAmong, tagsIn, withTags } from "../../document/tags.ts";
 import {
   type ShortcutMarkdown,
   toShortcutMarkdown,
@@ -322,9 +322,8 @@ async function fill(
         isAmongOthers: ({ plaintext }) => hasLines(salt, plaintext, record.cut?.after ?? []),
       });
     }
-    const isOld = (warning: string): boolean =>
-      warning === WARNINGS.typedTag && toShortcutNote(copied).warnings.includes(warning);
-    context.warn(...warnings.filter((warning) => !isOld(warning)));
+    const hasNoNewTag = hashWordsIn(rest).every(isAmong(hashWordsIn(copied)));
+    context.warn(...warnings.filter((warning) => !(hasNoNewTag && warning === WARNINGS.typedTag)));
   }
   context.warn(...top.warnings.filter((warning) => warning !== WARNINGS.tag));
   if (tags.length === 0) return;
