@@ -1,5 +1,6 @@
 import {
   type Block,
+  type Document,
   type Marks,
   type Paragraph,
   type ParagraphStyle,
@@ -49,6 +50,17 @@ export function isHeading({ style }: Paragraph): boolean {
 /** A line that shows nothing, not even a bullet. */
 export function isBlankLine(block: Block): boolean {
   return block.kind === "paragraph" && !isListItem(block) && block.spans.every(isBlank);
+}
+
+/** With the spans of each paragraph and cell replaced. */
+export function mapSpans({ blocks }: Document, change: (spans: Span[]) => Span[]): Document {
+  return {
+    blocks: blocks.map((block) =>
+      block.kind === "table"
+        ? { ...block, rows: block.rows.map((row) => row.map(change)) }
+        : { ...block, spans: change(block.spans) }
+    ),
+  };
 }
 
 /** The spans of a paragraph, or of each cell of a table. */

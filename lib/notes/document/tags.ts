@@ -1,7 +1,7 @@
 import { nameKey } from "../../common/names.ts";
 import type { Block, Document, Span } from "./model.ts";
 import { plainText } from "./plain_text.ts";
-import { isBlank, merged, paragraph, spanGroups, textOf, trimSpans, without } from "./spans.ts";
+import { isBlank, mapSpans, merged, paragraph, spanGroups, textOf, trimSpans, without } from "./spans.ts";
 
 const HASH_WORD = /#[\p{L}\p{M}\p{N}_-]+/gu;
 
@@ -31,30 +31,25 @@ export function withTags({ blocks }: Document, tags: string[]): Document {
   return { blocks: [...blocks, ...lines] };
 }
 
-export function withoutTags({ blocks }: Document, tags: string[]): Document {
+export function withoutTags(document: Document, tags: string[]): Document {
   const isRemoved = isAmong(tags);
-  const kept = (spans: Span[]): Span[] =>
-    spans.filter(({ embed, text }) => embed?.kind !== "tag" || !isRemoved(text.slice(1)));
-  return {
-    blocks: blocks.map((block) =>
-      block.kind === "table"
-        ? { ...block, rows: block.rows.map((row) => row.map(kept)) }
-        : { ...block, spans: kept(block.spans) }
-    ),
-  };
+  return mapSpans(
+    document,
+    (spans) => spans.filter(({ embed, text }) => embed?.kind !== "tag" || !isRemoved(text.slice(1))),
+  );
+}
+
+export function withoutTagWords(text: string, tags: string[]): string {
+  const isListed = isAmong(tags);
+  return text.replace(HASH_WORD, (word) => isListed(word.slice(1)) ? "" : word);
 }
 
 /** Each real tag becomes the word that it shows. */
-export function withTagsAsText({ blocks }: Document): Document {
-  const plain = (spans: Span[]): Span[] =>
-    merged(spans.map((span) => span.embed?.kind === "tag" ? without(span, "embed") : span));
-  return {
-    blocks: blocks.map((block) =>
-      block.kind === "table"
-        ? { ...block, rows: block.rows.map((row) => row.map(plain)) }
-        : { ...block, spans: plain(block.spans) }
-    ),
-  };
+export function withTagsAsText(document: Document): Document {
+  return mapSpans(
+    document,
+    (spans) => merged(spans.map((span) => span.embed?.kind === "tag" ? without(span, "embed") : span)),
+  );
 }
 
 /** Whether removing these tags takes a word out of a line, or more than adding them again would put back. */

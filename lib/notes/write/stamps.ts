@@ -4,8 +4,9 @@ import { shortHash } from "../../common/hash.ts";
 import type { ItemRecords } from "../../history/history.ts";
 import type { Document } from "../document/model.ts";
 import { bare, marksIn, plainText } from "../document/plain_text.ts";
-import { withoutRealTags } from "../document/refill.ts";
+import { mapSpans } from "../document/spans.ts";
 import { type StyleCounts, styleCounts } from "../document/style_counts.ts";
+import { tagsIn, withoutTagWords } from "../document/tags.ts";
 import type { Library } from "../library/library.ts";
 import { deepHash } from "../library/revisions.ts";
 import type { Content, Note } from "../model.ts";
@@ -51,20 +52,34 @@ export class Salt {
 
   /** Of its words, wherever its tags stand. */
   wordsHash(document: Document): string | undefined {
-    return this.hash(bare(plainText(withoutRealTags(document))));
+    return this.hash(bare(withoutTagWords(plainText(document), tagsIn(document))));
   }
 
   deepHash(content: Content): string | undefined {
-    return this.key === undefined ? deepHash(content) : this.hash(deepHash(content));
+    return this.key === undefined ? deepHash(content) : this.hash(deepHash(untagged(content)));
   }
 
   /** With a secret number added to each count, since the counts would tell how long a title or a bold word is. */
   styles(content: Content): StyleCounts | undefined {
-    const [counts, seed] = [styleCounts(content.document), this.deepHash(content)];
+    const [counts, seed] = [
+      styleCounts((this.key === undefined ? content : untagged(content)).document),
+      this.deepHash(content),
+    ];
     if (this.key === undefined || !seed) return seed ? counts : undefined;
     const offset = (style: string): number => parseInt(this.hash(seed + style)?.slice(0, 6) ?? "", 16);
     return Object.fromEntries(Object.entries(counts).map(([style, count]) => [style, count + offset(style)]));
   }
+}
+
+/** A later edit and its undo can move a note's tags, and leave their words as text. */
+function untagged(content: Content): Content {
+  const tags = tagsIn(content.document);
+  if (tags.length === 0) return content;
+  const document = mapSpans(
+    content.document,
+    (spans) => spans.map((span) => ({ ...span, text: withoutTagWords(span.text, tags) })),
+  );
+  return { ...content, document, text: bare(withoutTagWords(content.text, tags)) };
 }
 
 /** Whether this is the stamped text, whatever its date. Nothing if that cannot be told. */
@@ -73,7 +88,10 @@ export function hasText(library: Library, stamp: string, { plaintext }: NoteText
   return hash === undefined ? undefined : hash === stamp.split(" ")[1];
 }
 
-/** Whether a note has not been edited since it was stamped. Undoing a later change gives it a new date. */
+/**
+ * Whether a note has not been edited since it was stamped. Undoing a later change gives it a new date, and can leave
+ * the word of a tag that has moved.
+ */
 export function isAsStamped(
   library: Library,
   records: ItemRecords,
@@ -81,10 +99,15 @@ export function isAsStamped(
   now: NoteText & { id: string },
 ): boolean {
   const seconds = new Set([secondOf(now.modifiedAt)]);
+  const restored = new Set<string>();
+  const isPresent = (one: string): boolean =>
+    restored.has(one) || (seconds.has(parseInt(one)) && hasText(library, one, now) !== false);
   for (const { stamp: left, sameAs } of records.get(now.id)?.toReversed() ?? []) {
-    if (typeof sameAs === "string" && seconds.has(parseInt(String(left)))) seconds.add(parseInt(sameAs));
+    if (typeof sameAs !== "string" || !seconds.has(parseInt(String(left)))) continue;
+    if (isPresent(String(left))) restored.add(sameAs);
+    seconds.add(parseInt(sameAs));
   }
-  return seconds.has(parseInt(stamp)) && hasText(library, stamp, now) !== false;
+  return isPresent(stamp);
 }
 
 function secondOf(ms: number): number {

@@ -326,3 +326,21 @@ Deno.test("a refill warns of tags only if one did not come out as asked", async 
   const patch = [{ old: "#shop", new: "#market" }];
   assert.match(said(await notes.update("Groceries", { patch })), /plain text/);
 });
+
+Deno.test("an append is still undone after a later edit and its undo, though the tags have moved", async () => {
+  for (
+    const line of [{ tag: "food" }, open(["ask ", { tag: "mum" }, " first"]), open(["call ", { tag: "mum" }])]
+  ) {
+    await using notes = await openSetUp({ notes: [["Jobs", open("sweep"), line]] });
+    const [before, tags] = [await notes.body("Jobs"), tagsOf(notes.mac.note("Jobs"))];
+    const changes = [
+      await notes.append("Jobs", "- [ ] dust"),
+      await notes.update("Jobs", { check: ["dust"] }),
+    ];
+    for (const { change } of changes.reverse()) assert.equal((await notes.call("undo", { change })).done, 1);
+    assert.deepEqual([(await notes.body("Jobs")).replace("\n#mum", ""), tagsOf(notes.mac.note("Jobs"))], [
+      before,
+      tags,
+    ]);
+  }
+});
