@@ -24,6 +24,8 @@ export interface ContentChange extends OfNote {
   tags?: string[];
   /** Given if lines were only added. */
   oldLines?: OldLines;
+  /** Neither the note nor its copy has the old lines as they stood. */
+  addsLines?: boolean;
   /** Notes gave the text a size that nobody asked for. */
   isResized?: boolean;
 }

@@ -121,7 +121,7 @@ export class NotesJournal implements Journal {
     const { library, context: { shortcut } } = this;
     if (!library || !("held" in change) || "tags" in change && change.tags) return false;
     const { note, held } = change;
-    if (held.state !== "whole" || !library.folders.withId(note.folderId)) return false;
+    if (held.state !== "whole" || change.addsLines || !library.folders.withId(note.folderId)) return false;
     return routeBack(await situationOf({ library, shortcut }, note, held), held.document) !== undefined;
   }
 

@@ -55,6 +55,8 @@ export interface Rewrite {
   isProbe?: boolean;
   /** Given if lines were only added. */
   oldLines?: OldLines;
+  /** A script must put an empty line between two of the old lists, in the note and in its copy. */
+  addsLines?: boolean;
 }
 
 export interface Refill {
@@ -131,16 +133,20 @@ export function chooseRoute(
   }
   // An item that this call adds and ticks would be written as text.
   if (isTick && losses.length === 0) losses.push("the new checklist");
+  let rewrite: Rewrite | undefined;
   if (losses.length === 0 && !(inPlace && hasChecklist(edited))) {
     // What was asked for may differ only in what a script cannot make.
     if (addsNothing(written.document)) return { kind: "unchanged", warnings: written.warnings };
     const oldLines = isReplace ? undefined : oldLinesIn(written.document, toWritable(held).document);
     const copied = isReplace || (!oldLines && situation.canKeepCopy) ? held : undefined;
-    return { kind: "rewrite", edited, written, isReplace, copied, oldLines, warnings };
+    const { addsLines } = tryRewrite(held);
+    rewrite = { kind: "rewrite", edited, written, isReplace, copied, oldLines, addsLines };
+    if (!addsLines) return { ...rewrite, warnings };
   }
 
   const refill = refillWith(situation, held, edited, tagsKept(held, edited, edits));
   const isNoBetter = typeof refill === "string" || toShortcutMarkdown(refill.rest).warnings.length > 0;
+  if (rewrite && isNoBetter) return { ...rewrite, warnings };
   if (inPlace && isNoBetter) return inPlace;
   if (typeof refill !== "string") return { ...refill, isReplace, warnings };
   if (isTick && situation.whyNoCreate) {

@@ -344,3 +344,14 @@ Deno.test("an append is still undone after a later edit and its undo, though the
     ]);
   }
 });
+
+Deno.test("two lists that touch stay so through an edit and its undo, or no undo is offered", async () => {
+  const lists = ["Jobs", { style: "bullet", text: "sweep" }, { style: "numbered", text: "dust" }];
+  await using notes = await openSetUp({ notes: [lists] });
+  const before = await notes.body("Jobs");
+  const { change } = await notes.update("Jobs", { patch: [{ old: "dust", new: "mop" }] });
+  await notes.call("undo", { change });
+  assert.equal(await notes.body("Jobs"), before);
+  // No refill can find a note by this title.
+  assert.equal((await notes.update("Jobs", { name: "🧹" })).irreversible, true);
+});

@@ -15,7 +15,7 @@ import { Salt } from "../stamps.ts";
 export async function rewrite(
   context: WriteContext,
   target: Target,
-  { written, isReplace, copied, isProbe, oldLines }: Rewrite,
+  { written, isReplace, copied, isProbe, oldLines, addsLines }: Rewrite,
 ): Promise<void> {
   const { library, journal } = context;
   const { note, content: held } = target;
@@ -73,6 +73,7 @@ export async function rewrite(
     held,
     content: contentOf(written, after),
     oldLines,
+    addsLines,
     isResized: isResized(result, held.document.blocks),
   });
   context.warn(...warningsFor(written, after));
