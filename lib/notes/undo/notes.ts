@@ -10,6 +10,7 @@ import type { Document } from "../document/model.ts";
 import { withoutLabel, withoutRealTags } from "../document/refill.ts";
 import { paragraph } from "../document/spans.ts";
 import { hasMoreStyling } from "../document/style_counts.ts";
+import { tagsIn, withoutTagWords } from "../document/tags.ts";
 import { toMarkdown } from "../document/to_markdown.ts";
 import { noteWithId } from "../library/lookup.ts";
 import { unsavedNote } from "../library/pending.ts";
@@ -80,7 +81,7 @@ export async function undoEdit(
   const isTextBack = !current.isUnedited &&
     (hasOldText
       ? hasText(library, item.stampBefore ?? "", state) &&
-        (!hasText(library, item.stamp, state) || isAsCopied(current, previous))
+        (isAsCopied(current, previous) ?? !hasText(library, item.stamp, state))
       : item.wasPinned === note.pinned && hasText(library, item.stamp, state));
   if (!(current.isUnedited || isTextBack) || previous?.isUnedited === false) throw edited();
   if (current.locked || previous?.locked) throw refusalError({ refused: "locked" }, subjectOf(note));
@@ -129,7 +130,7 @@ export async function undoEdit(
   const route = document && situation && routeBack(situation, document);
   const notExact = cannotUndo(
     `the old text cannot be written back just as it was. ${
-      previous ? "It is in the trash: see notes_restore_note." : "Change it in Notes."
+      previous ? `It is in the note ${previous.note.id}.` : "Change it in Notes."
     }`,
   );
   if (document && !route) throw notExact;
@@ -287,13 +288,13 @@ function oldText(
   return { document: { blocks: [line, ...rest] } };
 }
 
-/** For a tick or a table cell, which leaves the plain text as it is. */
-function isAsCopied({ content }: Current, previous: Current | undefined): boolean {
+/** For a tick or a table cell, which leaves the plain text as it is. Nothing if that cannot be told. */
+function isAsCopied({ content }: Current, previous: Current | undefined): boolean | undefined {
   const body = (document: Document): string =>
-    toMarkdown({ blocks: withoutRealTags(document).blocks.slice(1) });
-  return Boolean(
-    content && previous?.content && body(content.document) === body(withoutLabel(previous.content.document)),
-  );
+    withoutTagWords(toMarkdown({ blocks: withoutRealTags(document).blocks.slice(1) }), tagsIn(document))
+      .trimEnd();
+  return content && previous?.content &&
+    body(content.document) === body(withoutLabel(previous.content.document));
 }
 
 function edited(): ToolError {

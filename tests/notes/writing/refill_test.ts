@@ -355,3 +355,11 @@ Deno.test("two lists that touch stay so through an edit and its undo, or no undo
   // No refill can find a note by this title.
   assert.equal((await notes.update("Jobs", { name: "🧹" })).irreversible, true);
 });
+
+Deno.test("an undo is not done when the user has typed the old words but changed a tick", async () => {
+  await using notes = await openSetUp({ notes: [["Jobs", open("sweep")]] });
+  const { id, change } = await notes.update("Jobs", { patch: [{ old: "sweep", new: "mop" }] });
+  await skip(5000);
+  notes.mac.user.edit(id, ["Jobs", { done: true, text: "sweep" }]);
+  assert.equal((await notes.call("undo", { change })).failed?.[0].code, "conflict");
+});
