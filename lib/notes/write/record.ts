@@ -158,6 +158,8 @@ export class Recorder {
         if (!means || (isFirstText && !means.canPutBack(change))) return "in_place";
         // An undo would remove what the user typed between two steps.
         if (change.content.state !== "whole") return "edited_meanwhile";
+        // That copy is of a refill which was given up, so it may lack something.
+        if (item.previous && isFirstText && change.oldLines) return "in_place";
         if (change.isResized) return "text_size";
         if (item.previous || !isFirstText) return undefined;
         if (change.oldLines) {

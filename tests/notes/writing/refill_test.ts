@@ -363,3 +363,11 @@ Deno.test("an undo is not done when the user has typed the old words but changed
   notes.mac.user.edit(id, ["Jobs", { done: true, text: "sweep" }]);
   assert.equal((await notes.call("undo", { change })).failed?.[0].code, "conflict");
 });
+
+Deno.test("no undo is offered from a copy that came out wrong", async () => {
+  const link = { link: "https://example.com/", text: "site" };
+  await using notes = await openSetUp({ notes: [["Jobs", link, open("sweep")]] });
+  notes.mac.shortcuts.readings.links = "plain";
+  const reply = await notes.update("Jobs", { patch: [{ old: "sweep", new: "sweep\n  - [ ] hall" }] });
+  assert.deepEqual([itemsOf(notes.mac.note(reply.id)), reply.irreversible], [["o sweep", "o hall"], true]);
+});
