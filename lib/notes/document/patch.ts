@@ -33,7 +33,12 @@ export function applyPatches(document: Document, patches: Patch[]): Document {
   const title = origins.find(({ held }) => held && !isBlankLine(held));
   const added = new Set<Block>();
   let hasTitle = !title;
-  const blocks = blocksByLine(lines.map(({ text }) => text)).flatMap(({ block, line }) => {
+  const read = blocksByLine(lines.map(({ text }) => text));
+  requireUncut(
+    document,
+    read.map(({ block, line }) => ({ block, text: lines[line]?.text ?? "", origin: originOf(lines[line]) })),
+  );
+  const blocks = read.flatMap(({ block, line }) => {
     const own = linesOf(block, line).map((at) => ({ text: lines[at]?.text, origin: originOf(lines[at]) }));
     hasTitle ||= !isBlankLine(block) && own.some(({ origin }) => origin === title);
     const { text, origin } = own[0] ?? {};
@@ -51,8 +56,12 @@ export function applyPatches(document: Document, patches: Patch[]): Document {
   requireAttachments(document.blocks, blocks);
   // Several lines can show one block, such as code with line breaks in it.
   const distinct = blocks.filter((block, at) => block !== blocks[at - 1]);
-  const lists = runsOf(distinct, (block) => block.kind !== "table" && isListItem(block));
+  const lists = runsOf(distinct, isItem);
   return { blocks: lists.flatMap((list) => dashedAlike(countingOn(list, added), added)) };
+}
+
+function isItem(block: Block): boolean {
+  return block.kind !== "table" && isListItem(block);
 }
 
 /** One for each row of a table, whose second line holds none. */
@@ -157,6 +166,39 @@ function countingOn(list: Block[], added: Set<Block>): Block[] {
   if (list.every((item) => added.has(item))) return list;
   for (const item of list) if (item.kind === "paragraph" && added.has(item)) delete item.start;
   return list;
+}
+
+/** A line in the middle of a table or a numbered list would change what is below it. */
+function requireUncut(old: Document, lines: { block: Block; text: string; origin?: Origin }[]): void {
+  for (const { block, text, origin } of lines) {
+    if (
+      origin?.held?.kind !== "table" || text !== origin.text || block.kind === "table" ||
+      block.style === "mono"
+    ) continue;
+    throw invalid(
+      `The patch would turn "${
+        shortened(text)
+      }" from a table row into text. Keep the table's first two lines, and put only rows between its rows.`,
+    );
+  }
+  const listOf = new Map<Block | undefined, Block[]>(
+    runsOf(old.blocks, isItem).flatMap((list) => list.filter(isItem).map((item) => [item, list])),
+  );
+  const above = new Set<Block[]>();
+  for (const list of runsOf(lines, ({ block }) => isItem(block)).filter(([{ block }]) => isItem(block))) {
+    const [{ block, text }, from] = [
+      list[0],
+      list.flatMap(({ origin }) => [listOf.get(origin?.held)].filter((it) => it !== undefined)),
+    ];
+    if (block.kind === "paragraph" && (block.start ?? 1) > 1 && from.some((it) => above.has(it))) {
+      throw invalid(
+        `Notes ends a list at any line that is not an item, so "${
+          shortened(text)
+        }" would get the number 1. Make the new lines items, or nested items. To start a new list there, number it 1.`,
+      );
+    }
+    for (const it of from) above.add(it);
+  }
 }
 
 function requireAttachments(before: Block[], after: Block[]): void {

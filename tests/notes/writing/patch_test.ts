@@ -99,3 +99,21 @@ Deno.test("without setup, a checklist that was written as text can be ticked", a
   await notes.update("Jobs", { check: ["sweep"], uncheck: ["dust"] });
   assert.equal(notes.mac.note("Jobs").text, "Jobs\n☑ sweep\n☐ dust");
 });
+
+Deno.test("a patch that cuts a table or a numbered list in two is refused, unless it starts a new list", async () => {
+  const items = ["mix", "bake", "serve"].map((text) => ({ style: "numbered", text }));
+  await using notes = await openNotes({
+    notes: [["Plan", ...items, "", { table: [["a", "b"], ["1", "2"], ["3", "4"]] }]],
+  });
+  const cases = [
+    [{ old: "bake", new: "bake\n   for an hour" }, /"3. serve" would get the number 1/],
+    [{ old: "bake", new: "bake\n\n3. cool" }, /"3. cool" would get the number 1/],
+    [{ old: "| 1 | 2 |", new: "| 1 | 2 |\n\n| 5 | 6 |" }, /"\| 3 \| 4 \|" from a table row/],
+    [{ old: "| a | b |\n", new: "" }, /from a table row/],
+  ];
+  for (const [one, message] of cases) {
+    await notes.refuses("notes_update", { identifier: "Plan", patch: [one] }, "invalid_argument", message);
+  }
+  await notes.update("Plan", { patch: [{ old: "3. serve", new: "Later\n1. serve" }] });
+  assert.match(await notes.body("Plan"), /2. bake\nLater\n1. serve/);
+});
