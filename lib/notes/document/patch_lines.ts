@@ -66,7 +66,7 @@ function applyOne(lines: PatchedLine[], patch: Patch, name: string): PatchedLine
   return result;
 }
 
-/** A new line comes from the old one that reads the same, or else shares a word with it, or else is left over. */
+/** A new line comes from the old one that reads the same, or else shares a word or a heading level, or is left over. */
 function paired(old: PatchedLine[], texts: string[]): PatchedLine[] {
   if (old.length === 1 && texts.length === 1) return texts.map((text) => ({ text, from: old[0]?.from }));
   const free = new Set(old);
@@ -89,6 +89,7 @@ function paired(old: PatchedLine[], texts: string[]): PatchedLine[] {
   pairBy((text) => [text]);
   pairBy((text) => [wordsOf(text).join(" ")].filter(Boolean));
   pairBy((text) => wordsOf(text).sort((a, b) => b.length - a.length));
+  pairBy((text) => [/^#*/.exec(text)?.[0] ?? ""]);
   pairBy(() => [""]);
   return texts.map((text, at) => ({ text, from: partners.get(at)?.from }));
 }

@@ -117,3 +117,9 @@ Deno.test("a patch that cuts a table or a numbered list in two is refused, unles
   await notes.update("Plan", { patch: [{ old: "3. serve", new: "Later\n1. serve" }] });
   assert.match(await notes.body("Plan"), /2. bake\nLater\n1. serve/);
 });
+
+Deno.test("a patch cannot remove the title together with a line that it replaces", async () => {
+  await using notes = await openNotes({ notes: [{ title: "Plan", lines: ["old"] }] });
+  const patch = [{ old: "# Plan\nold", new: "fresh" }];
+  await notes.refuses("notes_update", { identifier: "Plan", patch }, "invalid_argument", /title/);
+});
