@@ -105,7 +105,7 @@ export class Revisions {
     throw new ToolError(
       "conflict",
       `Replacing the body of "${note.name}" would remove text that you have not read. Read all of it with notes_get ` +
-        "first (a long one comes in parts: follow nextOffset), or use mode append, or find with replace_with. " +
+        "first (a long one comes in parts: follow nextOffset), or use patch or mode append. " +
         "If the user wants it replaced unread, give force: true.",
     );
   }

@@ -89,7 +89,7 @@ export class ForceOffered extends ToolError {}
 
 export const NOT_SINGLED_OUT =
   "Shortcuts would have to find it by its title, and cannot single it out. Ask the user to " +
-  "give it a title that is no part of another note's, or try again in a moment if it is new.";
+  "give it a title with a word that other titles lack, or try again in a moment if it is new.";
 
 /** The first route that loses nothing or, with `force`, a new note. Otherwise it throws a refusal. */
 export function chooseRoute(
@@ -168,7 +168,7 @@ export function chooseRoute(
     : new ForceOffered("would_lose_content", `${refusal} ${offerOf(successor)}`);
 }
 
-const RUNS_INTO = "once the changed lines join it, unless a blank line keeps two lists apart";
+const RUNS_INTO = "(a nested item needs an item above it, and two lists need a blank line between them)";
 
 /** What can be done to a note's text without `force`. */
 export function editsAllowed(situation: Situation): "any" | "append" | "none" {

@@ -123,3 +123,17 @@ Deno.test("a patch cannot remove the title together with a line that it replaces
   const patch = [{ old: "# Plan\nold", new: "fresh" }];
   await notes.refuses("notes_update", { identifier: "Plan", patch }, "invalid_argument", /title/);
 });
+
+Deno.test("removing a parent item says what its children need, and works with that", async () => {
+  const items = [{ style: "bullet", text: "top" }, { style: "bullet", indent: 1, text: "inner" }];
+  await using notes = await openNotes({ notes: [["Plan", ...items]] });
+  const patch = [{ old: "- top\n", new: "" }];
+  await notes.refuses(
+    "notes_update",
+    { identifier: "Plan", patch },
+    "would_lose_content",
+    /needs an item above/,
+  );
+  await notes.update("Plan", { patch: [{ old: "- top\n  ", new: "" }] });
+  assert.equal(await notes.body("Plan"), "Plan\n- inner");
+});
