@@ -38,7 +38,7 @@ export type Change =
   /** A copy of the note's text, made before that is overwritten. The shortcut restyles line 1, which was `title`. */
   | { kind: "copy"; copy: NoteState; madeIn: string; content: Content; title?: Block } & OfNote<NoteText>
   /** A trashed note has only moved. */
-  | { kind: "move"; from: string; to: string; startedAt: number } & OfNote<NoteText>
+  | { kind: "move"; from: string; to: string; startedAt: number; isRescue?: boolean } & OfNote<NoteText>
   | { kind: "pin"; pinned: boolean } & OfNote
   /** `movedFrom`: the id of the folder whose place it takes. */
   | { kind: "createFolder"; folder: Folder; movedFrom?: string }

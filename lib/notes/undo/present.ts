@@ -16,10 +16,13 @@ const REASONS: Record<Irreversible, string> = {
     "a tag that stood inside a line, or in several places, cannot be put back there. Type it again in Notes.",
   pin_unknown:
     "Notes does not tell whether the user had just changed the pin, so what it was is not known. Set it with pinned.",
-  edited_meanwhile: "the user changed the note at the same time, and an undo would remove that.",
+  edited_meanwhile:
+    "the user changed the note at the same time, or a step gave no answer, so an undo might remove other work.",
   text_size:
     "Notes' default text size has been changed, so it wrote that size into the text, and would do so again.",
   only_copy: "it only made a copy of the note's text.",
+  rescued:
+    "it brought back a copy that may alone have all of the text. If it is not wanted, use notes_delete.",
   attachment: "no program can take an attachment out of a note. Remove it in Notes.",
   not_set_up: "the opposite change did not work when setup tried it on this Mac. Change it in Notes.",
   no_trash:

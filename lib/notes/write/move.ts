@@ -14,6 +14,8 @@ export interface Move {
   /** The trash, if absent. */
   to?: Folder;
   restoring?: boolean;
+  /** It is the copy of a note that a refill left cut down. */
+  isRescue?: boolean;
   /** What the caller gave for the note, if there is only one. */
   identifier?: string;
   via?: ExpectedFolder[];
@@ -88,7 +90,7 @@ export async function moveBatch(
   move: Move,
 ): Promise<(Note | ToolError)[]> {
   const { library, app, journal, call } = context;
-  const { restoring, identifier, via } = move;
+  const { restoring, identifier, via, isRescue } = move;
   const startedAt = Date.now();
   const expected = notes.map((note) => ({
     ...expectation(library, note, identifier),
@@ -97,7 +99,16 @@ export async function moveBatch(
   const planned = notes.map((note, index) => {
     const text = { modifiedAt: note.modifiedAt ?? 0, plaintext: library.contentOf(note).text };
     const to = move.to?.id ?? expected[index]?.trashId ?? note.folderId;
-    return { kind: "move", note, before: text, after: text, from: note.folderId, to, startedAt } as const;
+    return {
+      kind: "move",
+      note,
+      before: text,
+      after: text,
+      from: note.folderId,
+      to,
+      startedAt,
+      isRescue,
+    } as const;
   });
   await journal.expect(planned.filter(({ from, to }) => from !== to));
   const result = await app.write(

@@ -27,6 +27,7 @@ export type Irreversible =
   | "smart_folder"
   | "pin_unknown"
   | "only_copy"
+  | "rescued"
   | "edited_meanwhile"
   | "text_size";
 
@@ -118,6 +119,8 @@ export class Recorder {
         item.from ??= change.from;
         item.fromShared = isShared(item.from) || undefined;
         item.movedAt = Date.now();
+        // Also before the step, in case the server is killed during it.
+        if (change.isRescue) item.irreversible = "rescued" satisfies Irreversible;
         return undefined;
       case "copy": {
         const { id, folderId = change.madeIn } = change.copy;

@@ -158,7 +158,7 @@ async function clearUp(
   ]
     .find((folder) => folder && !folder.isTrash && !folders.isShared(folder));
   if (!to) return { message: UNNAMED };
-  await moveOne(context, standby.note, { to, restoring: true });
+  await moveOne(context, standby.note, { to, restoring: true, isRescue: true });
   return end(
     `${cutShort}, which was brought back from the trash to "${to.name}". The rest of the edit may still arrive if ` +
       "Shortcuts is asking something. Ask the user which of the two to keep.",

@@ -371,3 +371,16 @@ Deno.test("no undo is offered from a copy that came out wrong", async () => {
   const reply = await notes.update("Jobs", { patch: [{ old: "sweep", new: "sweep\n  - [ ] hall" }] });
   assert.deepEqual([itemsOf(notes.mac.note(reply.id)), reply.irreversible], [["o sweep", "o hall"], true]);
 });
+
+Deno.test("an undo never puts a rescued copy back in the trash", async () => {
+  for (const isKilled of [false, true]) {
+    await using notes = await openSetUp(library);
+    if (isKilled) await killedAfterCut(notes);
+    else {
+      notes.mac.shortcuts.fault({ operation: "append", error: "Running was cancelled" });
+      await notes.fails("notes_update", TICK, "outcome_unknown");
+    }
+    for (const { change } of await notes.all("history")) await notes.raw("undo", { change });
+    assert.ok(live(notes.mac).some((note) => itemsOf(note).length === 3));
+  }
+});
