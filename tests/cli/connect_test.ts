@@ -234,3 +234,52 @@ Deno.test("however a file is laid out, an entry goes in and comes out without to
     { seed: 1, numRuns: runs(3000) },
   );
 });
+
+Deno.test("a restriction in a wrapper script or an env file is neither lost nor left out of a new entry", async () => {
+  using home = await homeWith({
+    "apple-notes-reminders-mcp-safe": `#!/bin/sh\nexec ${GONE} --read-only "$@"\n`,
+    "bin/wrap": `#!/bin/sh\nexec ${GONE} --read-only\n`,
+    env: "APPLE_NOTES_MCP_EXCLUDE_FOLDERS=Diary",
+  });
+  for (
+    const [notes, ...clients] of [
+      [{ command: home.path("apple-notes-reminders-mcp-safe") }, "cursor", "gemini"],
+      [{ command: "wrap" }, "cursor"],
+      [{ command: GONE, envFile: home.path("env") }, "gemini"],
+    ]
+  ) {
+    home.write("cursor", servers({ notes }));
+    const before = home.files();
+    const { code, stderr } = await home.run("connect", ...clients);
+    assert.match(stderr, /must hide what the others hide/);
+    assert.deepEqual([code, home.files()], [1, before]);
+  }
+});
+
+Deno.test("another server under our name is left alone, even if it takes our options", async () => {
+  using home = await homeWith({ "bin/other": "", "src/main.ts": "" });
+  home.write("cursor", servers({ "apple-notes": { command: "other", args: ["--read-only"] } }));
+  home.write(
+    "gemini",
+    servers({ "apple-notes": { command: "deno", args: ["run", home.path("src/main.ts")] } }),
+  );
+  const before = home.files();
+  for (const command of ["connect", "disconnect"]) await home.run(command);
+  assert.deepEqual(home.files(), before);
+});
+
+Deno.test("an entry for one project is named, since neither command reaches it", async () => {
+  const projects = { "/p": { mcpServers: { "apple-notes": { command: GONE } } } };
+  using home = await homeWith({ "claude-code": JSON.stringify({ projects }) });
+  for (const args of [["--read-only", "connect"], ["disconnect"]]) {
+    assert.match((await home.run(...args)).stdout, /entry for \/p stays as it is/);
+  }
+});
+
+Deno.test("a chain of links to a file that is not there yet stays a chain", async () => {
+  using home = await homeWith({ ".cursor/argv.json": "" });
+  Deno.symlinkSync("b", home.path("cursor"));
+  Deno.symlinkSync("c", home.path(".cursor/b"));
+  await home.run("connect");
+  assert.ok(home.entry(".cursor/c"));
+});

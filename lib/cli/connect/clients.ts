@@ -3,12 +3,13 @@ import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { PRODUCT_NAME } from "../../common/product.ts";
+import { shellCommand } from "../../system/process.ts";
 import { ENTRY_NAME } from "../config.ts";
 import { CLIENT_NAMES, type ClientName, type Options } from "../options.ts";
 import { SETTINGS } from "../settings.ts";
 import { CodexFile } from "./codex_file.ts";
-import { type OwnEntry, ownEntry, serverOptions } from "./entry.ts";
-import { isInstalled, type ServerFile } from "./files.ts";
+import { hasUnreadRestriction, type OwnEntry, ownEntry, RESTRICTION, serverOptions } from "./entry.ts";
+import { isInstalled, mentions, type ServerFile } from "./files.ts";
 import { ClaudeCodeFile, JsonFile, parseFile } from "./json_file.ts";
 
 export interface Client {
@@ -103,20 +104,27 @@ export function extensions(): { path: string; isEnabled: boolean; options?: Opti
   });
 }
 
-/** Whether a file that may not even be text has this in it. */
-function mentions(path: string, words: string | RegExp): boolean {
-  try {
-    return Deno.readTextFileSync(path).replaceAll("\0", "").search(words) >= 0;
-  } catch {
-    return existsSync(path);
-  }
-}
-
-const RESTRICTION = /--read-only|--exclude-|--tools|_EXCLUDE_/;
 const projectsSchema = z.record(
   z.string(),
   z.object({ mcpServers: z.record(z.string(), z.unknown()).catch({}) }),
 ).catch({});
+
+/** Claude Code's default is to add a server for one project. */
+function projectsIn(file: ServerFile): [string, Record<string, unknown>][] {
+  const projects = file instanceof ClaudeCodeFile ? projectsSchema.parse(parseFile(file.path).projects) : {};
+  return Object.entries(projects).map(([folder, { mcpServers }]) => [folder, mcpServers]);
+}
+
+/** What to say of the entries for single projects, which count there in place of the client's own. */
+export function projectRemarks(file: ServerFile): string[] {
+  return projectsIn(file).flatMap(([folder, entries]) =>
+    ownEntries(entries).map(({ name }) =>
+      `Its entry for ${folder} stays as it is. To remove it, run there: ${
+        shellCommand(["claude", "mcp", "remove", "--scope", "local", name])
+      }`
+    )
+  );
+}
 
 /**
  * The options of every entry of ours, in every client. `unclear` names each file in which one may be restricted
@@ -129,17 +137,11 @@ export async function optionsEverywhere(): Promise<{ options: Options[]; unclear
   ));
   for (const { file, expands } of [...CLIENT_NAMES.map(client), ...profiles]) {
     try {
-      // Claude Code's default is to add a server for one project.
-      const projects = file instanceof ClaudeCodeFile
-        ? projectsSchema.parse(parseFile(file.path).projects)
-        : {};
-      const lists = [await file.entries(), ...Object.values(projects).map(({ mcpServers }) => mcpServers)];
+      const lists = [await file.entries(), ...projectsIn(file).map(([, entries]) => entries)];
       for (const [name, value] of lists.flatMap((list) => Object.entries(list))) {
         const { options } = ownEntry(name, value) ?? {};
-        const text = JSON.stringify(value);
-        const isUnclear = options
-          ? [...options.excludeFolders, ...options.excludeLists].some((hidden) => expands?.test(hidden))
-          : (name === ENTRY_NAME || text.includes(PRODUCT_NAME)) && RESTRICTION.test(text);
+        const hidden = options ? [...options.excludeFolders, ...options.excludeLists] : [];
+        const isUnclear = hidden.some((one) => expands?.test(one)) || hasUnreadRestriction(name, value);
         if (isUnclear) found.unclear.push(file.path);
         else if (options) found.options.push(options);
       }

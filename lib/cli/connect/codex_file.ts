@@ -4,9 +4,10 @@ import * as z from "zod";
 import { messageOf } from "../../common/errors.ts";
 import { scratchFolder } from "../../system/scratch.ts";
 import { ENTRY_NAME } from "../config.ts";
-import { type Entry, thisProgram } from "./entry.ts";
+import { thisProgram } from "./entry.ts";
 import {
   additionTo,
+  type Entry,
   isInstalled,
   output,
   readText,

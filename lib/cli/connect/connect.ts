@@ -5,9 +5,9 @@ import { messageOf } from "../../common/errors.ts";
 import { runProgram, shellCommand } from "../../system/process.ts";
 import { ENTRY_NAME, optionArguments, setupCommand } from "../config.ts";
 import { CLIENT_NAMES, type ClientName, type Options } from "../options.ts";
-import { type Client, client, extensions, optionsEverywhere, ownEntries } from "./clients.ts";
-import { type Entry, newEntry, originalEntry, ownEntry, restricted, updatedEntry } from "./entry.ts";
-import { output } from "./files.ts";
+import { type Client, client, extensions, optionsEverywhere, ownEntries, projectRemarks } from "./clients.ts";
+import { newEntry, originalEntry, ownEntry, restricted, updatedEntry } from "./entry.ts";
+import { type Entry, output } from "./files.ts";
 
 interface Run {
   options: Options;
@@ -58,7 +58,7 @@ export async function disconnect(names: ClientName[]): Promise<number> {
     if (name === "claude-desktop" && extensions().length > 0) {
       said.push("The extension is removed in its Settings > Extensions.");
     }
-    return said.join(" ") || "It has no entry.";
+    return [...said, ...projectRemarks(file)].join("\n  ") || "It has no entry.";
   });
   if (chosen.length === 0) console.log("No client was found.");
   return done.length === new Set(chosen).size ? 0 : 1;
@@ -148,7 +148,7 @@ async function connectOne(clientName: ClientName, client: Client, run: Run): Pro
     }
     said.unshift(await put(ENTRY_NAME, undefined, newEntry(inherited(run))));
   }
-  return said.join("\n  ");
+  return [...said, ...projectRemarks(file)].join("\n  ");
 }
 
 function inherited({ options, others: { options: others, unclear } }: Run): string[] {

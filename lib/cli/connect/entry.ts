@@ -6,6 +6,7 @@ import { PRODUCT_NAME } from "../../common/product.ts";
 import { ENTRY_NAME, optionArguments, programArguments } from "../config.ts";
 import { defaultDataDir, type Options, parseCommandLine } from "../options.ts";
 import { DENO_ENV, DENO_FLAGS } from "../runtime.ts";
+import { type Entry, mentions, pathOf, scriptText } from "./files.ts";
 
 const entrySchema = z.object({
   command: z.string(),
@@ -13,7 +14,11 @@ const entrySchema = z.object({
   env: z.record(z.string(), z.coerce.string()).nullish().transform((env) => env ?? {}),
 });
 
-export type Entry = z.output<typeof entrySchema>;
+/** Where else Cursor, VS Code and Codex take a server's variables from. */
+const envSources = z.object({
+  envFile: z.string().optional().catch(undefined),
+  env_vars: z.unknown().optional(),
+});
 
 /** An entry that starts this server. */
 export interface OwnEntry extends Entry {
@@ -26,6 +31,7 @@ export interface OwnEntry extends Entry {
 }
 
 const PROGRAM = new RegExp(`^${PRODUCT_NAME}[\\w.-]*$`);
+export const RESTRICTION = /--read-only|--exclude-|--tools|_EXCLUDE_/;
 const SINGLE = [
   "tools",
   "dataDir",
@@ -41,7 +47,7 @@ export function thisProgram(): string {
   return programArguments().at(-1) ?? Deno.execPath();
 }
 
-/** Nothing for another server's entry, though it may have our name, or for one that wraps ours in a script. */
+/** Nothing for another server's entry, though it may have our name. */
 export function ownEntry(name: string, value: unknown): OwnEntry | undefined {
   const entry = entrySchema.safeParse(value).data;
   if (!entry) return undefined;
@@ -51,11 +57,33 @@ export function ownEntry(name: string, value: unknown): OwnEntry | undefined {
   const program = script ?? command;
   const isCertain = PROGRAM.test(basename(program)) || program === thisProgram() ||
     DENO_FLAGS.every((flag) => args.includes(flag));
-  // Other servers go by our entry's name too. One of ours that was renamed has our options, or is gone.
-  const isLikely = (name === ENTRY_NAME || program.includes(PRODUCT_NAME)) &&
-    (words.length > 0 || basename(program) === "main.ts" || program.startsWith("/") && !existsSync(program));
-  const options = (isCertain || isLikely) && serverOptions(words, env);
+  const isOurs = isCertain ||
+    ((name === ENTRY_NAME || program.includes(PRODUCT_NAME)) && isOursOrGone(program));
+  const options = isOurs && serverOptions(words, env);
   return options ? { ...entry, name, script, words, options } : undefined;
+}
+
+/** Other servers go by our entry's name and take our options, but only ours has its name in it. */
+function isOursOrGone(program: string): boolean {
+  const path = pathOf(program);
+  if (!path) return program.startsWith("/");
+  return mentions(basename(path) === "main.ts" ? join(path, "../lib/common/product.ts") : path, PRODUCT_NAME);
+}
+
+/** Whether an entry may start this server with a restriction that `ownEntry` does not tell. */
+export function hasUnreadRestriction(name: string, value: unknown): boolean {
+  const own = ownEntry(name, value);
+  const { command = "", args = [] } = entrySchema.safeParse(value).data ?? {};
+  const scripts = [command, ...args.filter((arg) => arg.includes("/"))].map(scriptText).join("\n");
+  if (!own) {
+    const json = JSON.stringify(value);
+    return (name === ENTRY_NAME && RESTRICTION.test(json)) ||
+      ((json + scripts).includes(PRODUCT_NAME) && RESTRICTION.test(json + scripts));
+  }
+  const { envFile, env_vars } = envSources.parse(value);
+  const envFiles = [envFile ?? [], args.flatMap((arg) => /^--env-file=(.+)/.exec(arg)?.[1] ?? [])].flat();
+  return RESTRICTION.test(scripts + JSON.stringify(env_vars)) ||
+    envFiles.some((path) => !existsSync(path) || mentions(path, RESTRICTION));
 }
 
 export function serverOptions(words: string[], env: Entry["env"]): Options | undefined {
@@ -96,10 +124,7 @@ export function updatedEntry(old: OwnEntry, given: Options): Entry {
   }
   const isSet = (value?: string): boolean => value !== undefined && value !== defaultDataDir();
   for (const key of SINGLE.filter((key) => isSet(given[key]) && given[key] !== has[key])) {
-    if (isSet(has[key])) {
-      const option = optionArguments({ [key]: has[key] }).join(" ");
-      throw new Error(`Its entry has ${option}, which would be lost. To change that, run disconnect first.`);
-    }
+    if (isSet(has[key])) throw wouldLose(`has ${optionArguments({ [key]: has[key] }).join(" ")}`);
     Object.assign(missing, { [key]: given[key] });
   }
   const added = optionArguments(missing);
@@ -109,12 +134,17 @@ export function updatedEntry(old: OwnEntry, given: Options): Entry {
   const limit = old.args.find((arg) =>
     /^(--deny-|--allow-\w+=|-[A-Z]=|--env-file)/.test(arg) && !DENO_FLAGS.includes(arg)
   );
-  if (limit) {
-    throw new Error(
-      `Its entry gives Deno ${limit}, which would be lost. To change that, run disconnect first.`,
-    );
+  if (limit) throw wouldLose(`gives Deno ${limit}`);
+  // The launcher that the install task writes passes its arguments on, and adds none.
+  const wrapper = !old.script && scriptText(old.command);
+  if (wrapper && (RESTRICTION.test(wrapper) || !/\.js'? "\$@"\s*$/.test(wrapper))) {
+    throw wouldLose(`has the settings in the script ${old.command}`);
   }
   return newEntry([...old.words, ...added], old.env);
+}
+
+function wouldLose(what: string): Error {
+  return new Error(`Its entry ${what}, which would be lost. To change that, run disconnect first.`);
 }
 
 /** The options of a new entry: it may change and see no more than any of the others. */

@@ -5,9 +5,15 @@ import * as z from "zod";
 import { replaceFile } from "../../system/atomic_file.ts";
 import { runProgram } from "../../system/process.ts";
 import { defaultDataDir } from "../options.ts";
-import type { Entry } from "./entry.ts";
 
 const PROGRAM_LIMIT_MS = 60_000;
+const LONGEST_WRAPPER = 65_536;
+
+export interface Entry {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}
 
 /** The file in which a client lists its servers. */
 export interface ServerFile {
@@ -51,12 +57,37 @@ export function removeFile(path: string): void {
 function target(path: string): string {
   if (existsSync(path)) return realpathSync(path);
   const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isLink ? resolve(realpathSync(dirname(path)), readlinkSync(path)) : path;
+  return isLink ? target(resolve(realpathSync(dirname(path)), readlinkSync(path))) : path;
+}
+
+export function pathOf(program: string): string | undefined {
+  const folders = program.includes("/") ? [""] : (Deno.env.get("PATH") ?? "").split(":");
+  return folders.map((folder) => join(folder, program)).find((path) => existsSync(path));
 }
 
 export function isInstalled(program: string): boolean {
-  const folders = program.includes("/") ? [""] : (Deno.env.get("PATH") ?? "").split(":");
-  return folders.some((folder) => existsSync(join(folder, program)));
+  return pathOf(program) !== undefined;
+}
+
+/** Whether a file that may not even be text has this in it. One that cannot be read may. */
+export function mentions(path: string, words: string | RegExp): boolean {
+  try {
+    return Deno.readTextFileSync(path).replaceAll("\0", "").search(words) >= 0;
+  } catch {
+    return existsSync(path);
+  }
+}
+
+/** The text of a short script, such as one that wraps a server. Empty for any other program. */
+export function scriptText(program: string): string {
+  try {
+    const path = pathOf(program) ?? program;
+    const { isFile, size } = Deno.statSync(path);
+    const text = isFile && size <= LONGEST_WRAPPER ? Deno.readTextFileSync(path) : "";
+    return text.startsWith("#!") || path.endsWith(".sh") ? text : "";
+  } catch {
+    return "";
+  }
 }
 
 /** Runs a program that must succeed. */

@@ -2,9 +2,9 @@ import { getNodeValue } from "jsonc-parser";
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { isRecord } from "../../common/replies.ts";
-import type { Entry } from "./entry.ts";
 import {
   additionTo,
+  type Entry,
   isInstalled,
   output,
   readText,
