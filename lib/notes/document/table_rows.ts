@@ -7,7 +7,7 @@ import type { Block, Cell, Document } from "./model.ts";
 import { isBlankLine, textOf } from "./spans.ts";
 
 const ROW = /^\s*\|.*\|/;
-const WAY_OUT = "To put a row elsewhere, read the note and send its whole body with the row in place. " +
+const WAY_OUT = "To put a row elsewhere, use patch. " +
   'To start a new table, give a header row and a row of "---". To add the line as text, give format: "text".';
 
 /**
