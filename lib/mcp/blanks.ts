@@ -140,10 +140,10 @@ function kindOf(value: unknown, field: z.core.$ZodType | undefined, role: Role):
     if (!/[^\s\p{Default_Ignorable_Code_Point}]/u.test(value)) return "blank";
     return value.trim() === "null" && !role.isText ? "null word" : undefined;
   }
-  if (typeof value === "object" && Object.keys(value).length === 0) return "blank";
+  if (Array.isArray(value)) return value.length === 0 ? "blank" : undefined;
   if (!isRecord(value) || !(field instanceof z.ZodObject)) return undefined;
   const parts = Object.values(value);
-  if (parts.every((part) => part === null)) return "null";
+  if (parts.length > 0 && parts.every((part) => part === null)) return "null";
   if (parts.flat().every((part) => !part)) return "blank";
   return role.isZero?.(value) ? "zero" : undefined;
 }
@@ -153,7 +153,8 @@ function pruned(args: Reply, object: z.ZodObject): Reply {
   return Object.fromEntries(
     Object.entries(args).flatMap(([name, value]) => {
       const left = prunedValue(value, object.shape[name]);
-      const isEmpty = typeof left === "object" && Object.keys(left ?? {}).length === 0;
+      // What was not pruned is left to the parser, or a {} given as a condition would vanish.
+      const isEmpty = left !== value && Object.keys(left ?? {}).length === 0;
       return isEmpty && isOptional(object.shape[name]) ? [] : [[name, left]];
     }),
   );

@@ -196,7 +196,8 @@ test("no bulk tool drops a condition", HOME, async ({ client, fails }) => {
   for (const { name } of bulk) {
     const query = propertiesOf(`${name.split("_")[0]}_query_where`);
     for (const condition of Object.keys(propertiesOf(name)).filter((one) => one in query)) {
-      for (const blank of ["", " ", [], {}, null, "null"]) {
+      await fails(name, { [condition]: {} }, "invalid_argument", RegExp(`${condition}\\S* must be`));
+      for (const blank of ["", " ", [], null, "null"]) {
         await fails(
           name,
           { [condition]: blank },
