@@ -41,9 +41,9 @@ export function deepHash({ document: { blocks }, text }: Content): string {
   return revisionOf([text, ...cells, ...targets].join("|").replace(/\s/g, ""));
 }
 
-/** Marks the revision of a body that the caller has not been shown whole. */
+/** The revision of a body that the caller has not been shown whole. Taking the mark off does not give the whole one. */
 export function partial(revision: string): string {
-  return PARTIAL + revision;
+  return PARTIAL + shortHash(revision);
 }
 
 interface Reading {
@@ -85,11 +85,11 @@ export class Revisions {
 
   /** For `if_revision`. That of a whole read, on any server, also shows that the caller has seen the body. */
   require(expected: string, note: Note, version: Version): void {
-    const isPartial = expected.startsWith(PARTIAL);
-    if (!this.#isCurrent(isPartial ? expected.slice(PARTIAL.length) : expected, note.id, version)) {
+    const current = this.#current(note.id, version);
+    if (![...current, ...current.map(partial)].includes(expected)) {
       throw new ToolError("conflict", `"${note.name}" has changed since revision ${expected}. ${READ_AGAIN}`);
     }
-    if (!isPartial) this.#readings.set(note.id, { revision: version.revision, ...ALL });
+    if (current.includes(expected)) this.#readings.set(note.id, { revision: version.revision, ...ALL });
   }
 
   /** For a replace that removes some of the body. */
@@ -112,14 +112,13 @@ export class Revisions {
 
   #reading(id: string, version: Version): Reading {
     const reading = this.#readings.get(id);
-    if (reading && this.#isCurrent(reading.revision, id, version)) return reading;
+    if (reading && this.#current(id, version).includes(reading.revision)) return reading;
     return { revision: version.revision, shown: 0, isOutdated: reading !== undefined };
   }
 
   /** Notes may store a write a little otherwise than foreseen. Its revision holds until the next edit. */
-  #isCurrent(revision: string, id: string, version: Version): boolean {
+  #current(id: string, version: Version): string[] {
     const written = this.#written.get(id);
-    return revision === version.revision ||
-      (written?.revision === revision && written.stamp === version.stamp);
+    return written?.stamp === version.stamp ? [version.revision, written.revision] : [version.revision];
   }
 }

@@ -248,7 +248,7 @@ Deno.test("a row that cannot join a table is refused, with the ways to add it", 
     { identifier: "Final", mode: "prepend", body: "| a | b |" },
     { identifier: "Two", mode: "append", body: "| a | b |" },
   ];
-  for (const args of calls) await notes.refuses("notes_update", args, "invalid_argument", /whole body/);
+  for (const args of calls) await notes.refuses("notes_update", args, "invalid_argument", /use patch/);
 });
 
 Deno.test("a whole table, and pipes that are text, are no rows", async () => {

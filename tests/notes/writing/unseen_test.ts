@@ -116,3 +116,9 @@ testPromptAndLagging(
     }
   },
 );
+
+Deno.test("a partial revision permits no replace with its mark taken off either", async () => {
+  await using notes = await openNotes({ notes: ["Long\none"] });
+  const { revision } = await notes.get("Long", { max_chars: 1 });
+  await replaceFails(notes, { if_revision: revision.replace("partial-", "") });
+});

@@ -72,7 +72,7 @@ testBoth("ticking makes a new note with the checklist, headings, tags and pin", 
     true,
     original.paragraphs,
   ]);
-  assert.equal(`partial-${(await notes.get("Groceries")).revision}`, reply.revision);
+  assert.equal((await notes.get("Groceries", { max_chars: 5 })).revision, reply.revision);
 });
 
 testBoth("a tick that cannot be made, or is there already, changes nothing", async (notes) => {
