@@ -170,3 +170,22 @@ test("a delete is undone after the database has dropped the reminder, and before
   s.world.flush();
   assert.deepEqual([await undo(s, reply), truth(s)], [{ matched: 2, done: 2 }, before]);
 });
+
+test("an undo that cannot remove the section that was made is not done, and can be finished", {
+  library: { reminders: ["One"] },
+}, async (s) => {
+  const before = truth(s);
+  const reply = await s.call(...update("One", { section: "New" }));
+  s.world.fault("commit", "error", 1);
+  const { done, failed } = await undo(s, reply);
+  assert.deepEqual([done, /Call undo again/.test(failed[0].message)], [0, true]);
+  assert.equal((await undo(s, reply)).done, 1);
+  assert.deepEqual(truth(s), before);
+});
+
+test("a list that was shared all along is no obstacle, though the database does not show that", {
+  generation: 13,
+  library: { lists: [{ title: "Team", shared: true }], reminders: [{ title: "One", list: "Team" }] },
+}, async (s) => {
+  assert.equal((await undo(s, await s.call(...update("One", { name: "Two" })))).done, 1);
+});

@@ -113,7 +113,9 @@ export class JsonFile implements ServerFile {
         }),
       );
     if (!isDeepStrictEqual(read(text, {}), read(readText(this.path), { [name]: entry }))) {
-      throw new Error(`${this.path} cannot be edited safely. If it has a key twice, remove one.`);
+      throw new Error(
+        `${this.path} cannot be edited safely. If it has a key twice, or an "env" that is null, remove that.`,
+      );
     }
     await writeText(this.path, text);
   }

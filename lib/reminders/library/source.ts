@@ -102,9 +102,14 @@ export class LibrarySource {
     return inspection ? library.with(inspection) : library;
   }
 
-  /** Starts no process where the database is up to date. */
+  /** Starts no process where the database is up to date, and tells whether their lists are shared: an undo will ask. */
   inspectOutdated(library: Library, reminders: readonly Reminder[]): Promise<Library> {
-    return this.inspect(library, reminders.filter((one) => !library.isCurrent(one)).map(({ id }) => id));
+    const listIds = [...new Set(reminders.map(({ listId }) => listId))];
+    return this.inspect(
+      library,
+      reminders.filter((one) => !library.isCurrent(one)).map(({ id }) => id),
+      listIds.filter((id) => library.list(id)?.shared === undefined),
+    );
   }
 
   /** With their subtasks, as far as the library holds them. */

@@ -20,6 +20,8 @@ type Filed = Pick<ReminderItem, "id" | "list" | "left" | "madeSection" | "listMa
 
 // Each step reads the app anew, and then takes one request for each kind of write.
 const FAMILIES_IN_A_STEP = 200;
+const SECTION_LEFT =
+  "All else is back, but a section that the change made may still be there. Call undo again to remove it.";
 
 /** Undoes the items of one change. */
 export async function undoItems(
@@ -76,6 +78,8 @@ export async function undoItems(
     const ready = own.filter(({ error }) => !error);
     await reorder(context, ready, [...undone, ...ready]);
     undone.push(...ready.filter(({ error }) => !error));
+    const unfinished = await removeMadeSections(context, [...undone.map(({ item }) => item), ...filed]);
+    for (const job of ready) job.error ??= unfinished.get(job.item.list) ?? unfinished.get(job.was?.listId);
     const ended = own.flatMap((job): Undone | [] => {
       const [{ raw, item: { kind, id, left, modifiedBefore }, error }, { before, after } = {}] = [
         job,
@@ -92,7 +96,6 @@ export async function undoItems(
     await record(ended);
     return step;
   }, { size: FAMILIES_IN_A_STEP });
-  await removeMadeSections(context, [...undone.map(({ item }) => item), ...filed]);
   return {
     done,
     failed: [...failed, ...sent.failed.flatMap(({ id, error }) => idsOf(id).map((id) => ({ id, error })))],
@@ -131,11 +134,12 @@ async function reorder({ app, call }: AppContext, step: Job[], all: Job[]): Prom
   });
 }
 
-/** Removes the sections that were made for these reminders, unless they hold others. */
+/** Removes the sections that were made for these reminders, unless they hold others. Returns the failures, by list. */
 async function removeMadeSections(
-  { call, app, source, pending, warn }: AppContext,
+  { call, app, source, pending }: AppContext,
   all: Filed[],
-): Promise<void> {
+): Promise<Map<string | undefined, ToolError>> {
+  const failures = new Map<string | undefined, ToolError>();
   const made = all.filter(({ madeSection, listMade }) => madeSection || listMade);
   for (const [listId, items] of Map.groupBy(made, ({ list }) => list)) {
     try {
@@ -150,14 +154,17 @@ async function removeMadeSections(
         pending.rememberSection(listId, title, "removed");
       }
     } catch (error) {
-      warn(`A section that the change made may still be there: ${asToolError(error).message}`);
+      failures.set(listId, asToolError(error).adding(SECTION_LEFT));
     }
   }
+  return failures;
 }
 
 function emptySections(library: Library, listId: string): string[] {
   const used = new Set(library.reminders.map(({ extras }) => extras.section));
-  if (used.has(undefined)) throw new ToolError("unsupported", "it cannot be read whether it is empty.");
+  if (used.has(undefined)) {
+    throw new ToolError("unavailable", "It cannot be read yet which sections are empty.");
+  }
   return library.list(listId)?.sections?.filter((name) => !used.has(name)) ?? [];
 }
 
