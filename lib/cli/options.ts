@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { messageOf } from "../common/errors.ts";
 import { PRODUCT_NAME } from "../common/product.ts";
-import { type Environment, setting } from "./settings.ts";
+import { type Environment, settingFromEnv } from "./settings.ts";
 
 export const CLIENT_NAMES = ["claude-desktop", "claude-code", "codex", "cursor", "gemini", "vscode"] as const;
 export type ClientName = typeof CLIENT_NAMES[number];
@@ -93,7 +93,7 @@ export function parseCommandLine(
   const blank = Object.entries(values).find(([, value]) => [value].flat().includes(""));
   if (blank) throw new UsageError(`--${blank[0]} needs a value.`);
   const tools = values.tools?.toLowerCase() ??
-    (setting("core_tools", env).includes("true") ? "core" : undefined);
+    (settingFromEnv("core_tools", env).includes("true") ? "core" : undefined);
   if (tools !== undefined && tools !== "notes" && tools !== "reminders" && tools !== "core") {
     throw new UsageError(
       `--tools takes notes or reminders, or core for the everyday tools, not "${values.tools}".`,
@@ -102,8 +102,10 @@ export function parseCommandLine(
   const options: Options = {
     readOnly: values["read-only"] ?? false,
     tools,
-    excludeFolders: [...new Set([...values["exclude-folder"] ?? [], ...setting("exclude_folders", env)])],
-    excludeLists: [...new Set([...values["exclude-list"] ?? [], ...setting("exclude_lists", env)])],
+    excludeFolders: [
+      ...new Set([...values["exclude-folder"] ?? [], ...settingFromEnv("exclude_folders", env)]),
+    ],
+    excludeLists: [...new Set([...values["exclude-list"] ?? [], ...settingFromEnv("exclude_lists", env)])],
     notesDir: absolute(values["notes-dir"]),
     remindersDir: absolute(values["reminders-dir"]),
     dataDir: absolute(values["data-dir"]) ?? defaultDataDir(),

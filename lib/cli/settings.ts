@@ -11,7 +11,7 @@ export const SETTINGS = {
 export type Environment = Pick<Deno.Env, "get">;
 
 /** The parts between its commas. */
-export function setting(name: keyof typeof SETTINGS, env: Environment): string[] {
+export function settingFromEnv(name: keyof typeof SETTINGS, env: Environment): string[] {
   const value = env.get(SETTINGS[name]) ?? "";
   // A client leaves the placeholder in for a setting that has no value.
   if (value === `\${user_config.${name}}`) return [];

@@ -68,6 +68,7 @@ export const recordSchema = z.object({
   hasRicherRule: z.literal(true).optional(),
 });
 
+/** The app's own field, which is no alarm. A negative count is before the due date. */
 export const earlyReminderSchema = z.object({
   unit: z.enum(["minutes", "hours", "days", "weeks", "months"]),
   count: z.number(),

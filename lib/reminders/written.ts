@@ -2,7 +2,7 @@ import type { Bulk } from "../common/bulk.ts";
 import type { Outlook } from "./library/journal.ts";
 import type { FilterDates } from "./library/selection.ts";
 import type { Due, List, ListExtras, Reminder } from "./model.ts";
-import type { Entry } from "./saved/entries.ts";
+import type { SavedEntry } from "./saved/entries.ts";
 
 export interface BulkWritten extends Bulk<Reminder, unknown> {
   kind: "bulk";
@@ -27,5 +27,5 @@ export type Written =
   | { kind: "deleted"; reminder: Reminder; subtasks: Reminder[] }
   | { kind: "batch"; reminders: Reminder[]; subtasks: Reminder[] }
   | { kind: "list"; list: List & ListExtras }
-  | { kind: "entry"; entry: Entry }
+  | { kind: "entry"; entry: SavedEntry }
   | BulkWritten;

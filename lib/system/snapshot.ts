@@ -6,7 +6,7 @@ import { messageOf, ToolError } from "../common/errors.ts";
 import { fullDiskAccessAdvice } from "./permissions.ts";
 import { scratchFolder } from "./scratch.ts";
 import { asNumber, DamagedStore, Database, type Origin } from "./sqlite.ts";
-import { copyStore, isUnchanged, stateOf, type StoreState } from "./store_copy.ts";
+import { copyStore, isUnchanged, type StoreState, storeState } from "./store_copy.ts";
 
 const RETRY_PAUSES_MS = [0, 5, 10, 20, 40, 80, 160];
 
@@ -139,7 +139,7 @@ export class Snapshots<T> {
       // macOS lets anyone stat a protected file; only opening it shows a denial.
       using file = Deno.openSync(path);
       if (!file.statSync().isFile) throw new Deno.errors.NotFound();
-      return stateOf(path);
+      return storeState(path);
     } catch (error) {
       if (error instanceof Deno.errors.PermissionDenied) {
         throw new ToolError(

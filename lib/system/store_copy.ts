@@ -14,7 +14,7 @@ export interface StoreState {
   settled: boolean;
 }
 
-export function stateOf(path: string): StoreState {
+export function storeState(path: string): StoreState {
   const now = Date.now();
   const database = Deno.statSync(path);
   const log = readLog(`${path}-wal`);
@@ -38,10 +38,10 @@ export function isUnchanged(before: StoreState, after: StoreState): boolean {
  * torn. While the log has not started over, it holds every page that a checkpoint wrote during the copy.
  */
 export async function copyStore(path: string, copy: string): Promise<StoreState | undefined> {
-  let before = stateOf(path);
+  let before = storeState(path);
   if (!before.logHeader && !before.settled) {
     await sleep(CLOCK_TICK_MS + 1);
-    before = stateOf(path);
+    before = storeState(path);
   }
   await Deno.copyFile(path, copy);
   if (before.logHeader) {
@@ -52,7 +52,7 @@ export async function copyStore(path: string, copy: string): Promise<StoreState 
       throw error;
     }
   }
-  const after = stateOf(path);
+  const after = storeState(path);
   const whole = before.logHeader ? before.logHeader === after.logHeader : isUnchanged(before, after);
   return whole ? before : undefined;
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { startCall } from "../../common/call.ts";
 import { OPERATION_NAMES } from "../../notes/app/shortcut/record.ts";
-import type { Operation, Request } from "../../notes/app/shortcut/request.ts";
+import type { Operation, ShortcutRequest } from "../../notes/app/shortcut/request.ts";
 import type { RunResult } from "../../notes/app/shortcut/run.ts";
 import { Shortcut } from "../../notes/app/shortcut/shortcut.ts";
 import { fromMarkdown } from "../../notes/document/from_markdown.ts";
@@ -125,7 +125,10 @@ async function makeFolder(call: CallTool, name: string): Promise<string> {
 }
 
 /** Until Shortcuts finds a new note, an append to it would be a rewrite. */
-async function awaitFound(run: (request: Request) => Promise<RunResult>, title: string): Promise<void> {
+async function awaitFound(
+  run: (request: ShortcutRequest) => Promise<RunResult>,
+  title: string,
+): Promise<void> {
   let failure: Error | undefined;
   await eventually(async () => {
     const result = await run({ operation: "find", note: { title } });

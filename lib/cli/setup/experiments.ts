@@ -1,6 +1,6 @@
 // What `setup` asks of each operation, and what the store must then show.
 import type { MarkdownFeature } from "../../notes/app/shortcut/features.ts";
-import type { Address, Operation, Request } from "../../notes/app/shortcut/request.ts";
+import type { Address, Operation, ShortcutRequest } from "../../notes/app/shortcut/request.ts";
 import { fromMarkdown } from "../../notes/document/from_markdown.ts";
 import { lossesBetween } from "../../notes/document/losses.ts";
 import type { Block, Span } from "../../notes/document/model.ts";
@@ -54,7 +54,7 @@ export interface StoredNote {
 }
 
 export interface Experiment {
-  request: Request;
+  request: ShortcutRequest;
   /** The operation whose effect this one takes back. */
   needs?: Operation;
   /** What is wrong with the scratch note, or with the library, as the end of a sentence. */
@@ -78,7 +78,7 @@ export function experimentsOn(note: Address, made: MarkdownFeature[]): Record<Op
   const samples: Sample[] = ["text", ...made];
   const body = samplesOf("New", samples, `${note.title} text`);
   const file = { name: "setup.txt", bytes: new TextEncoder().encode("A file to try attaching with.\n") };
-  const setting = (request: Request, wanted: Partial<StoredNote>, needs?: Operation): Experiment => (
+  const setting = (request: ShortcutRequest, wanted: Partial<StoredNote>, needs?: Operation): Experiment => (
     { request, needs, problem: (after, before) => difference(after, { ...before, ...wanted }) }
   );
   return {

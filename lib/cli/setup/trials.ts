@@ -1,7 +1,7 @@
 import { clock } from "../../common/clock.ts";
 import { type Feature, MARKDOWN_FEATURES, type MarkdownFeature } from "../../notes/app/shortcut/features.ts";
 import { OPERATION_NAMES } from "../../notes/app/shortcut/record.ts";
-import type { Address, Operation, Request } from "../../notes/app/shortcut/request.ts";
+import type { Address, Operation, ShortcutRequest } from "../../notes/app/shortcut/request.ts";
 import { runInForeground, type RunResult, runShortcut } from "../../notes/app/shortcut/run.ts";
 import type { Copy, ShortcutsApp } from "../../notes/app/shortcut/shortcuts_app.ts";
 import { fromMarkdown } from "../../notes/document/from_markdown.ts";
@@ -231,13 +231,13 @@ class Trials {
    * A prompt may never show for a run from the command line, and finding and writing each have their own. So this
    * starts a run in the Shortcuts app, and returns whether the command line then gets an answer.
    */
-  async #getConsent(request: Request): Promise<boolean> {
+  async #getConsent(request: ShortcutRequest): Promise<boolean> {
     if (this.#wasNotAllowed) return false;
     const { scratch: { interrupted }, app, copy } = this;
     console.log(
       "No answer yet, so the shortcut now runs in the Shortcuts app. Choose Always Allow there. Waiting…",
     );
-    const withoutFile: Request = request.operation === "attach"
+    const withoutFile: ShortcutRequest = request.operation === "attach"
       ? { operation: "append", note: this.#note, markdown: "A line" }
       : request;
     await runInForeground(app, copy, withoutFile, interrupted);
@@ -248,7 +248,7 @@ class Trials {
     return !this.#wasNotAllowed;
   }
 
-  async #run(request: Request): Promise<RunResult> {
+  async #run(request: ShortcutRequest): Promise<RunResult> {
     const { scratch, app, copy } = this;
     using call = scratch.startCall();
     // Unlike a tool's run, this one is killed on an interruption: only scratch notes are at stake.

@@ -2,7 +2,7 @@ import { fold, quotedPhrases, type Term } from "../fold.ts";
 import { type Forms, formsInEitherSpelling, formsOfAny, isWholeWord } from "./forms.ts";
 import { endsOf, guessesFor } from "./guesses.ts";
 import { eachWord } from "./letters.ts";
-import { type Entry, WordIndex } from "./word_index.ts";
+import { type IndexedItem, WordIndex } from "./word_index.ts";
 import { keywords, unspacedPairs } from "./words.ts";
 
 // BM25's usual settings: how soon repeats stop counting, and how much a long text is held against an item.
@@ -104,7 +104,7 @@ class Scores {
   readonly #scores = new Map<number, number>();
   readonly #terms: { term: Term; worth: number }[] = [];
 
-  constructor(private readonly index: WordIndex, private readonly entries: Entry[], phrases: Term[]) {
+  constructor(private readonly index: WordIndex, private readonly entries: IndexedItem[], phrases: Term[]) {
     const places = this.#places = new Int32Array(index.size).fill(-1);
     let [count, length] = [0, 0];
     entries.forEach((entry, at) => {
@@ -188,7 +188,7 @@ function addHit(hits: Map<number, Hit>, at: number, count: number, isTitle: bool
   hit.likeness = Math.max(hit.likeness, likeness);
 }
 
-function holdsAll({ texts }: Entry, phrases: Term[]): boolean {
+function holdsAll({ texts }: IndexedItem, phrases: Term[]): boolean {
   return phrases.every((phrase) => texts.some((text) => phrase.indexIn(text) >= 0));
 }
 

@@ -10,7 +10,7 @@ const [MOST_COUNTED, IN_TITLE, ENTRY_SHIFT] = [255, 256, 9];
 const NO_BLOCK = new Int32Array(0);
 
 /** The texts of one note or reminder. */
-export interface Entry {
+export interface IndexedItem {
   /** Counted from 1, and never used again. */
   readonly number: number;
   /** Folded, and the title first. */
@@ -25,7 +25,7 @@ export interface Entry {
 
 /** Which entries hold each word, and how often. It is changed one entry at a time. */
 export class WordIndex {
-  readonly #entries = new Map<number, Entry>();
+  readonly #entries = new Map<number, IndexedItem>();
   #entryCount = 0;
 
   readonly #vocabulary = new Vocabulary();
@@ -49,7 +49,7 @@ export class WordIndex {
   }
 
   /** The entry with this key, made anew unless it has these texts. Its words are found once `advance` has read them. */
-  put(key: number, texts: readonly string[]): Entry {
+  put(key: number, texts: readonly string[]): IndexedItem {
     const known = this.#entries.get(key);
     if (known && areEqual(known.texts, texts)) return known;
     this.remove(key);
@@ -59,12 +59,12 @@ export class WordIndex {
     return entry;
   }
 
-  get(key: number): Entry | undefined {
+  get(key: number): IndexedItem | undefined {
     return this.#entries.get(key);
   }
 
   /** Indexes up to a few milliseconds' worth of an entry. False if there was nothing left to do. */
-  advance(entry: Entry): boolean {
+  advance(entry: IndexedItem): boolean {
     if (entry.done === entry.texts.length) return false;
     const first = this.#postingCount + 1;
     for (let left = CHARS_PER_STEP, text; left > 0 && (text = entry.texts[entry.done]) !== undefined;) {

@@ -1,6 +1,6 @@
 import { Parser } from "htmlparser2";
 import { alignmentOf, type Attributes, marksInside } from "./html/marks.ts";
-import { Page, type Place } from "./html/page.ts";
+import { type HtmlContext, Page } from "./html/page.ts";
 import { checkNesting, TableMaker } from "./input.ts";
 import type { Cell, Document, ParagraphStyle } from "./model.ts";
 import { paragraph } from "./spans.ts";
@@ -15,7 +15,7 @@ const MEDIA = new Set(["audio", "embed", "iframe", "source", "video"]);
 
 const WIDEST_SPAN = 20;
 
-interface Element extends Place {
+interface Element extends HtmlContext {
   tag: string;
   hidden?: boolean;
   list?: { style: ParagraphStyle; level: number; start: number; count: number };

@@ -7,7 +7,7 @@ import { toMarkdown } from "../document/to_markdown.ts";
 import { type Content, identifierInLink, type Note } from "../model.ts";
 import type { Attachment } from "../source.ts";
 import type { Digest } from "./digests.ts";
-import type { Feature } from "./filter.ts";
+import type { NoteFeature } from "./filter.ts";
 import { type Library, oldestFirst, type Scope, withDigest } from "./library.ts";
 
 const SLICE_MS = 40;
@@ -17,7 +17,7 @@ const NOTES_PER_BATCH = 100;
 const inventoriesOf = cached(inventoryOf);
 const hashesOf = cached(hashIfWhole);
 
-export async function withFeature(scope: Scope, notes: Note[], feature: Feature): Promise<Note[]> {
+export async function withFeature(scope: Scope, notes: Note[], feature: NoteFeature): Promise<Note[]> {
   const found = await inventoriesOf(scope, notes, feature.endsWith("checklist") ? () => true : mayEmbed);
   return notes.filter((note) => found.get(note)?.features.includes(feature));
 }
@@ -89,10 +89,10 @@ function inventoryOf(
   content: Content,
   note: Note,
   library: Library,
-): { features: Feature[]; linked: string[] } {
+): { features: NoteFeature[]; linked: string[] } {
   const attachments = content.attachments.flatMap((id) => library.attachmentOf(note, id) ?? []);
   const links = attachments.flatMap(({ kind, details }) => kind === "link" ? details.url ?? "" : []);
-  const features = new Set<Feature>(attachments.flatMap(featureOfFile));
+  const features = new Set<NoteFeature>(attachments.flatMap(featureOfFile));
   for (const block of content.document.blocks) {
     const isDone = block.kind === "table" ? undefined : isTicked(block);
     if (isDone !== undefined) features.add("checklist").add(isDone ? "checklist" : "open_checklist");
@@ -109,7 +109,7 @@ function inventoryOf(
   return { features: [...features], linked: links.flatMap((link) => identifierInLink(link) ?? []) };
 }
 
-function featureOfFile({ kind, uti, details }: Attachment): Feature | [] {
+function featureOfFile({ kind, uti, details }: Attachment): NoteFeature | [] {
   if (kind === "picture" || kind === "drawing" || kind === "audio") return kind;
   if (kind === "gallery" || uti.endsWith(".scan")) return "scan";
   return [uti, details.media?.filename].some((name) => name?.toLowerCase().endsWith(".pdf")) ? "pdf" : [];

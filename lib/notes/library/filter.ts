@@ -24,7 +24,7 @@ const feature = z.enum([
   "drawing",
   "audio",
 ]);
-export type Feature = z.infer<typeof feature>;
+export type NoteFeature = z.infer<typeof feature>;
 
 export const folderRef = shortText.describe("Id, name or path");
 export const inFolder = { folder: folderRef.optional(), include_subfolders: flag };

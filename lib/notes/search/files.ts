@@ -4,14 +4,14 @@ import { type Call, pause } from "../../common/call.ts";
 import { counted } from "../../common/errors.ts";
 import { fold, type Term, unfoldedIndex } from "../../common/fold.ts";
 import { textKindOf } from "../../system/file_text.ts";
-import { readInBackground, stampOf } from "../../system/pdf/pdf.ts";
+import { fileVersion, readInBackground } from "../../system/pdf/pdf.ts";
 import { PDF_LIMITS, PIECE } from "../../system/pdf/protocol.ts";
 import type { Library, Scope } from "../library/library.ts";
 import type { Account, Note } from "../model.ts";
 import type { Attachment, AttachmentFiles } from "../source.ts";
 
 /** How much text is kept: about 8,000 pages. */
-export const KEPT_CHARS = 20_000_000;
+const KEPT_CHARS = 20_000_000;
 const WAIT_MS = 3_000;
 // A file that spends this long on one page is put off until the others have been read.
 const STALL_MS = 1_500;
@@ -243,7 +243,7 @@ async function documentsOf(
 function stampIfReadable(path: string): string | undefined {
   try {
     const info = Deno.statSync(path);
-    return info.isFile && info.size <= PDF_LIMITS.fileMB * 1e6 ? stampOf(path, info) : undefined;
+    return info.isFile && info.size <= PDF_LIMITS.fileMB * 1e6 ? fileVersion(path, info) : undefined;
   } catch {
     return undefined;
   }

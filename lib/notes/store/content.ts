@@ -6,13 +6,13 @@ import type { Content } from "../model.ts";
 import { StoredAttachment } from "./attachment.ts";
 import { type AttachmentRow, type AttachmentRows, TABLE_UTI } from "./attachment_rows.ts";
 import { decoded, required, Undecodable, unwrap } from "./blobs/protobuf.ts";
-import type { Layout, Reference } from "./blobs/run.ts";
+import type { AttachmentPointer, ParagraphFormat } from "./blobs/run.ts";
 import { readTable } from "./blobs/table.ts";
 import { ATTACHMENT_MARK, readTextObject, type Run } from "./blobs/text_object.ts";
 import { type EmbeddedText, inlineEmbed, inlineKindOf, missingEmbed } from "./embeds.ts";
 
 const BOUNDARY = /([\n\ufffc])/;
-const BODY: Layout = { style: "body", indent: 0, quote: 0 };
+const BODY: ParagraphFormat = { style: "body", indent: 0, quote: 0 };
 
 export function noContent(state: Content["state"], warning?: string): Content {
   return { document: { blocks: [] }, text: "", state, warnings: warning ? [warning] : [], attachments: [] };
@@ -70,7 +70,7 @@ class ContentReader {
   #blocks(runs: Run[]): Block[] {
     const blocks: Block[] = [];
     // The layout of a line is that of its first character.
-    let layout: Layout | undefined;
+    let layout: ParagraphFormat | undefined;
     let spans: Span[] = [];
     let followsTable = false;
     const endLine = (keepIfEmpty: boolean): void => {
@@ -110,7 +110,7 @@ class ContentReader {
     return { ...marks, ...embedded };
   }
 
-  #embed(reference: Reference | undefined): EmbeddedText {
+  #embed(reference: AttachmentPointer | undefined): EmbeddedText {
     if (!reference) return missingEmbed(reference);
     const row = this.rows.find(reference.identifier);
     const uti = row?.uti || reference.uti;
@@ -129,7 +129,7 @@ class ContentReader {
     return { text, embed: { kind: "attachment", id, ...(picture && { picture }) } };
   }
 
-  #tableRow(reference: Reference | undefined): AttachmentRow | undefined {
+  #tableRow(reference: AttachmentPointer | undefined): AttachmentRow | undefined {
     const row = reference && this.rows.find(reference.identifier);
     return row?.uti === TABLE_UTI ? row : undefined;
   }

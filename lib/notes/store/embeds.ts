@@ -1,6 +1,6 @@
 import type { Embed } from "../document/model.ts";
 import { type AttachmentRow, INLINE_UTI_PREFIX, TABLE_UTI } from "./attachment_rows.ts";
-import type { Reference } from "./blobs/run.ts";
+import type { AttachmentPointer } from "./blobs/run.ts";
 
 export interface EmbeddedText {
   text: string;
@@ -31,7 +31,7 @@ export function inlineEmbed(kind: string, row: AttachmentRow | undefined): Embed
   return { text, embed: { kind: kind === "mention" ? "mention" : "calculation" } };
 }
 
-export function missingEmbed(reference: Reference | undefined): EmbeddedText {
+export function missingEmbed(reference: AttachmentPointer | undefined): EmbeddedText {
   return placeholder(reference?.uti === TABLE_UTI ? "table" : "attachment");
 }
 

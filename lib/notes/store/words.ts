@@ -4,7 +4,7 @@ import { NONE, type Words, wordsOfText } from "../source.ts";
 import { StoredAttachment } from "./attachment.ts";
 import { type AttachmentRow, type AttachmentRows, TABLE_UTI } from "./attachment_rows.ts";
 import { decoded, required, Undecodable, unwrap } from "./blobs/protobuf.ts";
-import type { Reference } from "./blobs/run.ts";
+import type { AttachmentPointer } from "./blobs/run.ts";
 import { readTable } from "./blobs/table.ts";
 import { ATTACHMENT_MARK, readLinks, readReferences, readText } from "./blobs/text_object.ts";
 import { inlineEmbed, inlineKindOf } from "./embeds.ts";
@@ -79,7 +79,7 @@ class WordsReader {
     });
   }
 
-  #standIn(reference: Reference): string {
+  #standIn(reference: AttachmentPointer): string {
     const isRepeat = this.#seen.has(reference.identifier);
     this.#seen.add(reference.identifier);
     const row = this.rows.find(reference.identifier);

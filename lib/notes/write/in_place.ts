@@ -3,7 +3,7 @@ import { clock } from "../../common/clock.ts";
 import { asToolError, outcomeUnknown, ToolError } from "../../common/errors.ts";
 import { type NoteState, RESULTS } from "../app/protocol.ts";
 import { refusalError, subjectOf } from "../app/refusals.ts";
-import type { Address, Request } from "../app/shortcut/request.ts";
+import type { Address, ShortcutRequest } from "../app/shortcut/request.ts";
 import type { WriteContext } from "../context.ts";
 import { oldLinesAtTop } from "../document/added_lines.ts";
 import { isDivider } from "../document/markdown/write_blocks.ts";
@@ -21,7 +21,7 @@ const SEARCH_PAUSES_MS = [500, 1_500];
 const READ_BACK_PAUSES_MS = [0, 150, 600];
 
 type WithoutNote<Each> = Each extends { note: Address } ? Omit<Each, "note"> : never;
-type NoteRequest = WithoutNote<Request>;
+type NoteRequest = WithoutNote<ShortcutRequest>;
 
 /** A note as Notes.app has just shown it. */
 export interface NoteInApp {

@@ -1,11 +1,6 @@
 // The daemon's messages for ReminderKit. swift/kit_wire.swift is the other end. Ids come back in upper case.
 import * as z from "zod";
-
-/** The app's own field, which is no alarm. A negative count is before the due date. */
-const earlyReminder = z.object({
-  unit: z.enum(["minutes", "hours", "days", "weeks", "months"]),
-  count: z.number(),
-});
+import { type EarlyReminder, earlyReminderSchema } from "../model.ts";
 
 /** But for `parentId`, a field that is absent could not be read. */
 const details = z.object({
@@ -18,7 +13,7 @@ const details = z.object({
   subtaskIds: z.array(z.string()).optional(),
   flagged: z.boolean().optional(),
   urgent: z.boolean().optional(),
-  earlyReminders: z.array(earlyReminder).optional(),
+  earlyReminders: z.array(earlyReminderSchema).optional(),
   tags: z.array(z.string()).optional(),
   /** The links that the app shows, which are not EventKit's `url`. */
   links: z.array(z.string()).optional(),
@@ -58,7 +53,6 @@ export const edited = z.object({ index: z.number(), before: details.optional(), 
 
 /** What ReminderKit knows of a reminder. */
 export type Details = z.infer<typeof details>;
-export type EarlyReminder = z.infer<typeof earlyReminder>;
 export type ListDetails = z.infer<typeof listDetails>;
 export type Inspection = z.infer<typeof inspection>;
 

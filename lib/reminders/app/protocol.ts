@@ -86,13 +86,13 @@ export interface Patch {
   removeAlarms?: Alarm[];
 }
 
-export interface Scope {
+export interface FetchScope {
   ids?: string[];
   listId?: string;
   openOnly?: boolean;
 }
 
-export type ReadRequest = { op: "lists" } | ({ op: "fetch" } & Scope) | ({ op: "inspect" } & Inspected);
+export type ReadRequest = { op: "lists" } | ({ op: "fetch" } & FetchScope) | ({ op: "inspect" } & Inspected);
 
 export type WriteRequest =
   /** One commit for all. */

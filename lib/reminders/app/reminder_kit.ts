@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Call, notStarted } from "../../common/call.ts";
 import { outcomeUnknown, ToolError } from "../../common/errors.ts";
+import type { EarlyReminder } from "../model.ts";
 import type { Daemon } from "./daemon.ts";
 import { explain } from "./failures.ts";
 import type {
   Details,
   DetailsEdit,
-  EarlyReminder,
   Inspected,
   Inspection,
   KitWrite,

@@ -1,7 +1,7 @@
 import type { Call } from "../../common/call.ts";
 import type { ToolError } from "../../common/errors.ts";
 import type { RemindersApp } from "../app/app.ts";
-import type { Scope } from "../app/protocol.ts";
+import type { FetchScope } from "../app/protocol.ts";
 import { idKey, inList, type List, type ListExtras, type Reminder } from "../model.ts";
 import { visibleSmartLists } from "../smart/rules.ts";
 import type { SmartList } from "../store/smart_lists.ts";
@@ -70,7 +70,7 @@ export class LibrarySource {
   }
 
   /** All lists, and the reminders in `scope`. */
-  async fetch(scope: Scope = {}): Promise<Library> {
+  async fetch(scope: FetchScope = {}): Promise<Library> {
     const [{ lists: allLists, reminders: records }, store] = await Promise.all([
       this.app.eventKit.read({ op: "fetch", ...scope }, this.call),
       this.stores.view(),

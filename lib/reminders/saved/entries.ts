@@ -7,7 +7,7 @@ import { type Entries, fieldNamed, respelt, SavedFile } from "./file.ts";
 import { type HiddenEntries, hiddenEntries } from "./hidden.ts";
 
 /** A template or view as it is stored, with its name and any `problem`. */
-export type Entry = Record<string, unknown>;
+export type SavedEntry = Record<string, unknown>;
 
 export interface Parsed<Value> {
   value: Value;
@@ -31,7 +31,7 @@ export class SavedEntries<Shape extends z.ZodRawShape> {
     this.#file = new SavedFile(path);
   }
 
-  async all(source: LibrarySource): Promise<Entry[]> {
+  async all(source: LibrarySource): Promise<SavedEntry[]> {
     const entries = [...await this.#visible(source)].sort(([a], [b]) => compareNames(a, b));
     return entries.map(([name, stored]) => this.#entry(name, stored));
   }
@@ -43,7 +43,7 @@ export class SavedEntries<Shape extends z.ZodRawShape> {
   }
 
   /** Told of the entries in a reply. */
-  rememberShown(entries: Entry[]): void {
+  rememberShown(entries: SavedEntry[]): void {
     for (const entry of entries) {
       const name = String(entry[`${this.noun}Name`]);
       if (entry.truncated) this.#shownBodies.delete(name);
@@ -55,9 +55,9 @@ export class SavedEntries<Shape extends z.ZodRawShape> {
   async save(
     source: LibrarySource,
     name: string,
-    value: Entry,
+    value: SavedEntry,
     force = false,
-  ): Promise<{ entry: Entry; warnings: string[] }> {
+  ): Promise<{ entry: SavedEntry; warnings: string[] }> {
     const hidden = await hiddenEntries(source, this.noun);
     hidden?.requireKnown(value);
     const saved = await this.#file.change(source.call, (entries) => {
@@ -82,7 +82,7 @@ export class SavedEntries<Shape extends z.ZodRawShape> {
     return saved;
   }
 
-  async delete(source: LibrarySource, name: string): Promise<Entry> {
+  async delete(source: LibrarySource, name: string): Promise<SavedEntry> {
     const hidden = await hiddenEntries(source, this.noun);
     return this.#file.change(source.call, (entries) => {
       const key = this.#keyFor(name, visibleOf(entries, hidden));
@@ -150,7 +150,7 @@ export class SavedEntries<Shape extends z.ZodRawShape> {
     return visibleOf(await this.#file.read(), hidden);
   }
 
-  #entry(name: string, stored: unknown): Entry {
+  #entry(name: string, stored: unknown): SavedEntry {
     const label = { [`${this.noun}Name`]: name };
     const entry = { ...label, ...(isRecord(stored) ? stored : { stored }), ...label };
     try {

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type NewFields, type Recurrence, WEEKDAYS } from "../model.ts";
 import { numeric, respelt, unset } from "./file.ts";
-import { type Entry, SavedEntries } from "./entries.ts";
+import { SavedEntries, type SavedEntry } from "./entries.ts";
 
 const positive = numeric(z.int().min(1).max(2 ** 31 - 1));
 const choice = <const Words extends readonly string[]>(words: Words) =>
@@ -63,7 +63,7 @@ export class Templates extends SavedEntries<typeof schema.shape> {
   }
 }
 
-export function templateOf(fields: NewFields): Entry {
+export function templateOf(fields: NewFields): SavedEntry {
   return {
     name: fields.name,
     body: fields.body,

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Filter } from "../model.ts";
 import { isUnset, numeric, unset } from "./file.ts";
-import { type Entry, SavedEntries } from "./entries.ts";
+import { SavedEntries, type SavedEntry } from "./entries.ts";
 
 const [text, flag, number] = [unset(z.string()), unset(z.boolean()), unset(numeric(z.number()))];
 
@@ -43,7 +43,7 @@ export class Views extends SavedEntries<typeof schema.shape> {
 }
 
 /** The original's format names the conditions in camel case. */
-export function viewOf(filter: Filter): Entry {
+export function viewOf(filter: Filter): SavedEntry {
   const camelCase = (field: string): string => field.replace(/_./g, (pair) => pair.slice(1).toUpperCase());
   return Object.fromEntries(Object.entries(filter).map(([field, value]) => [camelCase(field), value]));
 }

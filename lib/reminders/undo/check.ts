@@ -16,7 +16,7 @@ import { idKey, type Reminder } from "../model.ts";
 import { deletedSince, listIsGone } from "./present.ts";
 
 /** One reminder to put back. */
-export interface Job {
+export interface UndoJob {
   item: ReminderItem;
   /** With the part that was kept in memory. Absent for a reminder that was created. */
   was?: State;
@@ -35,7 +35,7 @@ const EXTRAS = ["flagged", "parentId", "tags", "links", "section", "urgent", "ea
 const OFTEN_UNKNOWN: readonly string[] = ["section", "urgent", "earlyReminders"];
 
 /** Gives an error to each job that would undo later work, or would not be exact. A family's jobs must come together. */
-export function checkJobs(library: Library, records: ItemRecords, jobs: Job[]): void {
+export function checkJobs(library: Library, records: ItemRecords, jobs: UndoJob[]): void {
   const byId = new Map(jobs.map((job) => [idKey(job.item.id), job]));
   const now = { library, records, goesAhead: (id: string) => byId.has(id) && !byId.get(id)?.error };
   for (const check of [ownConflict, listConflict, sectionConflict, subtaskConflict, parentConflict]) {
@@ -54,7 +54,7 @@ export function stillToDo({ addedTags, ...was }: State, reminder: Reminder): Sta
 }
 
 /** Each part must be as the change left it, or already back, as after an undo that was cut short. */
-function ownConflict({ library, records }: Now, { item, was }: Job): ToolError | undefined {
+function ownConflict({ library, records }: Now, { item, was }: UndoJob): ToolError | undefined {
   const found = library.get(item.id);
   if (!found) return item.left && was ? deletedSince("reminder") : undefined;
   if (found.listId !== item.list && found.listId !== was?.listId) {
@@ -96,7 +96,7 @@ function isUntouched(records: ItemRecords, { id, modifiedAt }: ReminderItem, rem
   return dates.has(reminder.modifiedAt);
 }
 
-function listConflict({ library }: Now, { item, was }: Job): ToolError | undefined {
+function listConflict({ library }: Now, { item, was }: UndoJob): ToolError | undefined {
   if (!was) return undefined;
   const list = library.list(was.listId ?? item.list);
   if (!list) return listIsGone();
@@ -109,7 +109,7 @@ function listConflict({ library }: Now, { item, was }: Job): ToolError | undefin
     : undefined;
 }
 
-function sectionConflict({ library }: Now, { item, was }: Job): ToolError | undefined {
+function sectionConflict({ library }: Now, { item, was }: UndoJob): ToolError | undefined {
   const list = library.list(was?.listId ?? item.list);
   if (!was || !(was.section || was.earlyReminders || item.previousId !== undefined)) return undefined;
   if (!list?.can) {
@@ -127,7 +127,10 @@ function sectionConflict({ library }: Now, { item, was }: Job): ToolError | unde
 }
 
 /** Deleting or moving a reminder takes its subtasks along, and a parent cannot become a subtask. */
-function subtaskConflict({ library, records, goesAhead }: Now, { item, was }: Job): ToolError | undefined {
+function subtaskConflict(
+  { library, records, goesAhead }: Now,
+  { item, was }: UndoJob,
+): ToolError | undefined {
   const reminder = library.get(item.id);
   if (!reminder || (was && !was.listId && !was.parentId) || was?.listId === reminder.listId) return undefined;
   const possible = library.possibleSubtasksOf(reminder).filter(({ id, modifiedAt = 0 }) =>
@@ -140,7 +143,7 @@ function subtaskConflict({ library, records, goesAhead }: Now, { item, was }: Jo
     : changedSince("The reminder", "may have a subtask that was added or changed");
 }
 
-function parentConflict({ library, goesAhead }: Now, { item, was }: Job): ToolError | undefined {
+function parentConflict({ library, goesAhead }: Now, { item, was }: UndoJob): ToolError | undefined {
   // A subtask that was moved along with its parent goes back with it.
   const parentId = was?.listId && was.parentId === undefined ? item.left?.parentId : was?.parentId;
   if (!parentId || goesAhead(parentId)) return undefined;

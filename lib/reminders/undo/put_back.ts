@@ -5,11 +5,15 @@ import { hashOf, isSame, type State } from "../library/recorded.ts";
 import type { Alarm, Reminder } from "../model.ts";
 import { applyEdits } from "../write/apply.ts";
 import { type Edit, editOf, type Plan } from "../write/edit.ts";
-import { type Job, stillToDo } from "./check.ts";
+import { stillToDo, type UndoJob } from "./check.ts";
 
 /** Carries out the jobs that have no error, and gives one to those that fail. Returns the edits by job. */
-export async function putBack(context: AppContext, stored: Library, jobs: Job[]): Promise<Map<Job, Edit>> {
-  const open = (): Job[] => jobs.filter(({ error }) => !error);
+export async function putBack(
+  context: AppContext,
+  stored: Library,
+  jobs: UndoJob[],
+): Promise<Map<UndoJob, Edit>> {
+  const open = (): UndoJob[] => jobs.filter(({ error }) => !error);
   await removeCreated(context, stored, open().filter(({ was, item }) => !was && stored.get(item.id)));
   const deleted = open().filter(({ item }) => !item.left && !stored.get(item.id));
   const restored = await restore(context, deleted);
@@ -38,14 +42,14 @@ export async function putBack(context: AppContext, stored: Library, jobs: Job[])
   return edits;
 }
 
-async function removeCreated({ app, call }: AppContext, library: Library, jobs: Job[]): Promise<void> {
+async function removeCreated({ app, call }: AppContext, library: Library, jobs: UndoJob[]): Promise<void> {
   if (jobs.length === 0) return;
   const results = await app.remove(jobs.flatMap(({ item }) => library.get(item.id) ?? []), call);
   jobs.forEach((job, index) => job.error = results[index] instanceof ToolError ? results[index] : undefined);
 }
 
 /** A library of those that came back. */
-async function restore({ app, call, source }: AppContext, jobs: Job[]): Promise<Library | undefined> {
+async function restore({ app, call, source }: AppContext, jobs: UndoJob[]): Promise<Library | undefined> {
   const ordered = [...jobs.filter(({ was }) => !was?.parentId), ...jobs.filter(({ was }) => was?.parentId)];
   // One that was deleted again may have been in a hidden list meanwhile. Only its date tells, which a sync may move too.
   const placings = ordered.map(({ item: { id, list, deletedBy } }) => ({

@@ -11,7 +11,7 @@ import { hashOf, type ListItem, parseItem, type ReminderItem, type State } from 
 import { idKey } from "../model.ts";
 import { watchFiling } from "../write/filing.ts";
 import { setListName } from "../write/lists.ts";
-import { checkJobs, type Job } from "./check.ts";
+import { checkJobs, type UndoJob } from "./check.ts";
 import { deletedSince, obstacleTo } from "./present.ts";
 import { putBack } from "./put_back.ts";
 import { undoSection } from "./section.ts";
@@ -33,7 +33,7 @@ export async function undoItems(
 ): Promise<Steps<Undone>> {
   const { call, source } = context;
   const { done, failed }: Pick<Steps<Undone>, "done" | "failed"> = { done: [], failed: [] };
-  const jobs: (Job & { raw: Item })[] = [];
+  const jobs: (UndoJob & { raw: Item })[] = [];
   for (const raw of items) {
     const item = parseItem(raw);
     let error = obstacleTo(raw, memory);
@@ -56,7 +56,7 @@ export async function undoItems(
     ({ item }) => item.left?.parentId ?? item.was?.parentId ?? idKey(item.id),
   );
   const idsOf = (family: string): string[] => families.get(family)?.map(({ item }) => item.id) ?? [];
-  const undone: Job[] = [];
+  const undone: UndoJob[] = [];
   const filed: Filed[] = [];
   const sent = await inSteps(call, [...families.keys()].map((id) => ({ id })), async (step) => {
     const own = step.flatMap(({ id }) => families.get(id) ?? []);
@@ -108,7 +108,7 @@ export async function undoItems(
  * Puts the reminders of `step` back below the ones that were above them. Those of earlier steps are placed again if
  * they follow one of these.
  */
-async function reorder({ app, call }: AppContext, step: Job[], all: Job[]): Promise<void> {
+async function reorder({ app, call }: AppContext, step: UndoJob[], all: UndoJob[]): Promise<void> {
   const below = Map.groupBy(
     all.filter(({ item }) => item.previousId !== undefined),
     ({ item }) => item.previousId,

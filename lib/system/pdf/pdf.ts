@@ -26,13 +26,13 @@ const recent = new Map<string, PdfText>();
 let inBackground: AbortController | undefined;
 
 /** Differs once the file has been changed or replaced. */
-export function stampOf(path: string, { size, mtime, ctime, ino }: Deno.FileInfo): string {
+export function fileVersion(path: string, { size, mtime, ctime, ino }: Deno.FileInfo): string {
   return [path, size, mtime?.getTime(), ctime?.getTime(), ino].join();
 }
 
 /** Reads a PDF in a separate process. The last few stay in memory a while, for their next page. */
 export async function readPdf(path: string, call: Call): Promise<PdfText> {
-  const key = stampOf(path, await Deno.stat(path));
+  const key = fileVersion(path, await Deno.stat(path));
   const timer = setTimeout(() => inBackground?.abort(), GIVE_WAY_MS);
   try {
     return recent.get(key) ??

@@ -12,7 +12,7 @@ type Operation =
   /** `lockedIds`: the notes that are known to be locked. Without it, locked notes are only counted. */
   | { op: "unsaved"; lockedIds?: string[]; hidden?: HiddenFolders }
   /** `placed`: the folders that an earlier run got through. */
-  | { op: "catalog"; mailOnly: boolean; placed: Placed }
+  | { op: "catalog"; mailOnly: boolean; placed: FolderContents }
   | { op: "texts"; batches: Batch[] };
 
 /** Notes whose text is wanted, and the column that has it: a folder's, that of all notes, or none. */
@@ -25,7 +25,7 @@ const ids = z.array(z.string());
 
 /** What each folder holds, by its id. */
 const placed = z.record(z.string(), z.object({ noteIds: ids, childIds: ids, isSmart: z.boolean() }));
-export type Placed = z.infer<typeof placed>;
+export type FolderContents = z.infer<typeof placed>;
 
 const account = z.object({
   id: z.string(),

@@ -10,9 +10,9 @@ import { askIfRunning, READING } from "./ask.ts";
 import {
   ANSWERS,
   type Batch,
+  type FolderContents,
   type ListedAccount,
   type ListedNote,
-  type Placed,
   type Question,
 } from "./protocol.ts";
 import { AppSource } from "./source.ts";
@@ -29,7 +29,7 @@ const GOES_ON = "Try again: it goes on where it stopped.";
 
 interface Listing {
   accounts: ListedAccount[];
-  placed: Placed;
+  placed: FolderContents;
   notes: ListedNote[];
 }
 
@@ -48,7 +48,7 @@ export class AppReader {
   readonly #texts = new Map<string, Text>();
   readonly #mailKeys = new Map<string, number>();
   #version = 0;
-  #unfinished?: { placed: Placed; at: number };
+  #unfinished?: { placed: FolderContents; at: number };
   /** Off once the text of all notes has failed to come as one column. */
   #readsAllAtOnce: boolean;
   #latest?: { source: AppSource; listing: Listing; hash: string; begunAt: number };
@@ -213,7 +213,7 @@ export class AppReader {
 }
 
 /** By the id of a note, that of its folder. */
-function homesIn(placed: Placed): Map<string, string> {
+function homesIn(placed: FolderContents): Map<string, string> {
   return new Map(
     Object.entries(placed).flatMap(([id, { noteIds, isSmart }]) =>
       isSmart ? [] : noteIds.map((note) => [note, id])

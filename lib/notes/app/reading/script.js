@@ -2,7 +2,7 @@
 
 /** @import { ScriptRun } from "../../../system/script_run.ts" */
 /** @import { HiddenFolders } from "../protocol.ts" */
-/** @import { Batch, ListedAccount, ListedNote, NoteColumns, Placed, Question } from "./protocol.ts" */
+/** @import { Batch, ListedAccount, ListedNote, NoteColumns, FolderContents, Question } from "./protocol.ts" */
 /** @import { ReadApplication, ReadFolder, UnsavedAnswer } from "./protocol.ts" */
 import { Hidden } from "../script/hidden.js";
 
@@ -73,8 +73,8 @@ class Reading {
 
   /**
    * A note does not tell its folder by column, so each folder is asked what it holds.
-   * @param {boolean} mailOnly @param {Placed} earlier
-   * @returns {{ accounts: ListedAccount[], placed: Placed, notes?: ListedNote[] }}
+   * @param {boolean} mailOnly @param {FolderContents} earlier
+   * @returns {{ accounts: ListedAccount[], placed: FolderContents, notes?: ListedNote[] }}
    */
   catalog(mailOnly, earlier) {
     /** @type {Map<string, ReadFolder>} */
@@ -90,7 +90,7 @@ class Reading {
       const defaultFolderId = this.attempt(() => account.defaultFolder().id());
       return [{ id, name: account.name(), defaultFolderId, folders: rows }];
     });
-    /** @type {Placed} */
+    /** @type {FolderContents} */
     const placed = {};
     for (const [id, folder] of folders) {
       placed[id] = earlier[id] ||
@@ -107,7 +107,7 @@ class Reading {
   /**
    * A note that was moved while the folders were read is in none of them, or in two. So is one that a smart folder
    * shows: that folder still has it when asked again, but is not its container.
-   * @param {ListedNote[]} notes @param {Map<string, ReadFolder>} folders @param {Placed} placed @returns {void}
+   * @param {ListedNote[]} notes @param {Map<string, ReadFolder>} folders @param {FolderContents} placed @returns {void}
    */
   settle(notes, folders, placed) {
     const holdersByNote = () => {

@@ -1,9 +1,9 @@
 // The parts of a workflow file. Only shapes that others have run on a Mac are here: one action that Shortcuts
 // dislikes blocks the whole import, and a key that it does not know is silently ignored.
 
-export type Value = string | number | boolean | Value[] | Dictionary;
+export type PlistValue = string | number | boolean | PlistValue[] | Dictionary;
 export interface Dictionary {
-  [key: string]: Value;
+  [key: string]: PlistValue;
 }
 
 /** Names a value: the input, a loop's item, or an earlier action's output. */
@@ -20,7 +20,7 @@ export function asItem(reference: Reference): Dictionary {
 }
 
 /** A parameter that takes text. Given as an item, it would raise a prompt. */
-export function asText(text: Reference | string): Value {
+export function textValue(text: Reference | string): PlistValue {
   return typeof text === "string" ? text : {
     WFSerializationType: "WFTextTokenString",
     Value: { string: "\uFFFC", attachmentsByRange: { "{0, 1}": text } },
@@ -71,12 +71,12 @@ export class Actions {
 
   /** A condition or one of Notes' actions fails on any text that has not been through this. */
   text(value: Reference | string): Reference {
-    return this.builtIn("gettext", { WFTextActionText: asText(value) });
+    return this.builtIn("gettext", { WFTextActionText: textValue(value) });
   }
 
   /** Ends the run. */
   answer(word: string): void {
-    this.builtIn("output", { WFOutput: asText(this.text(word)) });
+    this.builtIn("output", { WFOutput: textValue(this.text(word)) });
   }
 
   when(
@@ -88,7 +88,7 @@ export class Actions {
     this.#block("conditional", then, {
       WFInput: { Type: "Variable", Variable: asItem(text) },
       WFCondition: CONDITIONS[condition],
-      WFConditionalActionString: asText(other),
+      WFConditionalActionString: textValue(other),
     });
   }
 

@@ -17,7 +17,7 @@ export interface Address {
   phrase?: string;
 }
 
-export type Request =
+export type ShortcutRequest =
   /** Changes nothing: it is done if a write would have been let through. */
   | { operation: "find" | "pin" | "unpin"; note: Address }
   | { operation: "append"; note: Address; markdown: string }
@@ -30,8 +30,8 @@ export type Request =
 export const ANSWERS = { done: "NOTES_MCP_DONE", refused: "NOTES_MCP_REFUSED" } as const;
 
 /** Every key is always sent, since a missing one can raise a prompt. */
-export interface Message {
-  operation: Request["operation"];
+export interface ShortcutInput {
+  operation: ShortcutRequest["operation"];
   findBy: "phrase" | "title" | "nothing";
   title: string;
   titleQuery: string;
@@ -52,7 +52,7 @@ const PLAIN_WORDS = new RegExp(
 );
 
 /** Refuses what Notes would answer with a prompt, which nobody may be there to see. */
-export function checkRequest(request: Request): void {
+export function checkRequest(request: ShortcutRequest): void {
   const title = "note" in request ? request.note.title : request.title;
   if (!title.trim() || "markdown" in request && !request.markdown.trim()) {
     throw new ToolError("invalid_argument", "The shortcut needs a title and a text that are not blank.");
@@ -93,7 +93,7 @@ export function longestPlainRow(text: string): string {
  * The messages to try, each only after the one before was refused. Notes' search may not match punctuation,
  * so the others search for all the words, and then for those that no sign touches. Each compares the same title and phrase.
  */
-export function messagesOf(request: Request): Message[] {
+export function messagesOf(request: ShortcutRequest): ShortcutInput[] {
   const blank = {
     operation: request.operation,
     titleQuery: "",
@@ -115,7 +115,7 @@ export function messagesOf(request: Request): Message[] {
     (text: string) => searchWords(text).join(" ") || text,
     longestPlainRow,
   ];
-  const messages = spellings.map((spelt): Message => (
+  const messages = spellings.map((spelt): ShortcutInput => (
     { ...blank, findBy, title, titleQuery: spelt(title), phrase, phraseQuery: spelt(phrase) }
   ));
   return [...new Map(messages.map((each) => [`${each.titleQuery}\n${each.phraseQuery}`, each])).values()];

@@ -2,7 +2,7 @@ import { basename, join } from "node:path";
 import { type Call, notStarted } from "../../../common/call.ts";
 import { messageOf, outcomeUnknown, ToolError } from "../../../common/errors.ts";
 import { scratchFolder } from "../../../system/scratch.ts";
-import { ANSWERS, checkRequest, type Message, messagesOf, type Request } from "./request.ts";
+import { ANSWERS, checkRequest, messagesOf, type ShortcutInput, type ShortcutRequest } from "./request.ts";
 import type { Copy, ShortcutsApp } from "./shortcuts_app.ts";
 import { shortcutName } from "./workflow.ts";
 
@@ -19,7 +19,7 @@ export type RunResult =
 export async function runShortcut(
   app: ShortcutsApp,
   copy: Copy,
-  request: Request,
+  request: ShortcutRequest,
   call: Call,
 ): Promise<RunResult> {
   try {
@@ -61,7 +61,7 @@ export async function checkInstalled(
 export async function runInForeground(
   app: ShortcutsApp,
   { form, workflow }: Copy,
-  request: Request,
+  request: ShortcutRequest,
   kill: AbortSignal,
 ): Promise<void> {
   const [name, text] = [shortcutName(form, workflow), JSON.stringify(messagesOf(request)[0])].map(
@@ -74,8 +74,8 @@ export async function runInForeground(
 async function runOnce(
   app: ShortcutsApp,
   copy: Copy,
-  request: Request,
-  message: Message,
+  request: ShortcutRequest,
+  message: ShortcutInput,
   call: Call,
 ): Promise<RunResult> {
   using scratch = scratchFolder();
@@ -95,7 +95,11 @@ async function runOnce(
   return { outcome: "unknown", error: outcomeUnknown("Notes", cause) };
 }
 
-async function writeInputs(folder: string, request: Request, message: Message): Promise<string[]> {
+async function writeInputs(
+  folder: string,
+  request: ShortcutRequest,
+  message: ShortcutInput,
+): Promise<string[]> {
   // The extension tells Shortcuts what an input is.
   const messagePath = join(folder, "request.json");
   await Deno.writeTextFile(messagePath, JSON.stringify(message), { mode: 0o600 });

@@ -3,7 +3,7 @@ import { ToolError } from "../../../common/errors.ts";
 import type { Block, Document } from "../../document/model.ts";
 import { type Feature, featuresIn, MARKDOWN_FEATURES, needsSpacing, withoutFeatures } from "./features.ts";
 import { notSetUp, readSetup, type Setup } from "./record.ts";
-import type { Operation, Request } from "./request.ts";
+import type { Operation, ShortcutRequest } from "./request.ts";
 import { checkInstalled, type RunResult, runShortcut } from "./run.ts";
 import type { ShortcutsApp } from "./shortcuts_app.ts";
 
@@ -81,7 +81,7 @@ export class Shortcut {
     if (this.app && this.setup.copy) await checkInstalled(this.app, this.setup.copy, this.call);
   }
 
-  run(request: Request): Promise<RunResult> {
+  run(request: ShortcutRequest): Promise<RunResult> {
     const { app, setup: { copy } } = this;
     if (!app || !copy || (request.operation !== "find" && !this.can(request.operation))) {
       throw new Error(`${request.operation} has not passed setup`);

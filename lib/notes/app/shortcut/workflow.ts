@@ -2,21 +2,21 @@ import { PRODUCT_NAME } from "../../../common/product.ts";
 import {
   Actions,
   asItem,
-  asText,
   type Dictionary,
   INPUT,
   notesIntent,
   propertyOf,
   type Reference,
+  textValue,
 } from "./actions.ts";
-import { ANSWERS, type Message } from "./request.ts";
+import { ANSWERS, type ShortcutInput } from "./request.ts";
 
 /** Notes takes Markdown through different actions on macOS 26 and 27, and one file cannot hold both kinds. */
 export type Form = 26 | 27;
 
 /**
  * Raise a form's version with any change to its actions: `setup` then adds the new shortcut. An older one that has
- * passed `setup` stays in use, which holds only while `Message` stays as it is.
+ * passed `setup` stays in use, which holds only while `ShortcutInput` stays as it is.
  */
 export const WORKFLOW_VERSIONS: Record<Form, number> = { 26: 2, 27: 1 };
 
@@ -91,9 +91,14 @@ class Workflow {
   }
 
   /** "Contains" is the only operator that works here: "is" has been ignored, and found an unrelated note. */
-  #search(queries: Record<string, keyof Message>): Reference {
+  #search(queries: Record<string, keyof ShortcutInput>): Reference {
     const rows = Object.entries(queries).map(([property, key]) => (
-      { Property: property, Operator: CONTAINS, Removable: true, Values: { String: asText(this.#text(key)) } }
+      {
+        Property: property,
+        Operator: CONTAINS,
+        Removable: true,
+        Values: { String: textValue(this.#text(key)) },
+      }
     ));
     return this.actions.builtIn("filter.notes", {
       ...notesIntent("NoteEntity", { ActionRequiresAppInstallation: true }),
@@ -113,7 +118,7 @@ class Workflow {
     const { actions } = this;
     const note = asItem(found);
     const tagNamed = (name: Reference): Dictionary =>
-      asItem(actions.notes("CreateTagLinkAction", { name: asText(name), OpenWhenRun: false }));
+      asItem(actions.notes("CreateTagLinkAction", { name: textValue(name), OpenWhenRun: false }));
     this.#on("find", () => {});
     this.#on("append", () => this.#append(note));
     // Adding has worked only with the loop's item as the name, and removing with an action's output.
@@ -133,7 +138,7 @@ class Workflow {
   }
 
   #append(note: Dictionary): void {
-    const markdown = asText(this.#text("markdown"));
+    const markdown = textValue(this.#text("markdown"));
     if (this.form === 26) {
       this.actions.notes("AppendMarkdownToNoteLinkAction", { entity: note, markdownText: markdown });
       return;
@@ -149,14 +154,14 @@ class Workflow {
   #create(): void {
     if (this.form === 26) {
       this.actions.notes("CreateNoteFromMarkdownLinkAction", {
-        name: asText(this.#text("title")),
-        markdownContents: asText(this.#text("markdown")),
+        name: textValue(this.#text("title")),
+        markdownContents: textValue(this.#text("markdown")),
       });
       return;
     }
     this.actions.add("com.apple.mobilenotes.SharingExtension", {
       ...notesIntent("CreateNoteLinkAction"),
-      WFCreateNoteInput: asText(this.#text("wholeMarkdown")),
+      WFCreateNoteInput: textValue(this.#text("wholeMarkdown")),
       interpretAsMarkdown: true,
       OpenWhenRun: false,
       WFNoteGroup: { DisplayString: "Notes", Identifier: ICLOUD_NOTES },
@@ -169,7 +174,7 @@ class Workflow {
     });
   }
 
-  #on(operation: Message["operation"], act: () => void): void {
+  #on(operation: ShortcutInput["operation"], act: () => void): void {
     this.actions.when(this.#operation, "is", operation, () => {
       act();
       this.actions.answer(ANSWERS.done);
@@ -181,7 +186,7 @@ class Workflow {
     return this.actions.builtIn("getitemfromlist", { WFInput: asItem(INPUT), WFItemSpecifier: which });
   }
 
-  #value(key: keyof Message): Reference {
+  #value(key: keyof ShortcutInput): Reference {
     return this.actions.builtIn("getvalueforkey", {
       WFInput: asItem(this.#message),
       WFDictionaryKey: key,
@@ -189,7 +194,7 @@ class Workflow {
     });
   }
 
-  #text(key: keyof Message): Reference {
+  #text(key: keyof ShortcutInput): Reference {
     return this.actions.text(this.#value(key));
   }
 }

@@ -2,7 +2,7 @@ import { type Block, type Cell, type Marks, type Paragraph, SOFT_BREAK, type Spa
 import { isListItem, merged, paragraph } from "../spans.ts";
 
 /** Where in the HTML some text stands. */
-export interface Place {
+export interface HtmlContext {
   marks: Marks;
   /** What a line that starts here looks like. */
   line: Pick<Paragraph, "style" | "indent" | "quote" | "align">;
@@ -28,7 +28,7 @@ export class Page {
     this.afterTable = block.kind === "table";
   }
 
-  addText(text: string, place: Place): void {
+  addText(text: string, place: HtmlContext): void {
     if (place.preformatted) {
       text.split("\n").forEach((line, index) => {
         if (index > 0) this.addBreak(place);
@@ -44,14 +44,14 @@ export class Page {
     if (collapsed.endsWith(" ")) this.space = { ...place.marks, text: " " };
   }
 
-  addSpan(span: Span, place: Place): void {
+  addSpan(span: Span, place: HtmlContext): void {
     const spans = this.open ?? this.startLine(place);
     if (this.space) spans.push(this.space);
     this.space = undefined;
     spans.push(span);
   }
 
-  addBreak(place: Place): void {
+  addBreak(place: HtmlContext): void {
     if (this.container(place)) this.breaks++;
     // Notes ends the line that a table stands on with a <br>.
     else if (!this.open && !this.afterTable) this.startLine(place);
@@ -77,11 +77,11 @@ export class Page {
   }
 
   /** Below a nested list, an item's text can no longer join its first line. */
-  private container({ cell, item }: Place): Span[] | undefined {
+  private container({ cell, item }: HtmlContext): Span[] | undefined {
     return cell ?? (item === this.blocks.at(-1) ? item?.spans : undefined);
   }
 
-  private startLine(place: Place): Span[] {
+  private startLine(place: HtmlContext): Span[] {
     let spans = this.container(place);
     if (spans?.length) spans.push({ text: SOFT_BREAK.repeat(Math.max(1, this.breaks)) });
     if (!spans) this.addBlock({ ...paragraph(spans = []), ...place.line });

@@ -17,7 +17,7 @@ const BYTES_PER_VISIT = 64;
 const MAX_WRAPPERS = 8;
 
 /** Either a plain value or a reference to an object. */
-export type Value = Message | undefined;
+export type MergeableValue = Message | undefined;
 
 /** The object graph in which Notes keeps tables, scans and recordings. */
 export class Mergeable {
@@ -41,35 +41,35 @@ export class Mergeable {
   }
 
   /** The fields of the first map of this type. */
-  root(type: string): Map<string, Value> {
+  root(type: string): Map<string, MergeableValue> {
     const maps = this.#objects.values().map((object) => new Message(object).message(MAP));
     return this.#entries(required(maps.find((map) => map && this.#types[map.number(1) ?? 0] === type)));
   }
 
   /** Every list in the graph, each in position order. */
-  lists(): Value[][] {
+  lists(): MergeableValue[][] {
     return this.#objects.map((object) => new Message(object).message(LIST))
       .filter((list) => list !== undefined).map((list) => this.#ordered(list));
   }
 
-  isNull(value: Value): boolean {
+  isNull(value: MergeableValue): boolean {
     return this.#object(value) === undefined;
   }
 
-  fields(value: Value): Map<string, Value> {
+  fields(value: MergeableValue): Map<string, MergeableValue> {
     return this.#entries(this.#object(value)?.message(MAP));
   }
 
-  list(value: Value): Value[] {
+  list(value: MergeableValue): MergeableValue[] {
     return this.#ordered(this.#object(value)?.message(LIST));
   }
 
-  dictionary(value: Value): [key: Value, value: Value][] {
+  dictionary(value: MergeableValue): [key: MergeableValue, value: MergeableValue][] {
     return elementsOf(required(this.#object(value)?.message(DICTIONARY)));
   }
 
   /** An array or ordered set: the UUIDs in their order, and the items by UUID. */
-  array(value: Value): { order: string[]; items: Map<string, Value> } {
+  array(value: MergeableValue): { order: string[]; items: Map<string, MergeableValue> } {
     const object = this.#object(value);
     const array = required(object?.message(ARRAY) ?? object?.message(ORDERED_SET)?.message(1));
     const slots = array.message(1)?.messages(2) ?? [];
@@ -79,25 +79,25 @@ export class Mergeable {
     };
   }
 
-  uuid(value: Value): string {
+  uuid(value: MergeableValue): string {
     return required(this.#uuids[required(this.fields(value).get("UUIDIndex")?.number(UNSIGNED))]);
   }
 
-  textObject(value: Value): Uint8Array | undefined {
+  textObject(value: MergeableValue): Uint8Array | undefined {
     return this.#object(value)?.bytes(TEXT_OBJECT);
   }
 
-  string(value: Value): string | undefined {
+  string(value: MergeableValue): string | undefined {
     return (value?.number(REFERENCE) === undefined ? value : this.fields(value).get("self"))?.text(STRING);
   }
 
-  number(value: Value): number | undefined {
+  number(value: MergeableValue): number | undefined {
     const fields = this.fields(value);
     return numberOf(fields.get("doubleValue") ?? fields.get("integerValue") ?? value);
   }
 
   /** The object that a value refers to, through any registers. */
-  #object(value: Value): Message | undefined {
+  #object(value: MergeableValue): Message | undefined {
     for (let depth = 0; depth < MAX_WRAPPERS; depth++) {
       const index = value?.number(REFERENCE);
       if (index === undefined) return undefined;
@@ -111,14 +111,14 @@ export class Mergeable {
     throw new Undecodable();
   }
 
-  #entries(map: Message | undefined): Map<string, Value> {
+  #entries(map: Message | undefined): Map<string, MergeableValue> {
     const entries = map?.messages(3) ?? [];
     return new Map(
       Array.from(entries, (entry) => [this.#keys[entry.number(1) ?? 0] ?? "", entry.message(2)]),
     );
   }
 
-  #ordered(list: Message | undefined): Value[] {
+  #ordered(list: Message | undefined): MergeableValue[] {
     const elements = Array.from(list?.messages(1) ?? [], (element) => {
       const steps = this.#object(element.message(4)?.message(2))?.message(POSITION)?.messages(1) ?? [];
       return { value: element.message(2), position: Array.from(steps, (step) => step.number(2) ?? 0) };
@@ -127,11 +127,11 @@ export class Mergeable {
   }
 }
 
-function elementsOf(dictionary: Message | undefined): [Value, Value][] {
+function elementsOf(dictionary: Message | undefined): [MergeableValue, MergeableValue][] {
   return Array.from(dictionary?.messages(1) ?? [], (element) => [element.message(1), element.message(2)]);
 }
 
-function numberOf(value: Value): number | undefined {
+function numberOf(value: MergeableValue): number | undefined {
   const zigzag = value?.number(ZIGZAG);
   if (zigzag !== undefined) return zigzag % 2 ? -(zigzag + 1) / 2 : zigzag / 2;
   return value?.number(FLOAT) ?? value?.number(UNSIGNED);

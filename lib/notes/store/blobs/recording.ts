@@ -1,5 +1,5 @@
 import type { Recording } from "../../source.ts";
-import { Mergeable, type Value } from "./mergeable.ts";
+import { Mergeable, type MergeableValue } from "./mergeable.ts";
 import { readText } from "./text_object.ts";
 
 const RECORDING = "com.apple.notes.ICTTAudioRecording";
@@ -31,7 +31,7 @@ export function readFragmentOrder(blob: Uint8Array): string[] {
     .flatMap((fragment) => graph.string(graph.fields(fragment).get("identity")) ?? []);
 }
 
-function readWords(graph: Mergeable, fragment: Value): Word[] {
+function readWords(graph: Mergeable, fragment: MergeableValue): Word[] {
   const transcript = graph.fields(fragment).get("transcript");
   if (graph.isNull(transcript)) return [];
   const { order, items } = graph.array(transcript);

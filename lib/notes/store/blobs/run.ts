@@ -3,17 +3,17 @@ import type { Marks, Paragraph, ParagraphStyle } from "../../document/model.ts";
 import type { Message } from "./protobuf.ts";
 
 /** A body's pointer to an attachment row. */
-export interface Reference {
+export interface AttachmentPointer {
   identifier: string;
   uti: string;
 }
 
-export type Layout = Omit<Paragraph, "kind" | "spans">;
+export type ParagraphFormat = Omit<Paragraph, "kind" | "spans">;
 
-export interface Attributes {
-  layout: Layout;
+export interface RunAttributes {
+  layout: ParagraphFormat;
   marks: Marks;
-  reference?: Reference;
+  reference?: AttachmentPointer;
 }
 
 // No style at all means body, while 0 means title.
@@ -28,7 +28,7 @@ const STYLES = new Map<number | undefined, ParagraphStyle>([
   [102, "number"],
   [103, "checklist"],
 ]);
-const ALIGNMENTS = new Map<number | undefined, Layout["align"]>([[1, "center"], [2, "right"], [
+const ALIGNMENTS = new Map<number | undefined, ParagraphFormat["align"]>([[1, "center"], [2, "right"], [
   3,
   "justify",
 ]]);
@@ -37,7 +37,7 @@ const MONOSPACED_FONT = /courier|menlo|monaco|mono(?!type)|consolas/i;
 /** The system's, and the one that Notes gives to scripted code. */
 const USUAL_FONT = /^\.|^SF(?:UI|Pro|Mono)|^Courier(?:$|-)/;
 
-export function readAttributes(run: Message): Attributes {
+export function readAttributes(run: Message): RunAttributes {
   return {
     layout: readLayout(run.message(2)),
     marks: readMarks(run),
@@ -45,14 +45,18 @@ export function readAttributes(run: Message): Attributes {
   };
 }
 
-export function readReference(attachment: Message | undefined): Reference | undefined {
+export function readReference(attachment: Message | undefined): AttachmentPointer | undefined {
   return attachment && { identifier: attachment.text(1) ?? "", uti: attachment.text(2) ?? "" };
 }
 
-function readLayout(paragraph: Message | undefined): Layout {
+function readLayout(paragraph: Message | undefined): ParagraphFormat {
   const stored = paragraph?.number(1) ?? -1;
   const style = STYLES.get(stored) ?? "body";
-  const layout: Layout = { style, indent: level(paragraph?.number(4)), quote: level(paragraph?.number(8)) };
+  const layout: ParagraphFormat = {
+    style,
+    indent: level(paragraph?.number(4)),
+    quote: level(paragraph?.number(8)),
+  };
   const align = ALIGNMENTS.get(paragraph?.number(2));
   const start = paragraph?.number(7) ?? 0;
   if (style === "mono") layout.storedAs = "style";

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../../common/limits.ts";
-import { Mergeable, type Value } from "./mergeable.ts";
+import { Mergeable, type MergeableValue } from "./mergeable.ts";
 import { required, Undecodable } from "./protobuf.ts";
 
 // An empty cell takes no bytes in the blob, but about this many in memory.
@@ -37,7 +37,7 @@ export function readTable(blob: Uint8Array): StoredTable {
 }
 
 /** Cells name a row or column by another UUID than its order does. Deleted ones have no position. */
-function readAxis(graph: Mergeable, set: Value): { count: number; positions: Map<string, number> } {
+function readAxis(graph: Mergeable, set: MergeableValue): { count: number; positions: Map<string, number> } {
   const { order, items } = graph.array(set);
   const positions = new Map(order.map((uuid, position) => [uuid, position]));
   order.forEach((uuid, position) => {

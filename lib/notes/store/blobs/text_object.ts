@@ -1,5 +1,5 @@
 import { decoded, FieldCursor, firstBytes, Message, textOf } from "./protobuf.ts";
-import { type Attributes, readAttributes, readReference, type Reference } from "./run.ts";
+import { type AttachmentPointer, readAttributes, readReference, type RunAttributes } from "./run.ts";
 
 const [TEXT, RUN] = [2, 5];
 const [RUN_LENGTH, RUN_LINK, RUN_ATTACHMENT] = [1, 9, 12];
@@ -7,7 +7,7 @@ const [RUN_LENGTH, RUN_LINK, RUN_ATTACHMENT] = [1, 9, 12];
 /** Stands in the text for each attachment. */
 export const ATTACHMENT_MARK = "\ufffc";
 
-export interface Run extends Attributes {
+export interface Run extends RunAttributes {
   text: string;
 }
 
@@ -44,8 +44,8 @@ export function readTextObject(bytes: Uint8Array): TextObject {
 }
 
 /** The attachments by their place in the text. Much quicker than reading every run's styles. */
-export function readReferences(bytes: Uint8Array, text: string): Map<number, Reference> {
-  const references = new Map<number, Reference>();
+export function readReferences(bytes: Uint8Array, text: string): Map<number, AttachmentPointer> {
+  const references = new Map<number, AttachmentPointer>();
   let mark = text.indexOf(ATTACHMENT_MARK);
   let end = 0;
   for (const cursor = new FieldCursor(bytes); mark >= 0 && cursor.next();) {
