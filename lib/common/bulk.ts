@@ -6,7 +6,8 @@ import type { Steps } from "./steps.ts";
 
 const SAMPLE_SIZE = 10;
 const MAX_FAILURES_SHOWN = 20;
-const PREVIEWS_KEPT = 200;
+// A preview has up to two.
+const KEYS_KEPT = 400;
 // Ids and failures share one reply, which leaves this much for the ids.
 const ROOM_FOR_IDS = 30_000;
 
@@ -30,16 +31,25 @@ export interface Bulk<Item, Done> {
   steps?: Steps<Done>;
 }
 
+interface Reach {
+  /** The ids of what else the write takes with it, such as subtasks or subfolders. */
+  along?: readonly string[];
+  /** For each argument that names something, its id. */
+  named?: Record<string, string | undefined>;
+  /** It goes ahead unconfirmed. */
+  isHarmless?: boolean;
+}
+
 /**
- * Runs a bulk write only when it is confirmed, and reaches nothing that its preview did not. Calls with the same
- * `args` are the same write. `along` are the ids of what else it takes with it, such as subtasks or subfolders.
+ * Runs a bulk write only when it is confirmed, and reaches nothing that its preview did not. Two calls are the same
+ * write if they mean the same things, or say the same: a name may have passed to something else in between.
  */
 export async function ifConfirmed<Item extends { id: string }, Done>(
   { tool, previews }: Call,
   { confirm, expect_count, ...args }: Confirmation,
   matches: readonly Item[],
   apply: () => Promise<Steps<Done>>,
-  along: readonly string[] = [],
+  { along = [], named, isHarmless }: Reach = {},
 ): Promise<Bulk<Item, Done>> {
   // In a preview, 0 comes from a model that fills every field.
   if (expect_count !== undefined && (confirm || expect_count > 0) && expect_count !== matches.length) {
@@ -47,26 +57,36 @@ export async function ifConfirmed<Item extends { id: string }, Done>(
       `expect_count is ${expect_count}, but the match is now ${counted(matches.length, "item")}.`,
     );
   }
-  const key = JSON.stringify([tool, { ...args, force: undefined }], looselySpelt);
+  const keys = [named, {}].map((ids) =>
+    JSON.stringify([tool, { ...args, ...ids, force: undefined }], looselySpelt)
+  );
   const reached = new Set([...matches.map(({ id }) => id), ...along]);
-  if (!confirm) {
-    previews.delete(key);
-    previews.set(key, reached);
-    for (const old of [...previews.keys()].slice(0, -PREVIEWS_KEPT)) previews.delete(old);
+  if (!confirm && !isHarmless) {
+    for (const key of keys) {
+      previews.delete(key);
+      previews.set(key, reached);
+    }
+    for (const old of [...previews.keys()].slice(0, -KEYS_KEPT)) previews.delete(old);
     return { matches };
   }
-  const added = reached.difference(previews.get(key) ?? reached).size;
-  if (added > 0) {
+  const [previewed = reached] = keys.flatMap((key) => previews.get(key) ?? []);
+  const added = reached.difference(previewed).size;
+  if (confirm && added > 0) {
     throw matchChanged(`This would now reach ${counted(added, "item")} that the preview did not.`);
   }
   const steps = await apply();
-  if (steps.remaining.length === 0) previews.delete(key);
+  // What is left is tried by repeating the call, for which the preview still holds.
+  if (steps.remaining.length + steps.failed.length === 0) {
+    for (const [key, ids] of previews) if (ids === previewed || keys.includes(key)) previews.delete(key);
+  }
   return { matches, steps };
 }
 
 /** A model seldom repeats a call to the letter. */
-function looselySpelt(_name: string, value: unknown): unknown {
-  return typeof value === "string" ? value.trim().toLowerCase() : value === false ? undefined : value;
+function looselySpelt(name: string, value: unknown): unknown {
+  if (name === "ids" && Array.isArray(value)) return value.toSorted();
+  if (typeof value !== "string") return value === false ? undefined : value;
+  return (name === "tag" ? value.replace("#", "") : value).trim().toLowerCase();
 }
 
 function matchChanged(cause: string): ToolError {

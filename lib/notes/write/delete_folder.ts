@@ -31,12 +31,12 @@ export async function deleteFolder(
   const isForGood = subtree.some(({ smartQuery }) => smartQuery !== undefined);
   const isHarmless = notes.length === 0 && subtree.length === 1 && !isForGood;
   warnOfSharing(context, notes, undefined);
-  const bulk = await ifConfirmed(call, { ...args, confirm: args.confirm || isHarmless }, notes, async () => {
+  const bulk = await ifConfirmed(call, args, notes, async () => {
     // What only Notes.app knows of was not in the preview, so it stops everything before anything is changed.
     await runOnFolders(context, subtree, via, { noteIds: notes.map(({ id }) => id), folderIds });
     const move = { expect: ({ folderId }: Note) => ({ folderId }) };
     return inSteps(call, notes, (step) => moveBatch(context, step, move));
-  }, folderIds);
+  }, { along: folderIds, named: { identifier: top.id }, isHarmless });
   if (bulk.steps?.done.length === notes.length) {
     await runOnFolders(context, subtree, via).catch((error) => {
       throw notes.length > 0

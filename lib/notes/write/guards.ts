@@ -78,6 +78,17 @@ export function viaSubfolders({ folders }: Library, top: Folder, inner: Folder[]
   }));
 }
 
+/** For each of a filter's conditions that names something, its id. */
+export function namedBy(
+  library: Library,
+  { folder, links_to }: NoteFilter,
+): Record<string, string | undefined> {
+  return {
+    folder: folder && findFolder(library, folder).id,
+    links_to: links_to && findNote(library, links_to).id,
+  };
+}
+
 /** For a filter to select these notes. `originals` are the notes that they duplicate. */
 export function filterExpectation(
   library: Library,

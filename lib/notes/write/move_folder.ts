@@ -75,7 +75,10 @@ export async function moveFolder(
     } catch (error) {
       throw made.size > 0 ? asToolError(error).adding(GO_ON) : error;
     }
-  }, [...folderIds, ...parent ? [parent.id] : []]);
+  }, {
+    along: [...folderIds, ...parent ? [parent.id] : []],
+    named: { identifier: top.id, destination_folder: parent?.id },
+  });
 
   const kept = `The old folder is still there beside the new one, with whatever was not moved. ${GO_ON}`;
   if (bulk.steps?.done.length === notes.length) {

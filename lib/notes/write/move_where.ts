@@ -6,7 +6,14 @@ import { noteWithId } from "../library/lookup.ts";
 import { bulkConditionsIn, type NoteFilter } from "../library/filter.ts";
 import { selectNotes } from "../library/selection.ts";
 import type { BulkWritten } from "../written.ts";
-import { filterExpectation, findDestination, isInAccountOf, otherAccount, viaName } from "./guards.ts";
+import {
+  filterExpectation,
+  findDestination,
+  isInAccountOf,
+  namedBy,
+  otherAccount,
+  viaName,
+} from "./guards.ts";
 import { moveBatch, warnOfSharing } from "./move.ts";
 
 const MAX_TRASHED_NAMED = 50;
@@ -41,7 +48,7 @@ export async function moveWhere(
     const steps = await inSteps(call, movable, (step) => moveBatch(context, step, move));
     const refused = to ? foreign.map((note) => ({ id: note.id, error: otherAccount(note, to) })) : [];
     return { ...steps, failed: [...steps.failed, ...refused] };
-  });
+  }, { named: { ...namedBy(library, args), destination_folder: to?.id } });
   return { kind: "bulk", ...bulk, dates };
 }
 

@@ -8,7 +8,7 @@ import type { Note } from "../model.ts";
 import type { BulkWritten } from "../written.ts";
 import { canSingleOut } from "./address.ts";
 import { type Details, detailSteps, readDetails, runPin } from "./details.ts";
-import { type Conditions, filterExpectation } from "./guards.ts";
+import { type Conditions, filterExpectation, namedBy } from "./guards.ts";
 import { inOrder } from "./journal.ts";
 import { warnOfTrashed } from "./move_where.ts";
 import { whyTagsStay } from "./record.ts";
@@ -63,7 +63,7 @@ export async function updateWhere(context: WriteContext, args: UpdateWhereArgs):
       Number(a.pinned === set_pinned) - Number(b.pinned === set_pinned)
     );
     return inSteps(call, ordered, (step) => Promise.all(hasStopped ? [] : step.map(update)), { size: 1 });
-  });
+  }, { named: namedBy(library, args) });
   return {
     kind: "bulk",
     ...bulk,

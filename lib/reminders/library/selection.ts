@@ -19,6 +19,8 @@ export interface Selection {
   matches: Reminder[];
   library: Library;
   dates: FilterDates;
+  /** Of the ordinary list that the filter names. */
+  listId?: string;
   /** Warnings of what the filter could not check. */
   unchecked: string[];
   /** Those, and what the reminders are shown without. */
@@ -135,7 +137,8 @@ export async function select(
   const find = purpose === "read" ? findAnyList : findListToChange;
   const list = filter.list === undefined ? undefined : await find(source, await source.lists(), filter.list);
   if (!list || !("rules" in list)) {
-    return selectIn(source, await source.fetch({ listId: list?.id, openOnly }), filter, purpose);
+    const listId = list?.id;
+    return { ...await selectIn(source, await source.fetch({ listId, openOnly }), filter, purpose), listId };
   }
   const { needs, test } = smartFilter(list, source.call.now);
   const readable = needs.map((topic) => ({

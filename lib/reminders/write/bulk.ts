@@ -29,6 +29,8 @@ export interface Matches extends Rules {
   /** All that go along with the matches. */
   subtasks: Reminder[];
   dates: FilterDates;
+  /** For each argument that names a list, its id. */
+  named: Record<string, string | undefined>;
   /** The same for a few of the heads, as the app has them now. */
   again(heads: Reminder[]): Promise<Matches>;
 }
@@ -40,7 +42,7 @@ export async function findMatches(
 ): Promise<Matches> {
   const { source, warn } = context;
   const { takesSubtasks, needsKit, applies = () => true } = rules;
-  const matchesOf = async ({ library: stored, matches: all, dates }: Selection): Promise<Matches> => {
+  const matchesOf = async ({ library: stored, matches: all, dates, listId }: Selection): Promise<Matches> => {
     const library = takesSubtasks
       ? await source.inspectFamilies(stored, all)
       : await (needsKit
@@ -70,6 +72,7 @@ export async function findMatches(
       heads: matches.filter((one) => !following.has(one)),
       subtasks,
       dates,
+      named: { list: listId },
       again,
     };
   };
@@ -104,7 +107,10 @@ export async function writeMatches(
     return step.map((one) => sent.has(one.id) ? failures.get(one.id) ?? one : changedMeanwhile());
   };
   const apply = async () => withFollowers(await inSteps(call, found.heads, sendStep, { size }), found);
-  const bulk = await ifConfirmed(call, args, found.matches, apply, found.subtasks.map(({ id }) => id));
+  const bulk = await ifConfirmed(call, args, found.matches, apply, {
+    along: found.subtasks.map(({ id }) => id),
+    named: found.named,
+  });
   return {
     ...bulk,
     dates: found.dates,

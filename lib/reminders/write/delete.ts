@@ -14,24 +14,22 @@ const UNCOUNTED =
 
 export async function deleteReminder(
   context: WriteContext,
-  { identifier, confirm }: { identifier: string; confirm?: boolean },
+  args: { identifier: string; confirm?: boolean },
 ): Promise<Written> {
   const { call, source, journal, warn } = context;
-  const { reminder: found, library: stored } = await findFamily(source, identifier, "none");
+  const { reminder: found, library: stored } = await findFamily(source, args.identifier, "none");
   const library = await source.inspectFamilies(stored, [found]);
   const reminder = library.get(found.id) ?? found;
   const subtasks = library.subtasksOf([reminder]);
   const isUnsure = library.possibleSubtasksOf(reminder).length > 0;
   const outlook = journal.outlook(deletions(library, [reminder]));
-  const asked = {
-    id: reminder.id,
-    confirm: confirm ?? !(outlook.irreversible && (subtasks.length > 0 || isUnsure)),
-  };
-  const bulk = await ifConfirmed(call, asked, [reminder], async () => {
+  const isHarmless = args.confirm === undefined &&
+    !(outlook.irreversible && (subtasks.length > 0 || isUnsure));
+  const bulk = await ifConfirmed(call, args, [reminder], async () => {
     const failure = (await remove(context, library, [reminder])).get(reminder.id);
     if (failure) throw failure;
     return { done: [reminder], failed: [], remaining: [], warnings: [] };
-  }, subtasks.map(({ id }) => id));
+  }, { along: subtasks.map(({ id }) => id), named: { identifier: reminder.id }, isHarmless });
   if (!bulk.steps) {
     warn(
       "Nothing was deleted yet. To delete it along with its subtasks, give confirm: true.",

@@ -54,20 +54,21 @@ export async function setListName(
 
 export async function deleteList(
   { call, source, app, journal, warn }: WriteContext,
-  { name, ...confirmation }: Confirmation & { name: string },
+  args: Confirmation & { name: string },
 ): Promise<Written> {
-  const found = await findChangeableList(source, await source.lists(), name);
+  const found = await findChangeableList(source, await source.lists(), args.name);
   const library = await source.inspect(await source.fetch({ listId: found.id }), [], [found.id]);
   const [list = found, { reminders }] = [library.list(found.id), library];
   const { sections = [], shared = false } = library.list(found.id) ?? {};
   const changes = [{ oldList: list }, ...reminders.map((before) => ({ before }))]
     .map((change) => ({ ...change, irreversible: "list_deleted" as const }));
-  const bulk = await ifConfirmed(call, { ...{ list: list.id }, ...confirmation }, reminders, async () => {
+  const along = [list.id, ...sections.map((section) => `section ${section}`), ...shared ? ["sharing"] : []];
+  const bulk = await ifConfirmed(call, args, reminders, async () => {
     await journal.expect(changes);
     await app.eventKit.write({ op: "removeList", listId: list.id }, call);
     await journal.did(changes);
     return { done: reminders, failed: [], remaining: [], warnings: [] };
-  }, [...sections.map((section) => `section ${section}`), ...shared ? ["sharing"] : []]);
+  }, { along, named: { name: list.id } });
   warn(
     !bulk.steps && shared && "The list is shared, so others may lose it too.",
     !bulk.steps && sections.length > 0 && `The list has ${counted(sections.length, "section")}.`,

@@ -42,7 +42,8 @@ export async function moveWhere(
       }`,
   );
   const newIds = new Map<string, string>();
-  const bulk = await writeMatches(context, args, found, async (library, step) => {
+  const named = { ...found.named, destination_list: target.id };
+  const bulk = await writeMatches(context, args, { ...found, named }, async (library, step) => {
     const edits = editsOf(library, step);
     const failures = await sendEdits(context, edits);
     for (const { before, after } of edits) if (before.id !== after.id) newIds.set(before.id, after.id);
