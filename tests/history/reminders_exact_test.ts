@@ -52,6 +52,7 @@ test("an undo puts nothing into a list that has been shared since", {
   const made = await s.call("reminders_create_list", { name: "Fresh" });
   const replies = [
     made,
+    await s.call("reminders_rename_list", { name: "Home", new_name: "Party" }),
     await s.call("reminders_delete", { identifier: "Deleted" }),
     await s.call(...update("Moved", { list: "Other" })),
     await s.call(...update("Renamed", { name: "Harmless" })),
@@ -62,6 +63,8 @@ test("an undo puts nothing into a list that has been shared since", {
   }
   const later = await s.call("reminders_delete", { identifier: "Harmless" });
   assert.equal((await undo(s, later)).done, 1);
+  const renamed = await s.call("reminders_rename_list", { name: "Party", new_name: "Picnic" });
+  assert.equal((await undo(s, renamed)).done, 1);
 });
 
 test("that a grocery list files a reminder is no edit, but a picture is", {

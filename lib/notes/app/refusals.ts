@@ -76,8 +76,8 @@ export function refusalError({ refused, note, folder }: Refusal, subject: string
     ],
     now_shared: [
       "conflict",
-      "was not put back, because other people would then see it: the note, or the folder that it came from, has been " +
-      "shared since. If the user wants that, use notes_move, notes_restore_note or notes_update.",
+      "was not put back, because other people would then see it: the note or folder, or the one that it came from, has " +
+      "been shared since. If the user wants that, use notes_move, notes_restore_note, notes_update or notes_rename_folder.",
     ],
     no_trash: [
       "unsupported",

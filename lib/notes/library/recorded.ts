@@ -57,6 +57,8 @@ const folderItem = z.object({
   /** Absent for a folder that was deleted, and `nameBefore` for one that was created. */
   name: z.string().optional(),
   nameBefore: z.string().optional(),
+  /** Of a rename: nobody else could see the old name. */
+  wasPrivate: z.boolean().optional(),
   /** The id under which an undo made it again. */
   remadeAs: z.string().optional(),
   /** Of one that a move made: the folder whose place it takes. */

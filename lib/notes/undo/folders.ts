@@ -30,10 +30,7 @@ export async function undoFolder(
     const account = library.accounts.find(({ key }) => key === item.account);
     if (!account) throw new ToolError("conflict", "The account that held the folder is gone.");
     // Only folders that nobody else could see are deleted.
-    const via = parentId ? [{ id: parentId, isPrivate: true }] : [];
-    const seen = parentId &&
-      await context.app.read({ op: "states", notes: [], via }, RESULTS.states, context.call);
-    if (seen && "refused" in seen) throw refusalError(seen, "The folder");
+    if (parentId) await requirePrivate(context, parentId, "The folder");
     const names = [...above.toReversed().map((folder) => folder.name), nameBefore ?? ""];
     return [{ ...item, remadeAs: (await makePath(context, account, names)).folder.id }];
   }
@@ -58,9 +55,19 @@ export async function undoFolder(
     });
     return [deleted];
   }
+  if (item.wasPrivate) await requirePrivate(context, id, "The folder's name");
   await setFolderName(context, folder, nameBefore, named(name)).catch((error) => {
     if (asToolError(error).code !== "conflict") throw error;
     return setFolderName(context, folder, nameBefore, named(nameBefore)).catch(() => Promise.reject(error));
   });
   return [];
+}
+
+async function requirePrivate({ app, call }: WriteContext, id: string, subject: string): Promise<void> {
+  const seen = await app.read(
+    { op: "states", notes: [], via: [{ id, isPrivate: true }] },
+    RESULTS.states,
+    call,
+  );
+  if ("refused" in seen) throw refusalError(seen, subject);
 }

@@ -187,7 +187,12 @@ export class Recorder {
     const item = { kind: "folder", id, account: account.key, parent } as const;
     switch (change.kind) {
       case "renameFolder":
-        return { ...item, name: change.name, nameBefore: change.nameBefore };
+        return {
+          ...item,
+          name: change.name,
+          nameBefore: change.nameBefore,
+          wasPrivate: !this.library?.folders.isShared(folder),
+        };
       case "createFolder":
         return {
           ...item,

@@ -44,6 +44,7 @@ export interface Change extends Partial<Baseline> {
 export interface ListChange {
   oldList?: List;
   newList?: List;
+  wasPrivate?: boolean;
   irreversible?: Reason;
 }
 
@@ -123,8 +124,15 @@ function itemsOf(
     const { before, after, oldList, newList, madeSection } = change;
     const [list, reminder] = [newList ?? oldList, after ?? before];
     if (list) {
-      const { irreversible } = change;
-      return { kind: "list", id: list.id, name: newList?.name, nameBefore: oldList?.name, irreversible };
+      const { wasPrivate, irreversible } = change;
+      return {
+        kind: "list",
+        id: list.id,
+        name: newList?.name,
+        nameBefore: oldList?.name,
+        wasPrivate,
+        irreversible,
+      };
     }
     if (!reminder) return [];
     const old = before && replaced(before, after);

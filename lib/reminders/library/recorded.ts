@@ -76,6 +76,8 @@ const listItem = z.object({
   /** Absent for a list that was deleted, and `nameBefore` for one that was created. */
   name: z.string().optional(),
   nameBefore: z.string().optional(),
+  /** Of a rename: nobody else could see the old name. */
+  wasPrivate: z.boolean().optional(),
   irreversible: z.string().optional(),
 });
 export type ListItem = z.infer<typeof listItem>;

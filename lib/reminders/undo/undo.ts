@@ -171,7 +171,7 @@ function emptySections(library: Library, listId: string): string[] {
 /** Returns why it was left. */
 async function undoList(
   context: AppContext,
-  { id, name, nameBefore }: ListItem,
+  { id, name, nameBefore, wasPrivate }: ListItem,
 ): Promise<ToolError | undefined> {
   const { call, source, app } = context;
   const stored = await source.fetch();
@@ -179,9 +179,9 @@ async function undoList(
   if (found?.name === nameBefore) return undefined;
   if (!found) return deletedSince("list");
   if (found.name !== name) return changedSince("The list", "has been renamed");
-  if (nameBefore !== undefined) return void await setListName(context, stored.lists, found, nameBefore);
   const { sections, shared } = (await source.inspect(stored, [], [id])).list(id) ?? found;
-  if (shared) return changedSince("The list", "has been shared");
+  if (shared && (wasPrivate || nameBefore === undefined)) return changedSince("The list", "has been shared");
+  if (nameBefore !== undefined) return void await setListName(context, stored.lists, found, nameBefore);
   if (stored.reminders.some(({ listId }) => listId === id) || sections?.length) {
     return changedSince("The list", "has got reminders or sections");
   }

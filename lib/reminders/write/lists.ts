@@ -33,9 +33,11 @@ export async function renameList(
   const oldList = await findChangeableList(context.source, lists, name);
   const irreversible = namesake(lists.filter((other) => other !== oldList), oldList.name, oldList) &&
     "namesake";
-  await context.journal.expect([{ oldList, newList: { ...oldList, name: new_name.trim() }, irreversible }]);
+  const library = await context.source.inspect(await context.source.fetch({ ids: [] }), [], [oldList.id]);
+  const change = { oldList, wasPrivate: !library.list(oldList.id)?.shared, irreversible } as const;
+  await context.journal.expect([{ ...change, newList: { ...oldList, name: new_name.trim() } }]);
   const newList = await setListName(context, lists, oldList, new_name.trim());
-  await context.journal.did(newList.name === oldList.name ? [] : [{ oldList, newList, irreversible }]);
+  await context.journal.did(newList.name === oldList.name ? [] : [{ ...change, newList }]);
   return { kind: "list", list: newList };
 }
 

@@ -119,6 +119,7 @@ Deno.test("an undo puts nothing where other people have since been let in", asyn
     ["notes_update", { identifier: "Plan", body: "public", force: true }],
     ["notes_update", { identifier: "List", name: "New", force: true }],
     ["notes_delete_folder", { identifier: "Work/Private" }],
+    ["notes_rename_folder", { identifier: "Work/Private", new_name: "Public" }],
   ];
   const library = {
     folders: ["Work", "Work/Private"],
@@ -147,6 +148,7 @@ Deno.test("a note goes back to a folder that was shared all along", async () => 
     notes: [{ title: "Plan", folder: "Team" }],
   });
   await undo(notes, await notes.call("notes_move", { identifier: "Plan", folder: "Notes" }));
+  await undo(notes, await notes.call("notes_rename_folder", { identifier: "Team", new_name: "Crew" }));
   assert.equal(notes.mac.note("Plan").folder, "Team");
 });
 
