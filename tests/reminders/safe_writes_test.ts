@@ -303,3 +303,20 @@ testOnBoth("a start date of its own outlasts a new due date, and goes only with 
   await s.call(...move("2027-01-15", true));
   assert.deepEqual(days(), [15, 15]);
 });
+
+for (const lagging of [false, true]) {
+  test(`a subtask that was just written is shown in its present place (lagging ${lagging})`, {
+    library: { reminders: ["New", "Zoo", ...["Yak", "Ape"].map((title) => ({ title, parent: "Zoo" }))] },
+    lagging,
+  }, async (s) => {
+    const shown = async () =>
+      (await s.call("reminders_get", { identifier: "Zoo" })).subtasks.map(({ name }) => name);
+    await s.call(...update("New", { parent: "Zoo" }));
+    assert.deepEqual(await shown(), ["Yak", "Ape", "New"]);
+    await s.call("undo", { change: (await s.call(...update("Yak", { parent: "none" }))).change });
+    assert.deepEqual(await shown(), ["Yak", "Ape", "New"]);
+    s.world.edit(({ order }) => order.reverse());
+    s.world.flush();
+    assert.deepEqual(await shown(), ["New", "Ape", "Yak"]);
+  });
+}

@@ -57,7 +57,11 @@ export class PendingWrites {
     // Deleted first, so that the map stays in order of age.
     this.#writes.delete(key);
     this.#writes.set(key, {
-      extras: { position: extras.position, ...earlier?.extras, ...Object.fromEntries(known) },
+      extras: {
+        ...earlier?.extras,
+        position: extras.position ?? earlier?.extras.position,
+        ...Object.fromEntries(known),
+      },
       at: now,
       modifiedAt,
       isCurrent,
@@ -66,9 +70,13 @@ export class PendingWrites {
     });
   }
 
-  /** The extras of a reminder that has just been made, which comes after all others. */
+  /** For a reminder that comes after all others. */
+  lastPosition(): number {
+    return this.#lastPosition = Math.max(Date.now(), this.#lastPosition + 1);
+  }
+
+  /** The extras of a reminder that has just been made. */
   blank(parentId: string | null = null): Extras {
-    const position = this.#lastPosition = Math.max(Date.now(), this.#lastPosition + 1);
     return {
       flagged: false,
       urgent: false,
@@ -78,7 +86,7 @@ export class PendingWrites {
       tags: [],
       links: [],
       hourly: false,
-      position,
+      position: this.lastPosition(),
     };
   }
 
@@ -132,7 +140,10 @@ export class PendingWrites {
       (stored !== undefined &&
         (stored.modifiedAt > write.at || (!isBehind && shows(stored.extras, write.extras))));
     if (isOver) this.#writes.delete(key);
-    return { ...stored?.extras, ...(isOver ? {} : write.extras) };
+    // A place leaves no date either, so the database decides as soon as it has the reminder under this parent.
+    const { parentId, position } = stored?.extras ?? {};
+    const isPlaced = position !== undefined && parentId === write.extras.parentId;
+    return { ...stored?.extras, ...(isOver ? {} : write.extras), ...isPlaced && { position } };
   }
 }
 

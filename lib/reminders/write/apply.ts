@@ -105,12 +105,15 @@ async function move(context: AppContext, edits: Edit[], viaEventKit: ViaEventKit
   }
 }
 
-async function nest({ app, call }: AppContext, all: Edit[]): Promise<void> {
+async function nest({ app, call, pending }: AppContext, all: Edit[]): Promise<void> {
   const edits = all.filter(({ parentId, after }) =>
     parentId !== undefined && parentId !== after.extras.parentId
   );
   const nestings = edits.map(({ after, parentId }) => ({ id: after.id, parentId: parentId ?? undefined }));
   (await app.kit.nest(nestings, call)).forEach((result, index) => take(edits[index], "parent", result));
+  for (const edit of edits.filter(({ failures }) => !failures.has("parent"))) {
+    edit.after = { ...edit.after, extras: { ...edit.after.extras, position: pending.lastPosition() } };
+  }
 }
 
 /** Sets all that takes ReminderKit in one request. */
