@@ -192,3 +192,14 @@ test("a list that was shared all along is no obstacle, though the database does 
 }, async (s) => {
   assert.equal((await undo(s, await s.call(...update("One", { name: "Two" })))).done, 1);
 });
+
+test("a delete of several steps is undone in the old order", {
+  library: {
+    reminders: Array.from({ length: 220 }, (_, at) => `${at % 90 === 7 ? "Stays" : "Goes"} ${at}`),
+  },
+}, async (s) => {
+  s.world.edit((state) => state.order = state.order.map((_, at, ids) => ids[at * 37 % ids.length]));
+  const { order } = s.world.state();
+  await undo(s, await s.call("reminders_delete_where", { search: "Goes", confirm: true }));
+  assert.deepEqual(s.world.state().order, order);
+});

@@ -53,6 +53,15 @@ export class Library {
     );
   }
 
+  /** The same library, with each reminder still below the one that was above it in `earlier`. */
+  placedAsIn(earlier: Library): Library {
+    const reminders = [...this.details.values()].map((one) => ({
+      ...one,
+      previousId: earlier.detailsOf(one.id)?.previousId ?? one.previousId,
+    }));
+    return this.with({ reminders, lists: [] });
+  }
+
   get(id: string): Reminder | undefined {
     this.#byId ??= new Map(this.reminders.map((one) => [one.id.toUpperCase(), one]));
     return this.#byId.get(idKey(id));

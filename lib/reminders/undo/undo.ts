@@ -109,16 +109,17 @@ export async function undoItems(
  * they follow one of these.
  */
 async function reorder({ app, call }: AppContext, step: UndoJob[], all: UndoJob[]): Promise<void> {
-  const below = Map.groupBy(
-    all.filter(({ item }) => item.previousId !== undefined),
-    ({ item }) => item.previousId,
+  const placed = all.filter(({ item }) => item.previousId !== undefined);
+  const below = Map.groupBy(placed, ({ item }) => item.previousId);
+  const [own, ids] = [new Set(step), new Set<unknown>(placed.map(({ item }) => idKey(item.id)))];
+  // Each run of neighbours is walked from its top, so that none is put below one that has yet to move.
+  const moves = new Map(
+    placed.filter(({ item }) => !ids.has(item.previousId)).map((job) => [job, own.has(job)]),
   );
-  const own = new Set<unknown>(step.map(({ item }) => idKey(item.id)));
-  const ordered = new Set(
-    step.filter(({ item }) => item.previousId !== undefined && !own.has(item.previousId)),
-  );
-  for (const { item } of ordered) below.get(idKey(item.id))?.forEach((next) => ordered.add(next));
-  const jobs = [...ordered];
+  for (const [{ item }, isMoved] of moves) {
+    for (const next of below.get(idKey(item.id)) ?? []) moves.set(next, isMoved || own.has(next));
+  }
+  const jobs = [...moves.keys()].filter((job) => moves.get(job));
   const results = await app.kit.reorder(
     jobs.map(({ item }) => ({ id: item.id, afterId: item.previousId })),
     call,

@@ -99,7 +99,8 @@ export async function writeMatches(
     const hasGrown = ({ id }: Reminder): boolean =>
       Boolean(library.detailsOf(id)?.subtaskIds?.some((one) => !along.has(one)));
     const heads = matches.filter((one) => isFirst || !found.takesSubtasks || !hasGrown(one));
-    const failures = await send(library, heads).catch(async (error) => {
+    // Earlier steps may have taken neighbours away, and an undo puts all back into the order of the start.
+    const failures = await send(library.placedAsIn(found.library), heads).catch(async (error) => {
       if (!isFirst) await journal.failed(asToolError(error));
       throw error;
     });
