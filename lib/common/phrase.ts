@@ -29,6 +29,16 @@ export function phraseFinder(phrase: string): (text: string) => number {
   };
 }
 
+/** Every place where exactly this text starts, in linear time. */
+export function* occurrencesOf(wanted: string, text: string): Generator<number> {
+  const [head, advance] = [wanted.slice(0, LONGEST_HEAD), matcherOf(wanted)];
+  for (let at = 0, matched = 0; at < text.length; at++) {
+    if (matched === 0 && (at = text.indexOf(head, at)) < 0) return;
+    matched = advance(matched, text.charAt(at));
+    if (matched === wanted.length) yield at + 1 - matched;
+  }
+}
+
 /** Finds `phrase` with any gaps in its long numbers, as part of a longer number or not. Nothing if it has none. */
 export function numberFinder(phrase: string, as: "whole" | "part"): ((text: string) => number) | undefined {
   if (phrase.length > LONGEST_WITH_NUMBER || phrase.search(LONG_NUMBER) < 0) return undefined;

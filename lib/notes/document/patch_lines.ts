@@ -2,6 +2,7 @@
 import { counted, invalid, ToolError } from "../../common/errors.ts";
 import { LIMITS } from "../../common/limits.ts";
 import { cut } from "../../common/replies.ts";
+import { findPlaces, type Place } from "./patch_places.ts";
 
 const MAX_COUNTED = 100;
 const MAX_COMPARED = 2_000;
@@ -32,9 +33,8 @@ export function patchLines(old: string[], patches: Patch[]): PatchedLine[] {
 
 function applyOne(lines: PatchedLine[], patch: Patch, name: string): PatchedLine[] {
   const text = lines.map((line) => line.text).join("\n");
-  const fresh = patch.new.replace(/\r\n?/g, "\n");
-  const { places, length } = placesOf(text, patch, name);
-  const size = text.length + places.length * (fresh.length - length);
+  const places = placesOf(text, patch, name);
+  const size = places.reduce((sum, { start, end, fresh }) => sum + fresh.length - (end - start), text.length);
   if (size > Math.max(LIMITS.bodyChars, text.length)) {
     throw invalid(
       `After ${name} the body would have ${size} characters; the limit is ${LIMITS.bodyChars}. Split it over several notes.`,
@@ -45,10 +45,10 @@ function applyOne(lines: PatchedLine[], patch: Patch, name: string): PatchedLine
   for (let index = 0, next = 0, start = 0, line = lines[0]; line; line = lines[++index]) {
     let [end, edited] = [start + line.text.length, ""];
     const first = index;
-    const isTouched = (places[next] ?? Infinity) <= end;
-    for (let at = places[next]; at !== undefined && at <= end; at = places[++next]) {
-      edited += text.slice(start, at) + fresh;
-      start = at + length;
+    const isTouched = (places[next]?.start ?? Infinity) <= end;
+    for (let place = places[next]; place && place.start <= end; place = places[++next]) {
+      edited += text.slice(start, place.start) + place.fresh;
+      start = place.end;
       while (end < start) end += 1 + (lines[++index]?.text.length ?? 0);
     }
     if (!isTouched) result.push(line);
@@ -94,29 +94,12 @@ function paired(old: PatchedLine[], texts: string[]): PatchedLine[] {
   return texts.map((text, at) => ({ text, from: partners.get(at)?.from }));
 }
 
-function placesOf(text: string, { old, all }: Patch, name: string): { places: number[]; length: number } {
-  const wanted = old.replace(/\r\n?/g, "\n");
-  const spaced = (some: string): string => some.replaceAll("\u00a0", " ");
-  let [within, form] = [text, wanted];
-  if (!text.includes(wanted)) {
-    // Nobody can see a no-break space, or how an accent is encoded.
-    within = spaced(text);
-    const forms = [wanted, wanted.normalize("NFC"), wanted.normalize("NFD")].map(spaced);
-    // The last line has no line break of its own to be removed with.
-    if (wanted.endsWith("\n") && text.endsWith(wanted.slice(0, -1)) && wanted.trim()) {
-      return { places: [text.length - wanted.length + 1], length: wanted.length - 1 };
-    }
-    form = forms.find((each) => within.includes(each)) ?? "";
-  }
-  if (!form) throw notFound(text, wanted, name);
-  const places: number[] = [];
-  for (let at = within.indexOf(form); at >= 0; at = within.indexOf(form, at + (all ? form.length : 1))) {
-    if (places.push(at) >= (all ? Infinity : form.length > MAX_COMPARED ? 2 : MAX_COUNTED)) break;
-  }
-  if (places.length === 1 || all) return { places, length: form.length };
-  const times = places.length === MAX_COUNTED || form.length > MAX_COMPARED
-    ? "several times"
-    : counted(places.length, "time");
+function placesOf(text: string, patch: Patch, name: string): Place[] {
+  const [old = "", fresh = ""] = [patch.old, patch.new].map((some) => some.replace(/\r\n?/g, "\n"));
+  const places = findPlaces(text, old, fresh, patch.all ?? false, MAX_COUNTED);
+  if (places.length === 0) throw notFound(text, old, name);
+  if (places.length === 1 || patch.all) return places;
+  const times = places.length === MAX_COUNTED ? "several times" : counted(places.length, "time");
   throw new ToolError(
     "ambiguous",
     `The old text of ${name} occurs ${times}. Add some of the text or lines around it, or give all: true.`,

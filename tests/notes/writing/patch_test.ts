@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { patchLines } from "../../../lib/notes/document/patch_lines.ts";
 import { openNotes } from "../../support/notes.ts";
 import { openSetUp } from "./in_place/library.ts";
 
@@ -136,4 +137,55 @@ Deno.test("removing a parent item says what its children need, and works with th
   );
   await notes.update("Plan", { patch: [{ old: "- top\n  ", new: "" }] });
   assert.equal(await notes.body("Plan"), "Plan\n- inner");
+});
+
+Deno.test("old is found as people type it, and what it only repeats stays as the note has it", async () => {
+  const table = { table: [["Item", "Cost"], ["Car", ""]] };
+  const header = "| Item | Cost |\n| --- | --- |\n";
+  const items = ["milk", "egg"].map((text) => ({ style: "bullet", text }));
+  const cases = [
+    [["Kim’s old “car”"], `Kim's old "car"`, `Kim's new "car"`, "Kim’s new “car”"],
+    [["it's old"], "it’s old", "it’s new", "it's new"],
+    [["it’s", "it's"], "it's", "x", "it’s\nx"],
+    [["it's"], "it's", "it’s", "it’s"],
+    [["cafe\u0301 é 1"], "café é 1", "café é 2", "cafe\u0301 é 2"],
+    [["한글 a".normalize("NFD")], "글", "국", `${"한".normalize("NFD")}국 a`],
+    [["at 5\u202fPM"], "5 PM", "6 PM", "at 6\u202fPM"],
+    [["x", "a\u00a0b"], "a b\n", "", "x"],
+    [["follow\u2011up in\u200bside… 1"], "follow-up inside... 1", "x", "x"],
+    [["I ❤️ it"], "❤", "💙", "I 💙 it"],
+    [["one", "two"], "one  \r\ntwo", "three", "three"],
+    [[table], "|Car||", "|Car|1|", `${header}| Car | 1 |`],
+    [[table], "|:-----|----:|", "|:-----|----:|\n| Tea    | 2   |", `${header}| Tea | 2 |\n| Car |  |`],
+    [items, "* milk\n* egg", "* milk\n* ham", "- milk\n- ham"],
+  ];
+  for (const [lines, old, fresh, expected] of cases) {
+    assert.equal((await patched(lines, { old, new: fresh })).body, expected);
+  }
+});
+
+Deno.test("all reaches every place that looks the same, and no other", () => {
+  const cases = [
+    ["café, cafe\u0301", "café", "x, x"],
+    ["5\u00a0km, 5 km", "5 km", "x, x"],
+    ["5\u00a0km, 5 km", "5\u00a0km", "x, 5 km"],
+    ["cafe, cafe\u0301", "cafe", "x, cafe\u0301"],
+    ["👩 👨‍👩‍👧 👩🏽", "👩", "x 👨‍👩‍👧 👩🏽"],
+    ["aaaaa", "aa", "xxa"],
+  ];
+  for (const [line, old, expected] of cases) {
+    assert.equal(patchLines([line], [{ old, new: "x", all: true }])[0].text, expected);
+  }
+  const misses = [["a b", "\u00a0"], ["5 - 3", "* 3"], ["😀", "\ud83d"], ["a-b", "a—b"]];
+  for (const [line, old] of misses) {
+    assert.throws(() => patchLines([line], [{ old, new: "", all: true }]), { code: "not_found" });
+  }
+  assert.throws(() => patchLines(["café", "cafe\u0301"], [{ old: "café", new: "" }]), { code: "ambiguous" });
+});
+
+Deno.test("a long old that nearly matches everywhere is missed in linear time", () => {
+  const started = performance.now();
+  const patch = { old: `ab${"a".repeat(50_000)}`, new: "" };
+  assert.throws(() => patchLines(["a".repeat(500_000)], [patch]), /nearest/);
+  assert.ok(performance.now() - started < 10_000);
 });
