@@ -6,6 +6,7 @@ import { dashedAlike, lookOf } from "./keep_styles.ts";
 import type { Block, Cell, Document, Marks, Paragraph, Span, Table } from "./model.ts";
 import { type Patch, type PatchedLine, patchLines } from "./patch_lines.ts";
 import { isBlankLine, isHeading, isListItem, merged, runsOf, spanGroups, textOf, tokensOf } from "./spans.ts";
+import { isStrayRow } from "./table_rows.ts";
 import { shownLines } from "./to_markdown.ts";
 import { shortened } from "./wording.ts";
 
@@ -179,6 +180,18 @@ function requireUncut(old: Document, lines: { block: Block; text: string; origin
       `The patch would turn "${
         shortened(text)
       }" from a table row into text. Keep the table's first two lines, and put only rows between its rows.`,
+    );
+  }
+  const stray = old.blocks.some(({ kind }) => kind === "table") &&
+    lines.find(({ block, text, origin }) =>
+      isStrayRow(block) && !text.startsWith("\\") && !(origin?.held && isStrayRow(origin.held))
+    );
+  if (stray) {
+    throw invalid(
+      `"${
+        shortened(stray.text)
+      }" would be text, not a table row. Put it directly below a row of the table. ` +
+        "To add it as text, start it with a backslash.",
     );
   }
   const listOf = new Map<Block | undefined, Block[]>(

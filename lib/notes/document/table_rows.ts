@@ -24,7 +24,9 @@ export function rowsToAdd(
   if (!table || !markdown.includes("|")) return undefined;
   const columns = table.rows[0]?.length ?? 0;
   const endsNote = table === document.blocks.findLast((block) => !isBlankLine(block));
-  const lines = linesOf(markdown.trimStart());
+  const lines = linesOf(markdown.trimStart().replace(/^\p{Cf}+(?=\|)/gmu, ""));
+  // Dashes without a header above them only say that rows follow.
+  if (startsTable(lines[0]) && ROW.test(lines[1] ?? "")) lines.shift();
   // Without outer pipes, a line is a row only directly below a table that it fits exactly.
   const isRow = (line: string): boolean =>
     ROW.test(line) || (endsNote && columns > 1 && line.split("|").length === columns && isText(line));
@@ -72,7 +74,7 @@ function isText(line: string): boolean {
     block.spans.some(({ text, code }) => !code && text.includes("|"));
 }
 
-function isStrayRow(block: Block): boolean {
+export function isStrayRow(block: Block): boolean {
   return block.kind === "paragraph" && block.style === "body" && !block.spans[0]?.code &&
     /^\|[^|]*\|.*\|$/.test(textOf(block.spans).trim());
 }

@@ -189,3 +189,18 @@ Deno.test("a long old that nearly matches everywhere is missed in linear time", 
   assert.throws(() => patchLines(["a".repeat(500_000)], [patch]), /nearest/);
   assert.ok(performance.now() - started < 10_000);
 });
+
+Deno.test("a row that would be a line of pipes is refused, and a row of dashes is no data", async () => {
+  await using notes = await openNotes({ notes: [["Plan", { table: [["a", "b"], ["1", "2"]] }, "end"]] });
+  for (const [old, row] of [["end", "\n| 3 | 4 |"], ["| 1 | 2 |", "\n\n| 3 | 4 |"]]) {
+    const patch = [{ old, new: old + row }];
+    await notes.refuses("notes_update", { identifier: "Plan", patch }, "invalid_argument", /directly below/);
+  }
+  await notes.append("Plan", "|---|---|\n\u200f| 3 | 4 |");
+  await notes.update("Plan", { patch: [{ old: "end", new: "end\n\\| x | y |" }] });
+  await notes.update("Plan", { patch: [{ old: "y |", new: "z |" }] });
+  assert.equal(
+    await notes.body("Plan"),
+    "Plan\n| a | b |\n| --- | --- |\n| 1 | 2 |\n| 3 | 4 |\nend\n| x | z |",
+  );
+});
