@@ -77,7 +77,8 @@ class BlockReader {
     const line = splitLine(trimEndSpaces(raw));
     const text = line.text.replace(MARKER_INDENT, "");
     if (text === line.text || !(LIST_MARKER.test(text) || HEADING.test(text))) return line;
-    return { ...line, text, indentation: line.indentation + " ".repeat(line.text.length - text.length) };
+    const spaces = line.text.slice(0, -text.length).replace(/\p{Cf}/gu, "");
+    return { ...line, text, indentation: line.indentation + " ".repeat(spaces.length) };
   }
 
   private add(block: Paragraph, { quote }: { quote: number }): void {
@@ -174,7 +175,7 @@ function isRowOf(header: Line, { quote, text }: Line): boolean {
 
 /** In a row that would have too many cells, a pipe inside code is taken as part of the code. */
 function cellTexts(row: string, columns: number): string[] {
-  const inside = row.replace(/^\||(?<!\\)\|$/g, "");
+  const inside = row.replace(/^\||(?<!\\)\|\s*$/g, "");
   const cells = inside.split(PIPE);
   if (cells.length <= columns) return cells;
   const code = /(?<![`\\])(`{1,3})(?!`).{1,1000}?(?<!`)\1(?!`)|<code>.{1,1000}?<\/code>/g;

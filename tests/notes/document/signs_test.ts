@@ -51,6 +51,13 @@ on __/__/____ (___)
 -_- ^_^ -_- ^_^ ¯\_(ツ)_/¯
 C:\Users\me\.ssh\_old and \\server\share and C:\*.txt
 ^\d+\.\d+\(a\)
+3个*5元*2天
+void *p = (void*)q;
+__index__, __author__ and __mul__
+___.___ €
+C:\_temp\_a and D:\#archive\(old)
+* * * * * backup.sh
+* */2 * * 1 backup.sh
 handlers[i](event)`.split("\n");
 
 /** A line with its marks as tags, which no sign can be mistaken for. */
@@ -184,3 +191,20 @@ for (const [route, open] of [["script", () => openNotes(LIBRARY)], ["shortcut", 
     assert.ok(plainText(fromMarkdown(await notes.body("Plain"))).endsWith(lines.join("\n")));
   });
 }
+
+Deno.test("bold in a script without spaces ends at its punctuation, whatever follows", () => {
+  assert.equal(tagged("**时间:**3点"), "<b>时间:</b>3点");
+  assert.equal(tagged("用Go**“引用”**API"), "用Go<b>“引用”</b>API");
+});
+
+Deno.test("what cannot be seen before a marker, or after a fence or a row, changes nothing", () => {
+  const typedAs = {
+    "\u200f- [ ] a\n\u200b\u200e- b\n\u200f## c": "- [ ] a\n- b\n## c",
+    "```\nx\n```\u00a0\ny": "```\nx\n```\ny",
+    "| a |\u00a0\n| --- |\u00a0\n| b |\u00a0": "| a |\n| --- |\n| b |",
+  };
+  for (const [typed, clean] of Object.entries(typedAs)) {
+    assert.equal(toMarkdown(fromMarkdown(typed)), clean);
+    assert.deepEqual(fromMarkdown(toMarkdown(fromText(typed))), fromText(typed));
+  }
+});

@@ -7,8 +7,12 @@ import { ASCII_PUNCTUATION, type Flanking, flanking, UNSPACED } from "./syntax.t
 const LETTER = `[[\\p{L}\\p{N}]--${UNSPACED.source}]`;
 const ONE = "(?:\\*(?!\\*)|_(?!_))";
 const CODE_NAMES =
-  "add|all|bool|call|class|contains|del|dict|doc|enter|eq|exit|file|future|getattr|getitem|hash|init|iter|len|main|" +
-  "mocks|name|new|next|proto|pycache|repr|setattr|setitem|slots|str|tests|version|DEV|FILE|LINE";
+  "abs|add|aenter|aexit|aiter|all|anext|annotations|attribute|author|await|bases|bool|builtins|bytes|" +
+  "call|class|contains|copy|deepcopy|del|delattr|delitem|dict|dir|doc|enter|eq|exit|file|float|format|" +
+  "future|ge|get|getattr|getattribute|getitem|getstate|globals|gt|hash|iadd|import|index|init|int|iter|" +
+  "le|len|lt|main|missing|mocks|mod|module|mro|mul|name|ne|neg|new|next|package|path|pow|proto|pycache|" +
+  "qualname|radd|reduce|repr|reversed|rmul|set|setattr|setitem|setstate|slots|snapshots|str|sub|" +
+  "tablename|tests|truediv|unicode|version|wrapped|DATE|DEV|FILE|LINE";
 
 /** Each is tried at the start of a run of `*` or `_`. */
 const NEVER_OPENS = anyOf(
@@ -23,7 +27,7 @@ const NEVER_OPENS = anyOf(
   `(?<=(?<around>["'\\/\\-]))[*_]+\\k<around>`,
   // **/build/**, ***-**-1234, __/__/____
   "\\*\\*/[^\\s*]*(?<=/)\\*",
-  "[*_]+[\\-.\\/:][*_]+[\\-.\\/:\\d]",
+  "[*_]+[\\-.\\/:][*_]+[\\-.\\/:\\d]|___+[\\-.\\/:]_",
   // __init__, a.__b__
   `__(?:${CODE_NAMES}|[a-z]+_[a-z]+)__|(?<=[.\\/])__`,
 );
@@ -31,6 +35,8 @@ const NEVER_CLOSES = anyOf(
   // 2*3, a*(b+c), x^*, src/*
   `(?<!${UNSPACED.source})\\*(?:${LETTER}|\\()`,
   `(?<=[\\/^])${ONE}`,
+  // 5元*2, (void*)
+  "(?<=\\p{L})\\*\\d|(?<=\\(\\w{1,32})\\*\\)",
   // x**2, 2**n, src/**/a
   "(?<=[a-zA-Z\\d])\\*\\*\\d|(?<=\\d)\\*\\*[a-z]\\b",
   "(?<=/)\\*\\*/",
@@ -67,7 +73,7 @@ export function isFormula(text: string): boolean {
 
 /** Whoever leaves one backslash of a word unescaped means them all: it is a path or a pattern. */
 export function keepsBackslashes(word: string): boolean {
-  return /\\[\p{L}\p{N}]/u.test(word.replace(ESCAPE, "")) || /^[A-Z]:\\[*.$]|¯\\_\(/.test(word);
+  return /\\[\p{L}\p{N}]/u.test(word.replace(ESCAPE, "")) || /^[A-Z]:\\(?!\\)|¯\\_\(/.test(word);
 }
 
 /** Whether the brackets at `open` and before `close` index and call something, as in `handlers[i](event)`. */

@@ -73,7 +73,7 @@ export class CodeFinder {
 
   private fenced(fence: string, { text, quote, column, inItem }: Opening, start: number): Code {
     const closes = (line: Line): boolean =>
-      line.text.startsWith(fence) && /^(?:`+|~+)[ \t]*$/.test(line.text) &&
+      line.text.startsWith(fence) && /^(?:`+|~+)\s*$/.test(line.text) &&
       widthOf(line.indentation) < column + CODE_INDENT;
     const lines: Line[] = [];
     let end = start;

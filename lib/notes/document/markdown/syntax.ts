@@ -12,10 +12,11 @@ export const ATTACHMENT_SCHEME = "attachment:";
 // Pasted text has no-break and other spaces after its markers. After a plain space, they are the line's own text.
 const GAP = /(?:[ \t]+|\p{Zs}+)/u.source;
 export const HEADING = new RegExp(`^(#{1,6})${GAP}`, "u");
-export const LIST_MARKER = new RegExp(`^(?:[-*+]|(\\d{1,9})[.)])(?:${GAP}|$)`, "u");
+const CRON_LINE = /\*(?: [\d*/,-]{1,20}){0,2} \* \*(?: |$)/.source;
+export const LIST_MARKER = new RegExp(`^(?!${CRON_LINE})(?:[-*+]|(\\d{1,9})[.)])(?:${GAP}|$)`, "u");
 export const CHECKBOX = new RegExp(`^\\p{Zs}*\\[([\\p{Zs}xX])\\](?:${GAP}|$)`, "u");
-/** The spaces that can indent a marker. An em space stands for a note's own indentation. */
-export const MARKER_INDENT = /^[[\t\p{Zs}]--\u2003]*/v;
+/** The spaces that can indent a marker, and the invisible signs that pasted text has there. An em space stands for a note's own indentation. */
+export const MARKER_INDENT = /^[[\t\p{Zs}\p{Cf}]--\u2003]*/v;
 
 const TAB_WIDTH = 4;
 
@@ -107,7 +108,9 @@ export function flanking(run: string, before: string, after: string, anyScript =
   const sides = [pair > 0xffff ? pair : before.codePointAt(before.length - 1), after.codePointAt(0)];
   let [left, right] = sides.map(kindOf);
   const isUnspaced = (side = 0): boolean => side > 127 && UNSPACED.test(String.fromCodePoint(side));
-  if (anyScript && run !== "_" && left !== right && sides.some(isUnspaced)) {
+  // The punctuation may be Latin, as in **时间:**3点.
+  const near = run.length > 1 ? [...sides, pair, after.codePointAt(1)] : sides;
+  if (anyScript && run !== "_" && left !== right && near.some(isUnspaced)) {
     if (left === "word" && right === "punctuation") left = right;
     if (left === "punctuation" && right === "word") right = left;
   }
