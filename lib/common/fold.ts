@@ -188,7 +188,7 @@ export function quotedPhrases(query: string): Term[] {
 }
 
 function termsOf(query: string, textOf: (part: RegExpExecArray) => string): QueryTerm[] {
-  const folded = foldQuery(query);
+  const folded = foldQuery(query).replace(/«([^«»]+)»|»([^«»]+)«/g, '"$1$2"');
   const numbers = [...folded.matchAll(LONG_NUMBER)];
   const terms = new Map<string, QueryTerm>();
   for (const part of folded.matchAll(/"([^"]*)"|[^\s"]+/g)) {

@@ -2,7 +2,11 @@
 const LONGEST_HEAD = 32;
 const LONGEST_WITH_NUMBER = 100;
 
-const GAP = "[-/() ]{0,3}";
+// Japanese keyboards give ー for a dash.
+const GAP = "[-ー/() ]{0,3}";
+// As in North America and France. Other dots belong to amounts, dates and addresses.
+const DOTTED_PHONE = /\b(?:\d{3}\.\d{3}\.\d{4}|0\d(?:\.\d\d){4})\b/g;
+const PHONE_DIGITS = 10;
 // Without its gaps, 1/11/2026 would be 11/1/2026.
 const UNPADDED_DATE = /(?:\d[-/]\d\d?|\d\d[-/]\d)[-/]\d{4}\b|\d{4}[-/](?:\d[-/]\d\d?|\d\d[-/]\d)\b/;
 /** Six digits or more, such as a phone number, with any letters that they touch, as in an IBAN. */
@@ -41,10 +45,13 @@ export function* occurrencesOf(wanted: string, text: string): Generator<number> 
 
 /** Finds `phrase` with any gaps in its long numbers, as part of a longer number or not. Nothing if it has none. */
 export function numberFinder(phrase: string, as: "whole" | "part"): ((text: string) => number) | undefined {
+  if (as === "part") phrase = phrase.replace(DOTTED_PHONE, (number) => number.replaceAll(".", ""));
   if (phrase.length > LONGEST_WITH_NUMBER || phrase.search(LONG_NUMBER) < 0) return undefined;
   const parts = phrase.split(new RegExp(`(${LONG_NUMBER.source})`)).map((part, index) => {
     if (index % 2 === 0) return wordsPattern(part);
-    const number = `\\(?${[...part.replace(/\W/g, "")].join(GAP)}`;
+    const digits = [...part.replace(/\W/g, "")];
+    const gap = as === "part" && digits.length >= PHONE_DIGITS ? GAP.replace("/", "/.") : GAP;
+    const number = `\\(?${digits.join(gap)}`;
     return as === "whole" ? `(?<!\\d)${number}(?!\\d)` : number;
   });
   const pattern = new RegExp(parts.join(""));

@@ -172,3 +172,18 @@ Deno.test("a name is found without its vowel marks or a number's gaps, but never
   }
   await notes.refuses("notes_delete", { identifier: "עלם" }, "ambiguous");
 });
+
+Deno.test("a search finds a phone number with dots, and takes a phrase in guillemets", async () => {
+  const typedAs = {
+    "415.555.0177": "4155550177",
+    "0722334455": "07.22.33.44.55",
+    "03ー1234ー5678": "0312345678",
+    "deux mots": "« deux mots »",
+    "192.168.11.12": "192.168.11.12",
+    "192.168.111.2": "192.168.111.2",
+  };
+  await using notes = await openNotes({ notes: Object.keys(typedAs) });
+  for (const [written, typed] of Object.entries(typedAs)) {
+    assert.deepEqual(await notes.found(typed), [written]);
+  }
+});
