@@ -7,7 +7,15 @@ import { FileTexts } from "../../lib/notes/search/files.ts";
 import { createMac } from "../simulated_mac/mac.ts";
 import { spawnServer } from "../support/client.ts";
 import { openNotes } from "../support/notes.ts";
-import { bombStream, encryptedPdf, endlessPdf, pdfOf, searchFiles, stream } from "../support/pdfs.ts";
+import {
+  bombStream,
+  encryptedPdf,
+  endlessPdf,
+  pdfOf,
+  searchFiles,
+  stream,
+  typesetPdf,
+} from "../support/pdfs.ts";
 import { isLong } from "../support/random.ts";
 
 /** A note named like its file. The first is the newest. */
@@ -209,4 +217,17 @@ Deno.test("one process reads every file, and ends when it is idle", { ignore: !i
   await server.call("notes_get_attachment", { id });
   assert.deepEqual(childrenOf(server.pid), children);
   await assertEnd(children);
+});
+
+Deno.test("a word that a PDF breaks at the end of a line is found", async () => {
+  await using server = await openNotes({
+    notes: notesOf({
+      "a.pdf": pdfOf(["first", "the deduct-\nible needs a follow-\nup"]),
+      "b.pdf": typesetPdf([[["これは保険", 50], ["証券です", 50, { up: -12 }]]]),
+    }),
+  });
+  for (const query of ['"the deductible needs"', "follow-up"]) {
+    assert.deepEqual(await found(server, query), ["a.pdf 2"]);
+  }
+  assert.deepEqual(await found(server, "保険証券"), ["b.pdf 1"]);
 });

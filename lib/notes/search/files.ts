@@ -16,6 +16,9 @@ const WAIT_MS = 3_000;
 // A file that spends this long on one page is put off until the others have been read.
 const STALL_MS = 1_500;
 const SLICE_MS = 20;
+const UNSPACED_LETTER = "[\\p{sc=Hani}\\p{sc=Hira}\\p{sc=Kana}\\p{sc=Thai}ー]";
+const BREAK_WITHOUT_SPACES = new RegExp(`\\n(?<=${UNSPACED_LETTER}\\n)(?=${UNSPACED_LETTER})`, "gu");
+const BREAK_AT_HYPHEN = /(?<!\p{L})(\p{L}{1,40})[-\u00ad\u2010]\n(\p{L}{1,40})/gu;
 
 /** The same object until its file changes. */
 export interface SearchedFile {
@@ -164,7 +167,7 @@ async function read(entry: Entry, stop: AbortSignal, stallMs: number | undefined
     .catch(() => ({ pages: [], problem: "failure" }));
   entry.isSlow = !result;
   if (!result) return;
-  const pages = kind === "pdf" ? result.pages.map((page) => `${page}\n\n`) : result.pages;
+  const pages = kind === "pdf" ? result.pages.map((page) => `${withWholeWords(page)}\n\n`) : result.pages;
   const pageStarts: number[] = [];
   const pieces: string[] = [];
   let length = 0;
@@ -187,6 +190,19 @@ async function read(entry: Entry, stop: AbortSignal, stallMs: number | undefined
   // Folding can make a text longer.
   entry.chars = Math.max(text.length, folded.length);
   entry.isUnreadable = result.problem !== undefined || (kind === "pdf" && !hasText);
+}
+
+/**
+ * Joins the words that the ends of lines have cut. The hyphen may be the word's own, as in "follow-up", so that
+ * spelling follows the page.
+ */
+function withWholeWords(page: string): string {
+  const hyphenated: string[] = [];
+  const joined = page.replace(BREAK_WITHOUT_SPACES, "").replace(BREAK_AT_HYPHEN, (_, start, end) => {
+    hyphenated.push(`${start}-${end}`);
+    return `${start}\u00ad${end}`;
+  });
+  return [joined, ...hyphenated].join("\n");
 }
 
 /** The notes' PDFs and text files as they are on disk now, newest first. Only a call may look at the library. */
