@@ -11,7 +11,7 @@ import type { PlacedNote } from "./layout.ts";
 import { Names, splitExtension } from "./names.ts";
 
 // For a file whose name has no extension and whose bytes tell none.
-const EXTENSION_IN_TYPE = /\.(png|jpeg|heic|tiff|gif|webp|pdf|mp3|m4a)\b/;
+const EXTENSION_IN_TYPE = /\.(png|jpeg|heic|tiff|gif|webp|svg|pdf|mp3|m4a)\b/;
 // Not the end of "Scan 10.30".
 const REAL_EXTENSION = /^\.\d?[a-z]/i;
 const SHOWN_BY_OBSIDIAN = /^\.(avif|bmp|gif|jpe?g|png|svg|webp)$/i;
@@ -110,10 +110,9 @@ export class ExportedAttachments {
   ): Promise<Item[]> {
     if (!source || !canCopy(source)) return [this.#missing(text)];
     const type = await fileTypeOf(source, attachment);
-    const extension = extensionFor(basename(source), type) ?? EXTENSION_IN_TYPE.exec(attachment.uti)?.[0] ??
-      "";
+    const extension = extensionFor(basename(source), type, EXTENSION_IN_TYPE.exec(attachment.uti)?.[0]);
     const filename = attachment.details.media?.filename;
-    stem ??= filename ? nameAndExtension(filename)[0] : text;
+    stem ??= filename ? stemOf(filename, extension) : text;
     const { attachments } = this.placed.directory;
     const path = attachments.newFile(stem, extension);
     this.destination.makeFolder(attachments.path);
@@ -195,13 +194,21 @@ function nameAndExtension(filename: string): [string, string?] {
   return REAL_EXTENSION.test(extension) ? [name, extension] : [filename];
 }
 
-/** Its own, unless it has none, or that would show a picture which cannot be shown or hide one that can. */
-function extensionFor(filename: string, type: FileTypeResult | undefined): string | undefined {
+/** The end of "Mr.Smith" is part of the name. */
+function stemOf(filename: string, extension: string): string {
+  const [name, own = ""] = nameAndExtension(filename);
+  return own === extension || SHOWN_BY_OBSIDIAN.test(own) || OTHER_PICTURE.test(own) ? name : filename;
+}
+
+/** Its own, unless it has none, or that would show a picture which cannot be shown, or hide a PDF or one that can. */
+function extensionFor(filename: string, type: FileTypeResult | undefined, declared = ""): string {
   const [, own] = nameAndExtension(filename);
-  if (!type) return own;
+  // The bytes of an SVG say only that it is XML.
+  if (!type || (type.ext === "xml" && declared)) return own ?? declared;
   const real = `.${type.mime === "image/apng" ? "png" : type.ext}`;
+  if (!own || (real === ".pdf" && declared === real && own.toLowerCase() !== real)) return real;
   const isPicture = type.mime.startsWith("image/");
-  return !own || (isPicture && SHOWN_BY_OBSIDIAN.test(own) !== SHOWN_BY_OBSIDIAN.test(real)) ? real : own;
+  return isPicture && SHOWN_BY_OBSIDIAN.test(own) !== SHOWN_BY_OBSIDIAN.test(real) ? real : own;
 }
 
 /** Symbolic links are never followed: one could lead to any file, such as a hidden note's. */

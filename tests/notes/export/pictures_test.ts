@@ -76,3 +76,18 @@ Deno.test("a file without an extension gets the one that its bytes call for", as
     "[weights.csv](weights.csv)",
   ]);
 });
+
+Deno.test("a drawing in SVG, and a PDF with a dot in its name, get their extensions", async () => {
+  const { lines } = await exported([
+    { file: "logo", uti: "public.svg-image", content: "<svg/>" },
+    { file: "map", uti: "public.svg-image", content: '<?xml version="1.0"?><svg/>' },
+    { file: "Mr.Smith", uti: "com.adobe.pdf", content: pdfOf(["a"]) },
+    { file: "b.PDF", uti: "com.adobe.pdf", content: pdfOf(["a"]) },
+  ]);
+  assert.deepEqual(lines, [
+    "![logo](logo.svg)",
+    "![map](map.svg)",
+    "[Mr.Smith](Mr.Smith.pdf)",
+    "[b.PDF](b.PDF)",
+  ]);
+});
