@@ -56,6 +56,7 @@ export class StdioTransport implements Transport {
         [held, size, chunk] = [[], 0, chunk.subarray(end)];
       }
     }
+    this.#receive(Buffer.concat(held).toString(), size > MAX_MESSAGE_BYTES);
   }
 
   #receive(line: string, isTooLong: boolean): void {
@@ -114,7 +115,8 @@ function outerId(id: unknown): unknown {
 }
 
 function failure(id: unknown, code: ErrorCode, message: string): object {
-  return { jsonrpc: "2.0", id: id ?? null, error: { code, message } };
+  const isId = typeof id === "string" || typeof id === "number";
+  return { jsonrpc: "2.0", id: isId ? id : null, error: { code, message } };
 }
 
 function unreadable(line: string, isTooLong: boolean): object {

@@ -78,3 +78,13 @@ Deno.test("request 0 can be cancelled", async () => {
   const { lines } = await exchange([`${create(0, "Cancelled")}\n${cancel(0)}`, create(1, "Kept")], 1);
   assert.deepEqual(lines.map(({ id }) => id), [1]);
 });
+
+Deno.test("the last line needs no line break, and an id that is none is not echoed", async () => {
+  using mac = createMac();
+  const options = { args: [...RUN_MAIN, ...mac.args], stdin: "piped", stdout: "piped" };
+  const child = new Deno.Command(Deno.execPath(), options).spawn();
+  await new Blob(['{"jsonrpc": "2.0", "id": {}, "method": "ping"}\n{broken']).stream().pipeTo(child.stdin);
+  const lines = (await child.stdout.text()).trim().split("\n").map((line) => JSON.parse(line));
+  assert.deepEqual(lines.map(({ id, error }) => [id, error.code]), [[null, -32600], [null, -32700]]);
+  assert.equal((await child.status).code, 0);
+});
