@@ -54,7 +54,7 @@ export const MEANINGS = {
     "gegen 17 Uhr|rond 17 uur|siebzehn Uhr|by 5pm",
   "2026-12-23T16:30":
     "4:30 tonight|tonight at 4:30|4:30pm tonight|16:30 tonight|430 tonight|four thirty tonight|half past four tonight|" +
-    "tonight by 4:30|4.30 tonight|4:30 this evening|Wednesday night at 4:30|vanavond om half vijf",
+    "tonight - 4:30|4:30 tonight!|tonight by 4:30|4.30 tonight|4:30 this evening|Wednesday night at 4:30|vanavond om half vijf",
   "2026-12-23T18:00": "this evening|heute Abend|vanavond",
   "2026-12-23T20:00": "tonight|tonight at 8|8 tonight|8 Uhr abends|8 uur 's avonds|Wednesday 8pm",
   "2026-12-23T20:25":

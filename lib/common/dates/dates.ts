@@ -16,7 +16,7 @@ const RANGE =
   /\S (?:to|until|till|through|bis|tot|t\/m|-) \S|\b(?:between|zwischen|tussen) |^in \d+-\d|–|\d(?:[ap]m|:\d\d) ?-\d/;
 // "Jan 15 - 9am" and "ten to five" only look like ranges.
 const DASH_BEFORE_TIME =
-  /(?<=\d{4}|[a-z]{3}(?<!day|tag|dag|row) \d\d?|day|tag|dag|morrow) [-–] (?=\d\d?(?::\d\d| ?(?:[ap]m|uhr|uur)))/;
+  /(?<=\d{4}|[a-z]{3}(?<!day|tag|dag|row) \d\d?|day|tag|dag|morrow|tonight) [-–] (?=\d\d?(?::\d\d| ?(?:[ap]m|uhr|uur)))/;
 const MINUTES_TO = /\b(?:quarter|min[a-z]*|five|ten|twenty) (?:to|till) /;
 const THIS_TIME = /\b(?:this time|diese (?:uhr)?zeit|deze tijd|dit tijdstip)\b/;
 

@@ -103,13 +103,13 @@ const DUTCH = new RegExp(
     "half (?:een|twee|drie|vier|vijf|zes|zeven|acht|negen|tien|elf|twaalf))\\b",
 );
 
-/** Without letter case, accents, typographic hyphens, stray spaces or a closing full stop. */
+/** Without letter case, accents, typographic hyphens, stray spaces or a closing stop. */
 export function tidy(text: string): string {
   // "24.12." keeps its dot, which tells it from a time.
   // Folded, "1½" would be eleven apps.
   const decimal = text.replace(/(\d*) ?½/g, (_, whole) => ` ${whole || 0}.5`);
   return squeeze(fold(decimal)).replace(/[\u2010\u2212]/g, "-").replace(
-    /(?<!(?:^| )\d\d?\. ?\d\d?) ?\.$/,
+    /(?<!(?:^| )\d\d?\. ?\d\d?) ?\.$| ?![!.]*$/,
     "",
   );
 }
