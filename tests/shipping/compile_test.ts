@@ -67,7 +67,7 @@ test("compile --install renames the binary into place, and runs connect with the
   using clone = await freshClone();
   const installed = join(clone.outside, ".local", "bin", NAME);
   const { denoDir } = JSON.parse(await outputOf([Deno.execPath(), "info", "--json"]));
-  const env = { ...WITHOUT_DENORT, HOME: clone.outside, DENO_DIR: denoDir };
+  const env = { ...WITHOUT_DENORT, HOME: clone.outside, DENO_DIR: denoDir, INIT_CWD: clone.path };
   assert.match((await clone.tryTask(["compile", "--install", "--read-onyl"], env)).stderr, /read-onyl/);
   Deno.mkdirSync(dirname(installed), { recursive: true });
   Deno.writeTextFileSync(installed, "running");

@@ -44,7 +44,9 @@ async function startBrowser(folder) {
   ], { cwd: folder });
   const { chromium } = createRequire(join(folder, "host.js"))("playwright-core");
   const executablePath = (await outputOf(["sh", "-c", "command -v chromium"])).trim();
-  return { host, browser: await chromium.launch({ executablePath }) };
+  // Chromium makes a socket there, and stops if its path is long.
+  const env = { ...Deno.env.toObject(), TMPDIR: "/tmp" };
+  return { host, browser: await chromium.launch({ executablePath, env }) };
 }
 
 Deno.test("the view of reminders", { ignore: !canTestWith("chromium") }, async (t) => {
