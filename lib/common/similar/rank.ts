@@ -14,6 +14,7 @@ const TITLE_WEIGHT = 2;
 const GUESS_WEIGHT = 0.8;
 const RELATED_WEIGHT = 0.4;
 const SLICE_MS = 40;
+const WORDS_PER_PASS = 20;
 
 export interface SimilarRequest<T> {
   query: string;
@@ -58,16 +59,32 @@ export async function rank<T>(request: SimilarRequest<T>, limit: number): Promis
   const related = request.related?.join("\n") ?? "";
   const formsFor = formsInEitherSpelling(`${query}\n${related}`);
 
-  for (const [word, weight] of weighted(keywords, query, related)) {
+  const all = [...weighted(keywords, query, related)];
+  for (let start = 0; start < all.length; start += WORDS_PER_PASS) {
     await pause();
-    const isFound = formsFor(word).some((forms) => scores.addForms(forms, weight));
-    const ends = isFound || weight === RELATED_WEIGHT ? undefined : endsOf(word);
-    if (!ends) continue;
-    const near = scores.wordsWith(ends);
-    const guesses = guessesFor(word, near);
-    // Another form of a guess is two steps from what was typed, so alone it is too little to go by.
-    for (const guess of guesses) {
-      scores.addForms(formsOfAny(guess), GUESS_WEIGHT / guesses.length, scores.holdersOf(near));
+    const words = all.slice(start, start + WORDS_PER_PASS).map(([word, weight]) => ({
+      word,
+      weight,
+      spellings: formsFor(word),
+      ends: weight === RELATED_WEIGHT ? undefined : endsOf(word),
+    }));
+    const wordsWith = narrowed(
+      index,
+      words.flatMap(({ spellings }) => spellings).map(({ pattern }) => pattern),
+    );
+    let wordsWithEnds: WordFinder | undefined;
+    for (const { word, weight, spellings, ends } of words) {
+      await pause();
+      const isFound = spellings.some((forms) => scores.addForms(forms, wordsWith(forms.pattern), weight));
+      if (isFound || !ends) continue;
+      wordsWithEnds ??= narrowed(index, words.flatMap(({ ends }) => ends ?? []));
+      const near = wordsWithEnds(ends).filter((other) => scores.isHeld(other));
+      const guesses = guessesFor(word, near);
+      // Another form of a guess is two steps from what was typed, so alone it is too little to go by.
+      for (const forms of guesses.map(formsOfAny)) {
+        const weight = GUESS_WEIGHT / guesses.length;
+        scores.addForms(forms, index.wordsWith(forms.pattern), weight, scores.holdersOf(near));
+      }
     }
   }
   for (const [pair, weight] of weighted(unspacedPairs, query, related)) {
@@ -76,12 +93,24 @@ export async function rank<T>(request: SimilarRequest<T>, limit: number): Promis
   }
 
   const [terms, found] = [scores.terms(), new Set(request.found)];
-  return scores.bestFirst().values()
+  return scores.best(limit + found.size).values()
     .flatMap((at) => among.slice(at, at + 1))
     .filter((item) => !found.has(item))
     .take(limit)
     .map((item) => ({ item, terms }))
     .toArray();
+}
+
+type WordFinder = (pattern: RegExp) => string[];
+
+/** `index.wordsWith` for each of these patterns. One pass for all takes a third as long as one for each. */
+function narrowed(index: WordIndex, patterns: RegExp[]): WordFinder {
+  const words = index.wordsWith(new RegExp(patterns.map(({ source }) => source).join("|"), "g")).join(" ");
+  return (pattern) => {
+    const found: string[] = [];
+    eachWord(words, pattern, (word) => found.push(word));
+    return found;
+  };
 }
 
 /** What `partsOf` finds in the query, and then what more it finds in the related words. */
@@ -116,9 +145,8 @@ class Scores {
     [this.#candidateCount, this.#meanLength] = [count, length / count];
   }
 
-  wordsWith(pattern: RegExp): string[] {
-    const isCandidate = (entry: number): boolean => (this.#places[entry] ?? -1) >= 0;
-    return this.index.wordsWith(pattern).filter((word) => this.index.someHolder(word, isCandidate));
+  isHeld(word: string): boolean {
+    return this.index.someHolder(word, (entry) => (this.#places[entry] ?? -1) >= 0);
   }
 
   /** Their entry numbers. */
@@ -128,11 +156,11 @@ class Scores {
     return holders;
   }
 
-  /** Returns whether any was found as a whole word. */
-  addForms(forms: Forms, weight: number, onlyIn?: Set<number>): boolean {
+  /** `words` are those that their pattern matches. Returns whether any was found as a whole word. */
+  addForms(forms: Forms, words: string[], weight: number, onlyIn?: Set<number>): boolean {
     const hits = new Map<number, Hit>();
     let best = 0;
-    for (const word of this.index.wordsWith(forms.pattern)) {
+    for (const word of words) {
       const likeness = forms.likeness(word);
       if (likeness === 0) continue;
       this.index.someHolder(word, (entry, count, isTitle) => {
@@ -164,8 +192,12 @@ class Scores {
     return this.#terms.toSorted((a, b) => b.worth - a.worth).map(({ term }) => term);
   }
 
-  bestFirst(): number[] {
-    return [...this.#scores].sort((a, b) => b[1] - a[1] || a[0] - b[0]).map(([at]) => at);
+  /** The best first: at least `count`, if there are so many. */
+  best(count: number): number[] {
+    const least = Float64Array.from(this.#scores.values()).sort().at(-count) ?? -Infinity;
+    const best: [number, number][] = [];
+    this.#scores.forEach((score, at) => score >= least && best.push([at, score]));
+    return best.sort((a, b) => b[1] - a[1] || a[0] - b[0]).map(([at]) => at);
   }
 
   #add(term: Term, hits: Map<number, Hit>, weight: number): void {

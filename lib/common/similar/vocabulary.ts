@@ -59,11 +59,16 @@ export class Vocabulary {
   wordsWith(pattern: RegExp): string[] {
     const words: string[] = [];
     const add = (word: string): number => words.push(word);
-    for (let page = 0; page * WORDS_PER_PAGE < this.#words.length; page++) {
-      this.#pages[page] ??= this.#words.slice(page * WORDS_PER_PAGE, (page + 1) * WORDS_PER_PAGE).join(" ");
-      eachWord(this.#pages[page] ?? "", pattern, add);
-    }
+    for (const page of this.pages()) eachWord(page, pattern, add);
     return words.sort();
+  }
+
+  *pages(): Generator<string> {
+    for (let page = 0; page * WORDS_PER_PAGE < this.#words.length; page++) {
+      yield this.#pages[page] ??= this.#words.slice(page * WORDS_PER_PAGE, (page + 1) * WORDS_PER_PAGE).join(
+        " ",
+      );
+    }
   }
 
   #find(hash: number, check: number): number {

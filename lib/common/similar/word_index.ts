@@ -93,6 +93,11 @@ export class WordIndex {
     for (const key of this.#entries.keys()) if (!isKept(key)) this.remove(key);
   }
 
+  /** What the next `wordsWith` would have to do first, in small steps. */
+  *prepare(): Generator<void> {
+    for (const _ of this.#vocabulary.pages()) yield;
+  }
+
   /** The words in which the global `pattern` matches, sorted. */
   wordsWith(pattern: RegExp): string[] {
     return this.#vocabulary.wordsWith(pattern);

@@ -63,9 +63,13 @@ export class Digests {
     return this.#current(source, note) ?? this.#add(source, note, wordsOf(reader, note));
   }
 
-  /** Makes the digests of these notes ahead of time, and then indexes their words, one note at each step. */
-  *prepare(source: NoteSource, notes: readonly Note[]): Generator<void> {
+  /**
+   * Makes the digests of these notes ahead of time, and then indexes their words, one note at each step.
+   * `onAll` gets the digests, unless some had to be left to a call.
+   */
+  *prepare(source: NoteSource, notes: readonly Note[], onAll?: (digests: Digest[]) => void): Generator<void> {
     yield* source.prepare();
+    const digests: Digest[] = [];
     for (const note of notes) {
       const isDue = !note.pending && !this.#current(source, note);
       const words = isDue && source.wordsOf(note, MAX_BYTES_AHEAD);
@@ -74,14 +78,18 @@ export class Digests {
         // A call in between may have made it.
         if (!this.#current(source, note)) this.#add(source, note, words, folded);
       }
+      const digest = this.#current(source, note);
+      if (digest) digests.push(digest);
       yield;
     }
+    if (digests.length === notes.length) onAll?.(digests);
     const { words } = this;
     for (const { key } of notes) {
       const digest = this.#entries.get(key);
       const entry = words.get(key) ?? (digest && words.put(key, digest.texts));
       do yield; while (entry && words.advance(entry));
     }
+    yield* words.prepare();
     rehearse();
   }
 

@@ -240,7 +240,7 @@ export class Libraries {
     this.#built.set(library, { ...inputs, visible, stored: undefined });
     this.#digests.keepOnly((key) => library.noteWithKey(key));
     this.onBuilt(library);
-    this.#idle.replace(this.#digests.prepare(source, library.live));
+    this.#idle.replace(library.prepare());
     return library;
   }
 

@@ -128,6 +128,11 @@ export class Library {
     return this.digests.digestOf(this.source, note);
   }
 
+  /** What a first search would wait for, in small steps. */
+  prepare(): Generator<void> {
+    return this.digests.prepare(this.source, this.live, (digests) => this.#liveDigests ??= digests);
+  }
+
   async digestsOf(notes: readonly Note[], call: Call): Promise<Digest[]> {
     if (this.source.unread) throw this.source.unread;
     if (notes !== this.live) return this.digests.digestsOf(this.source, notes, call);
@@ -176,11 +181,12 @@ export async function withDigest(
 ): Promise<Note[]> {
   const digests = await library.digestsOf(notes, call);
   let damaged = 0;
-  const passed = notes.filter((note, index) => {
-    const digest = digests[index];
+  const passed: Note[] = [];
+  for (let index = 0; index < notes.length; index++) {
+    const digest = digests[index], note = notes[index];
     if (digest?.damaged) damaged++;
-    return digest !== undefined && test(digest, note);
-  });
+    if (digest && note && test(digest, note)) passed.push(note);
+  }
   if (damaged > 0) {
     warn(
       `${counted(damaged, "note")} could not be decoded, so only the title and first line were looked at.`,

@@ -7,11 +7,12 @@ import { findSimilar, TRY_RELATED } from "../../common/similar/similar.ts";
 import type { ReadContext } from "../context.ts";
 import { formatListed, type ListedBodies } from "../format/body.ts";
 import { warnOfMail } from "../format/note.ts";
+import type { Digest } from "../library/digests.ts";
 import type { NoteFilter, Sort } from "../library/filter.ts";
 import { withDigest } from "../library/library.ts";
 import { selectNotes, sorted } from "../library/selection.ts";
 import type { Note } from "../model.ts";
-import type { SearchedFiles } from "../search/files.ts";
+import type { SearchedFile, SearchedFiles } from "../search/files.ts";
 import { byRelevance, holds, matchesAll } from "../search/rank.ts";
 import { snippetFor } from "../search/snippet.ts";
 import { recordPage } from "./shown.ts";
@@ -33,7 +34,7 @@ export async function searchNotes(context: ReadContext, args: SearchArgs): Promi
   const found = await withDigest(
     context,
     notes,
-    (digest, { key }) => matchesAll(digest, longestFirst, files.get(key)),
+    (digest, note) => matchesAll(digest, longestFirst, filesOf(digest, note, files)),
   );
   const ordered = sort === "relevance" ? byRelevance(library, found, query, terms) : sorted(found, sort);
   const similar = await similarAmong(context, notes, found, args, files);
@@ -59,6 +60,15 @@ export async function searchNotes(context: ReadContext, args: SearchArgs): Promi
     .withSimilar(similar.map(({ item, terms }) => format(item, terms)));
 }
 
+/** Few notes have any, and the digest tells that sooner than a look-up. */
+function filesOf(
+  digest: Digest,
+  note: Note,
+  files?: SearchedFiles["byNote"],
+): readonly SearchedFile[] | undefined {
+  return digest.documents.length > 0 ? files?.get(note.key) : undefined;
+}
+
 async function similarAmong(
   { library, call }: ReadContext,
   notes: Note[],
@@ -73,9 +83,9 @@ async function similarAmong(
     among: notes,
     found,
     textsOf(note, at) {
-      const { texts } = digests[at] ?? library.digestOf(note);
-      const attached = files?.get(note.key);
-      return attached ? [...texts, ...attached.map(({ folded }) => folded)] : texts;
+      const digest = digests[at] ?? library.digestOf(note);
+      const attached = filesOf(digest, note, files);
+      return attached ? [...digest.texts, ...attached.map(({ folded }) => folded)] : digest.texts;
     },
     kept: { index: library.digests.words, keyOf: ({ key }) => key },
     pause: () => pause(call),

@@ -5,7 +5,12 @@ import type { Note } from "../model.ts";
 import type { SearchedFile } from "./files.ts";
 
 export function matchesAll(digest: Digest, terms: Term[], files?: readonly SearchedFile[]): boolean {
-  return terms.every((term) => holds(digest, term) || files?.some(({ folded }) => term.indexIn(folded) >= 0));
+  for (const term of terms) if (!holds(digest, term) && !(files && isInAny(files, term))) return false;
+  return true;
+}
+
+export function isInAny(files: readonly SearchedFile[], term: Term): boolean {
+  return files.some(({ folded }) => term.indexIn(folded) >= 0);
 }
 
 export function holds({ title, body, attached, startsWithTitle }: Digest, term: Term): boolean {

@@ -3,7 +3,7 @@ import { cut } from "../../common/replies.ts";
 import type { Library } from "../library/library.ts";
 import type { Note } from "../model.ts";
 import { placeIn, type PlaceInFile, type SearchedFile } from "./files.ts";
-import { holds } from "./rank.ts";
+import { holds, isInAny } from "./rank.ts";
 
 const SNIPPET_CHARS = 160;
 const CHARS_BEFORE_MATCH = 50;
@@ -26,7 +26,7 @@ export function snippetFor(
       around(term, words.attached, digest.attached);
     if (snippet !== undefined) return { snippet };
     if (holds(digest, term)) continue;
-    const place = files.some(({ folded }) => term.indexIn(folded) >= 0) &&
+    const place = isInAny(files, term) &&
       placeIn(files, terms.filter((other) => !holds(digest, other)));
     if (place) return { snippet: excerpt(place.text, place.index), foundIn: place.foundIn };
     const labels = around(term, words.labels ?? "", digest.labels);
