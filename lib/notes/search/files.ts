@@ -15,10 +15,11 @@ const KEPT_CHARS = 20_000_000;
 const WAIT_MS = 3_000;
 // A file that spends this long on one page is put off until the others have been read.
 const STALL_MS = 1_500;
-const SLICE_MS = 20;
+const SLICE_MS = 10;
 const UNSPACED_LETTER = "[\\p{sc=Hani}\\p{sc=Hira}\\p{sc=Kana}\\p{sc=Thai}ー]";
 const BREAK_WITHOUT_SPACES = new RegExp(`\\n(?<=${UNSPACED_LETTER}\\n)(?=${UNSPACED_LETTER})`, "gu");
-const BREAK_AT_HYPHEN = /(?<!\p{L})(\p{L}{1,40})[-\u00ad\u2010]\n(\p{L}{1,40})/gu;
+// It starts at the hyphen, which is quicker to look for than a letter.
+const BREAK_AT_HYPHEN = /[-\u00ad\u2010]\n(?<=(\p{L}{1,40}).\n)(\p{L}{1,40})/gu;
 
 /** The same object until its file changes. */
 export interface SearchedFile {
@@ -200,7 +201,7 @@ function withWholeWords(page: string): string {
   const hyphenated: string[] = [];
   const joined = page.replace(BREAK_WITHOUT_SPACES, "").replace(BREAK_AT_HYPHEN, (_, start, end) => {
     hyphenated.push(`${start}-${end}`);
-    return `${start}\u00ad${end}`;
+    return `\u00ad${end}`;
   });
   return [joined, ...hyphenated].join("\n");
 }
