@@ -16,6 +16,8 @@ interface Word {
   /** The looks of the words beside it that are gone. */
   goneBefore?: Marks;
   goneAfter?: Marks;
+  /** The look of the space or sign that follows it. */
+  gapAfter?: Marks;
   block: Block;
 }
 
@@ -76,7 +78,12 @@ function hasUnshownStyles(block: Block): boolean {
 function wordsOfEdited(old: Line[], fresh: Line[]): Map<string, Word[]> {
   const wordsOf = ({ block, spans }: Line): Word[] =>
     spans.flatMap((span) => tokensOf(span.text).map((text) => ({ text, look: lookOf(span), block })))
-      .filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
+      .flatMap((token, at, all) => {
+        const next = all[at + 1];
+        return isWord(token.text)
+          ? { ...token, gapAfter: next && !isWord(next.text) ? next.look : undefined }
+          : [];
+      });
   const written = new Set(fresh.flatMap(wordsOf).map(({ text }) => text));
   const edited = old.map(wordsOf)
     .filter((words) => 2 * words.filter(({ text }) => written.has(text)).length >= words.length);
@@ -104,9 +111,11 @@ function wordByWord(spans: Span[], oldWords: Map<string, Word[]>): { block?: Blo
   const first = tokens.find(({ was }) => was)?.was;
   if (!first) return { spans };
   let last = { look: first.goneBefore ?? first.look, goneAfter: first.goneBefore };
+  let gap: Marks | undefined;
   const styled = tokens.map(({ span, text, was }) => {
     if (was) last = { look: was.look, goneAfter: was.goneAfter };
-    const look = was || !text.trim() ? last.look : last.goneAfter ?? last.look;
+    if (isWord(text)) gap = was?.gapAfter;
+    const look = was ? was.look : gap ?? (text.trim() ? last.goneAfter : undefined) ?? last.look;
     return { ...span, ...look, text };
   });
   return { block: first.block, spans: merged(styled) };
@@ -121,6 +130,10 @@ export function dashedAlike(list: Block[], added: Set<Block>): Block[] {
     if (!added.has(item)) styleAt.set(item.indent, item.style);
     return item.style === "bullet" && styleAt.get(item.indent) === "dash" ? { ...item, style: "dash" } : item;
   });
+}
+
+function isWord(token: string): boolean {
+  return /[\p{L}\p{N}]/u.test(token);
 }
 
 function markdownOf({ spans }: Line): string {
