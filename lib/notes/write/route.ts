@@ -42,6 +42,8 @@ export interface Situation {
 export interface InPlace {
   kind: "in_place";
   addition: Document;
+  /** It belongs below the last line that is known, and not below whatever the user has typed since. */
+  isPlaced?: boolean;
 }
 
 export interface Rewrite {
@@ -118,7 +120,9 @@ export function chooseRoute(
     return { kind: "unchanged", warnings };
   }
   const addition = addedAtEnd(held, edited);
-  const inPlace = canAppend(addition) ? { kind: "in_place", addition, warnings } as const : undefined;
+  const inPlace = canAppend(addition)
+    ? { kind: "in_place", addition, isPlaced: true, warnings } as const
+    : undefined;
   // The shortcut cannot nest an item under an old one, or give it a colour. Another route may.
   if (inPlace && (unknown || toShortcutMarkdown(inPlace.addition, held).warnings.length === 0)) {
     return inPlace;

@@ -204,3 +204,19 @@ Deno.test("a row that would be a line of pipes is refused, and a row of dashes i
     "Plan\n| a | b |\n| --- | --- |\n| 1 | 2 |\n| 3 | 4 |\nend\n| x | z |",
   );
 });
+
+Deno.test("a space or sign after a coloured word keeps its own colour in a replace", async () => {
+  await using notes = await openNotes({
+    notes: [["Plan", ["one ", red("two"), ", three ", red("four"), " five"]]],
+  });
+  await notes.update("Plan", { body: (await notes.body("Plan")).replace("five", "six") });
+  assert.deepEqual(reds(notes.mac.note("Plan").paragraphs.slice(1)), ["two|four"]);
+});
+
+Deno.test("a line that a patch adds last does not land below what the user has typed since", async () => {
+  const lines = [{ style: "heading", text: "Dairy" }, { done: false, text: "milk" }];
+  await using notes = await openSetUp({ notes: [{ title: "Shop", lines }] }, { lagging: true });
+  notes.mac.user.append("Shop", [{ style: "heading", text: "Household" }]);
+  const patch = [{ old: "milk", new: "milk\n- [ ] cheddar" }];
+  await notes.refuses("notes_update", { identifier: "Shop", patch }, "conflict", /just edited/);
+});

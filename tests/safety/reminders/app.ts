@@ -81,7 +81,11 @@ export function openRemindersApp({ seed, pick, below, oneIn, word }) {
 
   const mac = createMac({ library: { notes: [] }, rateLimit: false });
   const world = installReminders(mac.home, {
-    library: { sources: SOURCES, lists: LISTS, reminders },
+    library: {
+      sources: SOURCES,
+      lists: LISTS.map((list) => list.grocery && !hasSections ? list.title : list),
+      reminders,
+    },
     ...options,
   });
   const { user } = world;
@@ -141,7 +145,9 @@ function stateOf(world, keys) {
   );
   const place = ({ id }) => order.indexOf(id) + 1 || Infinity;
   const keysWhere = (test) =>
-    reminders.filter(test).sort((a, b) => place(a) - place(b)).map(({ id }) => keys.of(id));
+    reminders.filter(test).sort((a, b) => place(a) - place(b) || a.id.localeCompare(b.id)).map(({ id }) =>
+      keys.of(id)
+    );
   const items = [
     ...lists.flatMap(({ sections = [], ...list }) => [
       { kind: "list", key: keys.of(list.id), ...list },

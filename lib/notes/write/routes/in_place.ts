@@ -1,3 +1,4 @@
+import { refusalError, subjectOf } from "../../app/refusals.ts";
 import type { WriteContext } from "../../context.ts";
 import { toShortcutMarkdown } from "../../document/to_shortcut_markdown.ts";
 import type { Target } from "../guards.ts";
@@ -8,9 +9,12 @@ import type { InPlace, Situation } from "../route.ts";
 export async function appendInPlace(
   context: WriteContext,
   target: Target,
-  { addition }: InPlace,
+  { addition, isPlaced }: InPlace,
 ): Promise<Partial<Situation> | void> {
   const found = await findInApp(context, target.note, target.conditions);
+  if (isPlaced && found.content.state === "awaiting_store") {
+    throw refusalError({ refused: "edited" }, subjectOf(target.note));
+  }
   const held = found.content.document;
   const makeable = (await context.shortcut()).makeable(addition);
   const { markdown, document, text, warnings } = toShortcutMarkdown(makeable.document, held);
