@@ -96,7 +96,7 @@ function holds(text, secret) {
 Deno.test("no tool shows or changes what is hidden, whatever goes on beside it", async (t) => {
   const played = [];
   for (const [index, world] of WORLDS.entries()) {
-    if (!isLong && world.lagging !== world.hidesDefault) continue;
+    if (!isLong && !(world.lagging && !world.hidesDefault)) continue;
     await t.step(JSON.stringify(world), async () => {
       const found = await play(FIRST_SEED + index, world, ROUNDS);
       played.push(found);
@@ -106,7 +106,7 @@ Deno.test("no tool shows or changes what is hidden, whatever goes on beside it",
   const succeeded = played.flatMap((found) => found.succeeded);
   const calls = played.reduce((sum, found) => sum + found.calls, 0);
   assert.ok(succeeded.length > calls / 2, `only ${succeeded.length} of ${calls} calls succeeded`);
-  // Two worlds are too few for every tool to get arguments that work.
+  // One world is too few for every tool to get arguments that work.
   if (!isLong) return;
   assert.deepEqual(played[0].tools.filter((name) => !succeeded.includes(name)), [], "these never succeeded");
 });

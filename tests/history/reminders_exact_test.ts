@@ -194,6 +194,7 @@ test("a list that was shared all along is no obstacle, though the database does 
 });
 
 test("a delete of several steps is undone in the old order", {
+  isSlow: true,
   library: {
     reminders: Array.from({ length: 220 }, (_, at) => `${at % 90 === 7 ? "Stays" : "Goes"} ${at}`),
   },

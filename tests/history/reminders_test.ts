@@ -318,6 +318,7 @@ test("templates, views and writes that change nothing are not recorded", { libra
 });
 
 test("the deletion of 400 reminders is undone in a handful of requests", {
+  isSlow: true,
   library: { reminders: Array.from({ length: 400 }, (_, index) => `Item ${index}`) },
   lagging: true,
   logsRequests: true,

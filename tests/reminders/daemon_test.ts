@@ -231,6 +231,7 @@ for (const [value, isDisclaimed] of [["", true], ["0", false]]) {
 }
 
 testOnBoth("200 calls at once all get their own answer, and no write is lost", {
+  isSlow: true,
   library: { reminders: [{ title: "Shared target", due: "2027-02-01T09:00[Europe/Berlin]" }] },
 }, async ({ call, world }) => {
   await Promise.all(Array.from({ length: 200 }, async (_, index) => {

@@ -7,6 +7,7 @@ import { installReminders } from "../simulated_mac/reminders/setup.ts";
 import { canSimulateEventKit, swiftDaemon } from "../simulated_mac/reminders/swift_daemon.ts";
 import { connect } from "../support/client.ts";
 import { tempDir } from "../support/temp.ts";
+import { isLong } from "../support/random.ts";
 
 /** A Wednesday. */
 export const NOW = Temporal.ZonedDateTime.from("2027-01-13T10:00[Europe/Berlin]");
@@ -57,9 +58,9 @@ export async function start({ now = NOW, limitMs, engine, ...options } = {}) {
   };
 }
 
-/** One test on the TypeScript daemon. */
-export function test(name, options, body) {
-  Deno.test(name, async () => {
+/** One test on the TypeScript daemon. With `isSlow`, only in a long run. */
+export function test(name, { isSlow, ...options }, body) {
+  Deno.test(name, { ignore: Boolean(isSlow) && !isLong }, async () => {
     await using session = await start(options);
     await body(session);
   });
