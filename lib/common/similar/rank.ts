@@ -78,13 +78,7 @@ export async function rank<T>(request: SimilarRequest<T>, limit: number): Promis
       const isFound = spellings.some((forms) => scores.addForms(forms, wordsWith(forms.pattern), weight));
       if (isFound || !ends) continue;
       wordsWithEnds ??= narrowed(index, words.flatMap(({ ends }) => ends ?? []));
-      const near = wordsWithEnds(ends).filter((other) => scores.isHeld(other));
-      const guesses = guessesFor(word, near);
-      // Another form of a guess is two steps from what was typed, so alone it is too little to go by.
-      for (const forms of guesses.map(formsOfAny)) {
-        const weight = GUESS_WEIGHT / guesses.length;
-        scores.addForms(forms, index.wordsWith(forms.pattern), weight, scores.holdersOf(near));
-      }
+      scores.addGuesses(word, wordsWithEnds(ends));
     }
   }
   for (const [pair, weight] of weighted(unspacedPairs, query, related)) {
@@ -145,15 +139,18 @@ class Scores {
     [this.#candidateCount, this.#meanLength] = [count, length / count];
   }
 
-  isHeld(word: string): boolean {
-    return this.index.someHolder(word, (entry) => (this.#places[entry] ?? -1) >= 0);
-  }
-
-  /** Their entry numbers. */
-  holdersOf(words: string[]): Set<number> {
+  /** For a word that is nowhere: what it may stand for, among the words that begin or end like it. */
+  addGuesses(word: string, alike: string[]): void {
+    const isCandidate = (entry: number): boolean => (this.#places[entry] ?? -1) >= 0;
+    const near = alike.filter((other) => this.index.someHolder(other, isCandidate));
+    const guesses = guessesFor(word, near);
+    if (guesses.length === 0) return;
+    // Another form of a guess is two steps from what was typed, so alone it is too little to go by.
     const holders = new Set<number>();
-    for (const word of words) this.index.someHolder(word, (entry) => void holders.add(entry));
-    return holders;
+    for (const other of near) this.index.someHolder(other, (entry) => void holders.add(entry));
+    for (const forms of guesses.map(formsOfAny)) {
+      this.addForms(forms, this.index.wordsWith(forms.pattern), GUESS_WEIGHT / guesses.length, holders);
+    }
   }
 
   /** `words` are those that their pattern matches. Returns whether any was found as a whole word. */

@@ -2,7 +2,7 @@
 // dashed lists. So the text that stays gets them back.
 import { writeInline } from "./markdown/write_inline.ts";
 import type { Block, Document, Marks, Span } from "./model.ts";
-import { isListItem, merged, runsOf, spanGroups, textOf, tokensOf } from "./spans.ts";
+import { isListItem, isWord, merged, runsOf, spanGroups, textOf, tokensOf } from "./spans.ts";
 
 /** A paragraph's or a cell's text. */
 interface Line {
@@ -61,9 +61,7 @@ export function keepStyles(old: Document, fresh: Document): Document {
     return { ...known && was.align && { align: was.align }, ...block, ...size, style, spans };
   });
   return {
-    blocks: runsOf(blocks, (block) => block.kind !== "table" && isListItem(block)).flatMap((list) =>
-      dashedAlike(list, added)
-    ),
+    blocks: runsOf(blocks, isListItem).flatMap((list) => dashedAlike(list, added)),
   };
 }
 
@@ -130,10 +128,6 @@ export function dashedAlike(list: Block[], added: Set<Block>): Block[] {
     if (!added.has(item)) styleAt.set(item.indent, item.style);
     return item.style === "bullet" && styleAt.get(item.indent) === "dash" ? { ...item, style: "dash" } : item;
   });
-}
-
-function isWord(token: string): boolean {
-  return /[\p{L}\p{N}]/u.test(token);
 }
 
 function markdownOf({ spans }: Line): string {

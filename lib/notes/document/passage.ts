@@ -5,6 +5,7 @@ import { type Block, type Document, type Paragraph, SOFT_BREAK, type Span } from
 import {
   isBlank,
   isHeading,
+  isWord,
   merged,
   paragraph,
   sameMarks,
@@ -134,7 +135,7 @@ function styledLines(replacement: string, passage: Span[], marks: Span): Span[][
     tokensOf(span.text).map((text) => ({ ...without(span, "embed"), text }))
   );
   const unused = Map.groupBy(
-    words.filter(({ text }) => /[\p{L}\p{N}]/u.test(text)).reverse(),
+    words.filter(({ text }) => isWord(text)).reverse(),
     ({ text }) => text,
   );
   return lines.map((line) => {

@@ -35,10 +35,13 @@ export function applyPatches(document: Document, patches: Patch[]): Document {
   const added = new Set<Block>();
   let hasTitle = !title;
   const read = blocksByLine(lines.map(({ text }) => text));
-  requireUncut(
-    document,
-    read.map(({ block, line }) => ({ block, text: lines[line]?.text ?? "", origin: originOf(lines[line]) })),
-  );
+  const starts = read.map(({ block, line }) => ({
+    block,
+    text: lines[line]?.text ?? "",
+    origin: originOf(lines[line]),
+  }));
+  requireWholeTables(document, starts);
+  requireWholeLists(document, starts);
   const blocks = read.flatMap(({ block, line }) => {
     const own = linesOf(block, line).map((at) => ({ text: lines[at]?.text, origin: originOf(lines[at]) }));
     hasTitle ||= !isBlankLine(block) && own.some(({ origin }) => origin === title);
@@ -57,12 +60,8 @@ export function applyPatches(document: Document, patches: Patch[]): Document {
   requireAttachments(document.blocks, blocks);
   // Several lines can show one block, such as code with line breaks in it.
   const distinct = blocks.filter((block, at) => block !== blocks[at - 1]);
-  const lists = runsOf(distinct, isItem);
+  const lists = runsOf(distinct, isListItem);
   return { blocks: lists.flatMap((list) => dashedAlike(countingOn(list, added), added)) };
-}
-
-function isItem(block: Block): boolean {
-  return block.kind !== "table" && isListItem(block);
 }
 
 /** One for each row of a table, whose second line holds none. */
@@ -169,8 +168,15 @@ function countingOn(list: Block[], added: Set<Block>): Block[] {
   return list;
 }
 
-/** A line in the middle of a table or a numbered list would change what is below it. */
-function requireUncut(old: Document, lines: { block: Block; text: string; origin?: Origin }[]): void {
+/** A block of the patched note, with its first line. */
+interface BlockStart {
+  block: Block;
+  text: string;
+  origin?: Origin;
+}
+
+/** A line in the middle of a table would turn the rows below it into text. */
+function requireWholeTables(old: Document, lines: BlockStart[]): void {
   for (const { block, text, origin } of lines) {
     if (
       origin?.held?.kind !== "table" || text !== origin.text || block.kind === "table" ||
@@ -194,11 +200,17 @@ function requireUncut(old: Document, lines: { block: Block; text: string; origin
         "To add it as text, start it with a backslash.",
     );
   }
+}
+
+/** A line in the middle of a numbered list would change the numbers below it. */
+function requireWholeLists(old: Document, lines: BlockStart[]): void {
   const listOf = new Map<Block | undefined, Block[]>(
-    runsOf(old.blocks, isItem).flatMap((list) => list.filter(isItem).map((item) => [item, list])),
+    runsOf(old.blocks, isListItem).flatMap((list) => list.filter(isListItem).map((item) => [item, list])),
   );
   const above = new Set<Block[]>();
-  for (const list of runsOf(lines, ({ block }) => isItem(block)).filter(([{ block }]) => isItem(block))) {
+  for (
+    const list of runsOf(lines, ({ block }) => isListItem(block)).filter(([{ block }]) => isListItem(block))
+  ) {
     const [{ block, text }, from] = [
       list[0],
       list.flatMap(({ origin }) => [listOf.get(origin?.held)].filter((it) => it !== undefined)),

@@ -31,6 +31,10 @@ export function tokensOf(text: string): string[] {
   return text.match(/[\p{Cased}\p{N}\p{M}]+|.\p{M}*/gsu) ?? [];
 }
 
+export function isWord(token: string): boolean {
+  return /[\p{L}\p{N}]/u.test(token);
+}
+
 export function marksOf({ text: _text, embed: _embed, ...marks }: Span): [keyof Marks, unknown][] {
   return Object.entries<unknown>(marks).filter((mark): mark is [keyof Marks, unknown] => Boolean(mark[1]));
 }
@@ -39,7 +43,8 @@ export function isBlank(span: Span): boolean {
   return !span.embed && !span.text.trim();
 }
 
-export function isListItem({ style }: Paragraph): boolean {
+export function isListItem(block: Block): boolean {
+  const style = block.kind === "paragraph" && block.style;
   return style === "bullet" || style === "dash" || style === "number" || style === "checklist";
 }
 

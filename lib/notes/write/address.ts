@@ -4,6 +4,7 @@ import { nameKey } from "../../common/names.ts";
 import type { Namesake, NoteState } from "../app/protocol.ts";
 import { type Address, plainRows, searchWords } from "../app/shortcut/request.ts";
 import type { Content, Note } from "../model.ts";
+import { trashIdsIn } from "../library/copies.ts";
 import type { Library } from "../library/library.ts";
 import { noteWithId } from "../library/lookup.ts";
 import { editStamp } from "../library/revisions.ts";
@@ -36,8 +37,8 @@ export function addressOf(library: Library, note: Titled, inApp?: Namesake[]): A
 export function sureAddressOf(library: Library, note: Titled, inApp?: Namesake[]): Address | undefined {
   const address = addressOf(library, note, inApp);
   if (!address || searchWords(note.name).length === 0) return undefined;
-  const { folders, notes } = library.unfiltered;
-  const trashes = new Set(folders.filter(({ isTrash }) => isTrash).map(({ id }) => id));
+  const { notes } = library.unfiltered;
+  const trashes = trashIdsIn(library.unfiltered);
   const isUnseen = (other: Note): boolean =>
     !trashes.has(other.folderId) && (other.locked || !noteWithId(library, other.id));
   if (lookalikes(notes, note).some(isUnseen)) return undefined;
@@ -54,7 +55,7 @@ export function canSingleOut(library: Library, note: Pick<Note, "id" | "name">, 
 }
 
 export function trashIdsOf({ unfiltered }: Library): string[] {
-  return unfiltered.folders.filter(({ isTrash }) => isTrash).map(({ id }) => id);
+  return [...trashIdsIn(unfiltered)];
 }
 
 /** Whether Notes.app holds what the library does. */

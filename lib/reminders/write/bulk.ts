@@ -100,7 +100,8 @@ export async function writeMatches(
       Boolean(library.detailsOf(id)?.subtaskIds?.some((one) => !along.has(one)));
     const heads = matches.filter((one) => isFirst || !found.takesSubtasks || !hasGrown(one));
     // Earlier steps may have taken neighbours away, and an undo puts all back into the order of the start.
-    const failures = await send(library.placedAsIn(found.library), heads).catch(async (error) => {
+    const placed = isFirst ? library : library.placedAsIn(found.library);
+    const failures = await send(placed, heads).catch(async (error) => {
       if (!isFirst) await journal.failed(asToolError(error));
       throw error;
     });
