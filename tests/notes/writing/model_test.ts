@@ -1,9 +1,9 @@
 // Random writes, reads and edits from another device, checked at every step against a plain map of notes.
 import assert from "node:assert/strict";
 import { openNotes } from "../../support/notes.ts";
-import { isLong, runs, seededRandom } from "../../support/random.ts";
+import { runs, seededRandom } from "../../support/random.ts";
 
-const STEPS = runs(150, 75);
+const STEPS = runs(150, 100);
 const TRASH = "Recently Deleted";
 
 class World {
@@ -158,6 +158,6 @@ for (const [seed, mac] of MACS.entries()) {
       await action();
       await world.check(`step ${step}: ${name}`);
     }
-    assert.ok(world.model.size > (isLong ? 10 : 3));
+    assert.ok(world.model.size > 10);
   });
 }
